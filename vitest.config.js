@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     env: { ASTRO_TELEMETRY_DISABLED: '1', NO_COLOR: '1' },
+    globalSetup: 'tests/support/global-setup.js',
     projects: [
       { extends: true, test: { name: 'unit', include: ['tests/unit/**/*.test.js'], testTimeout: 30_000 } },
       {

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { selectorSchema, type Selector } from './claims.ts';
+import { oneOrMany, text, webUrl } from './fields.ts';
+import type { Place } from './problem.ts';
+
+export const baselineClasses = [
+  'known-bug',
+  'not-built',
+  'not-applicable',
+  'fixture-not-applicable',
+  'suite-bug',
+  'upstream-bug',
+  'needs-infrastructure',
+  'flaky',
+  'by-design',
+  'contract',
+  'unclassified',
+] as const;
+
+export const baselineEntrySchema = z.strictObject({
+  target: text.describe('A target’s id, or its name for all of its versions and platforms.'),
+  scenario: text.describe('The scenario’s exact id.'),
+  check: text.optional().describe('A check’s exact id. The whole scenario when absent.'),
+  expect: z
+    .enum(['failed', 'blocked', 'passed'])
+    .describe('The verdict that is known; `passed` means must pass.'),
+  class: z.enum(baselineClasses).describe('The kind of exception.'),
+  reason: z.union([text, z.literal(''), z.null()]).describe('Why. The gate is red while it is empty.'),
+  link: webUrl.optional().describe('Where it is tracked.'),
+  expires: z.iso
+    .date('must be a date such as 2027-06-30')
+    .optional()
+    .describe('The last day on which it holds.'),
+  reviewedOn: text.optional().describe('The suite version that it was reviewed on.'),
+  guard: oneOrMany(selectorSchema).optional().describe('Evidence that must pass for the entry to hold.'),
+});
+
+export const baselineSchema = z.array(baselineEntrySchema);
+
+/** An entry of `baseline.yaml`, or of a suite's own expected-failures file. */
+export interface BaselineEntry {
+  target: string;
+  scenario: string;
+  check?: string;
+  /** `not-passed` comes from a suite's own file, and accepts failed or blocked. */
+  expect: 'failed' | 'blocked' | 'passed' | 'not-passed';
+  class: (typeof baselineClasses)[number];
+  reason?: string | null;
+  link?: string;
+  expires?: string;
+  reviewedOn?: string;
+  guard?: Selector[];
+  place?: Place;
+}

@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { recordedCodeSchema, recordedReasonSchema, type RecordedReason } from './verdict.ts';
+
+export const linkSchema = z.object({ title: z.string(), url: z.string().optional() });
+
+/** What a suite said about one check. These shapes are stored: add optional fields only. */
+export const checkFactSchema = z.object({
+  /** Checks with the same id and name are repeats of one check, and the worst of them counts. */
+  id: z.string(),
+  name: z.string().optional(),
+  description: z.string().optional(),
+  /** `untested` is anything skipped, disabled or held back; `info` has no verdict. */
+  outcome: z.enum(['success', 'failure', 'warning', 'untested', 'info']),
+  /** The suite's own status word. */
+  raw: z.string(),
+  /** Why an `untested` check was not tested. `skipped` when absent. */
+  code: recordedCodeSchema.optional(),
+  message: z.string().optional(),
+  links: z.array(linkSchema).optional(),
+  /** Verdicts saw this itself, such as an exit status, so it is not part of the suite's own tally. */
+  observed: z.literal(true).optional(),
+  /** What the format's rules need in order to interpret the check. */
+  details: z.record(z.string(), z.json()).optional(),
+});
+
+export const retrySchema = z.object({
+  attempts: z.number().int().min(2),
+  /** What failed in the attempts before the last. */
+  failures: z.array(z.object({ check: z.string(), message: z.string().optional() })),
+});
+
+/** A program that stood on the other side of an interoperability scenario. */
+export const peerSchema = z.object({ name: z.string(), version: z.string().optional() });
+
+export const scenarioFactSchema = z.object({
+  /** Unique within the run. */
+  id: z.string(),
+  title: z.string().optional(),
+  /** The area that it is listed under. */
+  group: z.string().optional(),
+  /** The checks of the last attempt. */
+  checks: z.array(checkFactSchema),
+  /** Why the scenario cannot pass, whatever its checks say. A failed check still wins. */
+  blocked: recordedReasonSchema.optional(),
+  retry: retrySchema.optional(),
+  peer: peerSchema.optional(),
+  /** Paths of its evidence files within the run's folder, the last attempt's last. */
+  evidence: z.array(z.string()).optional(),
+});
+
+export const factsSchema = z.object({
+  scenarios: z.array(scenarioFactSchema),
+  /** What was observed beside the suite, in a shape that the format defines. */
+  observations: z.json().optional(),
+});
+
+export type CheckFact = z.infer<typeof checkFactSchema>;
+export type ScenarioFact = z.infer<typeof scenarioFactSchema>;
+export type Facts = z.infer<typeof factsSchema>;
+
+/** A rule's correction of what the suite said. No rule can make a pass. */
+export type Ruling = { verdict: 'blocked'; reason: RecordedReason } | { verdict: 'failed'; why: string };
+
+/** A check as its format's rules read it. Findings are derived on each load, and never stored. */
+export interface CheckFinding extends CheckFact {
+  ruling?: Ruling;
+  /** Its success says nothing about the subject, so it passes only beside a real pass. */
+  bookkeeping?: true;
+  /** "Not in this version" or "optional, and not declared": while blocked, it leaves the roll-up. */
+  optional?: true;
+  /**
+   * A broken subject earns this success too. It counts only if one of these scenarios, or the named
+   * check in it, passed in the same run. Successes that need a companion themselves cannot serve as one.
+   */
+  companions?: { scenario: string; check?: string }[];
+}
+
+export interface ScenarioFinding extends ScenarioFact {
+  checks: CheckFinding[];
+  /** For a scenario outside the target's known list. Scored when absent. */
+  scored?: boolean;
+}
+
+export const knownScenarioSchema = z.object({
+  id: z.string(),
+  scored: z.boolean(),
+  group: z.string().optional(),
+});
+
+/** A scenario that a target is expected to report. */
+export type KnownScenario = z.infer<typeof knownScenarioSchema>;

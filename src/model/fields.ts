@@ -1,0 +1,32 @@
+import ms from 'ms';
+import { z } from 'zod';
+
+/** Text that users type. YAML reads `404` or `true` as another type, and they mean the text. */
+export const text = z.preprocess(
+  (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value),
+  z.string().min(1, 'must not be empty'),
+);
+
+/** One value or a list of them, read as a list. */
+export function oneOrMany<Item extends z.ZodType>(item: Item) {
+  return z
+    .union([z.array(item).min(1, 'must not be an empty list'), item])
+    .transform((value) => (Array.isArray(value) ? value : [value]) as z.output<Item>[]);
+}
+
+/** The id of a target, subject or claim. */
+export const identifier = text.pipe(
+  z.string().regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]*$/u, 'takes letters, digits, ".", "_" and "-"'),
+);
+
+export const exactId = text.refine((id) => !id.includes('*'), 'takes an exact id, with no wildcard');
+
+export const webUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
+
+const needsUnit = 'must be a length of time with its unit, such as 30s, 10m or 14d';
+
+/** A length of time, read as milliseconds. */
+export const duration = z
+  .string(needsUnit)
+  .refine((value) => /[a-z]$/i.test(value) && ms(value as ms.StringValue) > 0, needsUnit)
+  .transform((value) => ms(value as ms.StringValue));

@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { knownScenarioSchema, type Facts } from './facts.ts';
+import { recordedReasonSchema } from './verdict.ts';
+
+export const storedFormat = 1;
+
+export const suiteSchema = z.object({
+  name: z.string(),
+  version: z.string().optional(),
+  /** The git commit of a local build. */
+  commit: z.string().optional(),
+});
+
+export const exitSchema = z.object({
+  code: z.number().int().optional(),
+  signal: z.string().optional(),
+  timedOut: z.boolean().optional(),
+});
+
+export const evidenceSchema = z.object({
+  /** Within the run's folder, with forward slashes. */
+  path: z.string(),
+  /** Of the file with LF line endings. */
+  sha256: z.string(),
+});
+
+/** Where a run came from. What is not known is absent. */
+export const provenanceSchema = z.object({
+  origin: z.enum(['run', 'ingest', 'plan']),
+  resultFormat: z.string(),
+  suite: suiteSchema.optional(),
+  protocol: z.string().optional(),
+  role: z.string().optional(),
+  transport: z.string().optional(),
+  subject: z.object({ name: z.string().optional(), version: z.string().optional() }).optional(),
+  commit: z.string().optional(),
+  dirty: z.boolean().optional(),
+  platform: z.string().optional(),
+  /** Orders the runs of a target. */
+  startedAt: z.iso.datetime(),
+  finishedAt: z.iso.datetime().optional(),
+  /** What `startedAt` was taken from; `ingest` means that the time of execution is unknown. */
+  timeSource: z.enum(['clock', 'flag', 'files', 'ingest']),
+  command: z.string().optional(),
+  exit: exitSchema.optional(),
+  /** A link to the CI job. */
+  ci: z.string().optional(),
+  batch: z.string().optional(),
+  /** Whether a witness watched, for formats that have one. */
+  witnessed: z.boolean().optional(),
+  /** Why the run stopped short. It is the reason of every expected scenario that has no result. */
+  blocked: recordedReasonSchema.optional(),
+  /** Sentences for the reader, such as which of several results was kept. */
+  notices: z.array(z.string()).optional(),
+  /** Digests of the subject's sources and of the target's settings, which tell when the run is stale. */
+  sources: z.string().optional(),
+  settings: z.string().optional(),
+});
+
+/** `run.json`. It is stored: add optional fields only. */
+export const runSchema = z.object({
+  format: z.literal(storedFormat),
+  target: z.string(),
+  ...provenanceSchema.shape,
+  recordedAt: z.iso.datetime(),
+  expected: z.array(knownScenarioSchema).optional(),
+  evidence: z.array(evidenceSchema),
+});
+
+export type Suite = z.infer<typeof suiteSchema>;
+export type Exit = z.infer<typeof exitSchema>;
+export type Provenance = z.infer<typeof provenanceSchema>;
+export type Run = z.infer<typeof runSchema>;
+
+export interface StoredRun {
+  /** The name of its folder: `<time>-<digest>`. */
+  id: string;
+  /** The absolute path of its folder. */
+  folder: string;
+  run: Run;
+  facts: Facts;
+}
+
+/** A file to store beside the facts. Its path must be safe on every system: see `safeName`. */
+export interface EvidenceFile {
+  path: string;
+  text: string;
+}
+
+/** A suite's version as users are shown it, and as baselines are bound to it. */
+export function suiteRevision(suite: Suite | undefined): string | undefined {
+  return [suite?.version, suite?.commit?.slice(0, 12)].filter(Boolean).join('+') || undefined;
+}

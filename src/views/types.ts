@@ -1,0 +1,58 @@
+import type { Changes } from '../model/changes.ts';
+import type { TargetHistory } from '../model/history.ts';
+import type { Report } from '../model/report.ts';
+
+/** Where the site lives, so that views can link within it. */
+export interface SiteAddress {
+  /** Such as `https://acme.example`, when it is known. */
+  origin?: string;
+  /** The site's base path, with a slash at both ends. */
+  base: string;
+  /** The route under which generated pages and files go, with no slash at either end. Empty for none. */
+  prefix: string;
+  trailingSlash: 'always' | 'never';
+}
+
+/** Everything that a view may read. */
+export interface ViewContext {
+  report: Report;
+  history: TargetHistory[];
+  /** Present in a preview. */
+  changes?: Changes;
+  address: SiteAddress;
+  description?: string;
+  repository?: string;
+}
+
+/** A directive as a Markdown processor found it: `:name[label]{key=value}`, with one to three colons. */
+export interface Directive {
+  kind: 'text' | 'leaf' | 'container';
+  name: string;
+  label: string;
+  attributes: Record<string, string>;
+}
+
+/** What a page's author wrote, or a generated page, as `llms.txt` and the mirrors need it. */
+export interface MirroredPage {
+  /** The route from the base path, prefix included, with no slash at either end. Empty for the home page. */
+  slug: string;
+  title: string;
+  description: string;
+  markdown(): string;
+}
+
+export interface GeneratedPage extends MirroredPage {
+  /** The file in `content/` that replaces it, without its ending, such as `index` or `evidence/server`. */
+  name: string;
+  /** Absent for a page that is reached from other pages only. */
+  sidebar?: { label: string; group?: string };
+  /** Whether it needs the full width, and so has no table of contents. */
+  wide: boolean;
+  /** False for pages that only continue a long list. */
+  searchable: boolean;
+  /** Its body, without the title. */
+  render(): { html: string; headings: { depth: number; slug: string; text: string }[] };
+}
+
+/** A file that is not a page. Its path is from the base path, prefix included. */
+export type SiteFile = { path: string } & ({ text(): string } | { copyOf: string });

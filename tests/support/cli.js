@@ -1,0 +1,56 @@
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { execa } from 'execa';
+
+export const repository = fileURLToPath(new URL('../..', import.meta.url));
+export const cliPath = join(repository, 'src/cli.ts');
+
+export function writeFiles(folder, files) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+  return folder;
+}
+
+/** A new folder holding `files`, by path. It is deleted when the test run ends. */
+export function makeFolder(files = {}) {
+  return writeFiles(
+    realpathSync(mkdtempSync(join(process.env.VERDICTS_TEST_TMP ?? tmpdir(), 'project-'))),
+    files,
+  );
+}
+
+/** Runs the command in `cwd`. Resolves to `{ exitCode, stdout, stderr }`, whatever the exit status. */
+export function verdicts(cwd, args, options = {}) {
+  const env = { CI: undefined, GITHUB_ACTIONS: undefined, GITLAB_CI: undefined, ...options.env };
+  return execa(process.execPath, [cliPath, ...args], {
+    cwd,
+    reject: false,
+    stdin: 'ignore',
+    ...options,
+    env,
+  });
+}
+
+export async function git(cwd, ...args) {
+  const identity = [
+    '-c',
+    'user.name=Test',
+    '-c',
+    'user.email=test@example.com',
+    '-c',
+    'commit.gpgsign=false',
+  ];
+  return (await execa('git', [...identity, ...args], { cwd })).stdout;
+}
+
+/** Commits everything in `cwd`, making it a repository if it is none, and returns the commit. */
+export async function commitAll(cwd, message = 'Change') {
+  await git(cwd, 'init', '--quiet', '--initial-branch=main');
+  await git(cwd, 'add', '--all');
+  await git(cwd, 'commit', '--quiet', '--allow-empty', '--message', message);
+  return git(cwd, 'rev-parse', 'HEAD');
+}
