@@ -1,38 +1,106 @@
-import type { Verdict } from './verdict.ts';
+import { z } from 'zod';
+import { gateCauseSchema } from './gate.ts';
+import { tallySchema, verdictSchema } from './verdict.ts';
 
-export type ChangeKind =
-  'regressed' | 'vanished' | 'blocked-to-failed' | 'reason-changed' | 'fixed' | 'added';
+/** How a verdict can change, worst first. */
+export const changeKinds = {
+  regressed: { label: 'regressed' },
+  vanished: { label: 'vanished' },
+  'blocked-to-failed': { label: 'blocked to failed' },
+  'failed-to-blocked': { label: 'failed to blocked' },
+  'reason-changed': { label: 'reason changed' },
+  fixed: { label: 'fixed' },
+  added: { label: 'added' },
+} as const;
+
+/** How the rules can change without any result changing. */
+export const policyKinds = {
+  'target-removed': { label: 'Target removed' },
+  'gate-loosened': { label: 'Gate loosened' },
+  'evidence-narrowed': { label: 'Evidence narrowed' },
+  'baseline-added': { label: 'New baseline entry' },
+  'baseline-changed': { label: 'Baseline entry changed' },
+  'claim-reworded': { label: 'Claim reworded' },
+  'suite-changed': { label: 'Suite changed' },
+  'setting-changed': { label: 'Setting changed' },
+  'baseline-removed': { label: 'Baseline entry removed' },
+  'target-added': { label: 'Target added' },
+} as const;
+
+export const changeUnits = ['claim', 'scenario', 'check'] as const;
+
+export type ChangeKind = keyof typeof changeKinds;
+export type PolicyKind = keyof typeof policyKinds;
+export type ChangeUnit = (typeof changeUnits)[number];
+
+export const changeKindNames = Object.keys(changeKinds) as [ChangeKind, ...ChangeKind[]];
+export const policyKindNames = Object.keys(policyKinds) as [PolicyKind, ...PolicyKind[]];
+
+const optionalText = z.string().optional();
+const count = z.number().int().nonnegative();
 
 /** One verdict that differs between two Reports, compared before staleness. */
-export interface ResultChange {
-  kind: ChangeKind;
-  unit: 'claim' | 'scenario' | 'check';
+export const resultChangeSchema = z.object({
+  kind: z.enum(changeKindNames),
+  unit: z.enum(changeUnits),
   /** A claim's own verdict has no target; one of its cells has. */
-  target?: string;
-  claim?: string;
-  scenario?: string;
-  check?: string;
-  before?: Verdict;
-  after?: Verdict;
+  target: optionalText,
+  claim: optionalText,
+  scenario: optionalText,
+  check: optionalText,
+  /** A claim's title, or the name that tells apart checks with one id. */
+  title: optionalText,
+  unscored: z.literal(true).optional(),
+  before: verdictSchema.optional(),
+  after: verdictSchema.optional(),
   /** What the suite says now. */
-  message?: string;
-}
+  message: optionalText,
+});
 
 /** A change to the rules and not to a result, such as a new baseline entry. */
-export interface PolicyChange {
-  kind: string;
-  target?: string;
-  claim?: string;
-  message: string;
+const policyChangeSchema = z.object({
+  kind: z.enum(policyKindNames),
+  target: optionalText,
+  claim: optionalText,
+  message: z.string(),
+});
+
+/** A claim counts once, however many of its cells changed. */
+const unitCountsSchema = z.record(z.enum(changeUnits), count);
+
+export const changesSchema = z.object({
+  format: z.literal(1),
+  /** What was compared with, as the user named it. */
+  base: z.string(),
+  /** The base has no run of any target, so no results are compared. */
+  firstRun: z.boolean(),
+  /** Whether anything regressed, or a pass vanished. */
+  regressed: z.boolean(),
+  counts: z.partialRecord(z.enum(changeKindNames), unitCountsSchema),
+  /** The gate, totals and targets are as published now, staleness included. */
+  gate: z.object({
+    state: z.enum(['green', 'red']),
+    causes: z.array(z.object({ cause: gateCauseSchema, count })),
+  }),
+  totals: z.object({ scenarios: tallySchema, claims: tallySchema }),
+  targets: z.array(z.object({ id: z.string(), scenarios: tallySchema })),
+  /** Worst first; within a kind, claims and then each scenario followed by its checks. */
+  results: z.array(resultChangeSchema),
+  policy: z.array(policyChangeSchema),
+  /** Targets that are stale on either side. */
+  staleness: z.array(z.object({ target: z.string(), before: z.boolean(), after: z.boolean() })),
+});
+
+export type ResultChange = z.infer<typeof resultChangeSchema>;
+export type PolicyChange = z.infer<typeof policyChangeSchema>;
+export type UnitCounts = z.infer<typeof unitCountsSchema>;
+export type Changes = z.infer<typeof changesSchema>;
+
+export function isRegression({ kind, before }: ResultChange): boolean {
+  return kind === 'regressed' || (kind === 'vanished' && before?.verdict === 'passed');
 }
 
-export interface Changes {
-  /** What was compared with, as the user named it. */
-  base: string;
-  firstRun: boolean;
-  /** Whether anything regressed, or a pass vanished. */
-  regressed: boolean;
-  results: ResultChange[];
-  policy: PolicyChange[];
-  staleness: { target: string; before: boolean; after: boolean }[];
+/** Whether it is one target's part of a claim, which matrices mark and lists leave out. */
+export function isClaimCell({ unit, target }: ResultChange): boolean {
+  return unit === 'claim' && target !== undefined;
 }

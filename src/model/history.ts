@@ -1,18 +1,25 @@
-import type { ChangeKind, ResultChange } from './changes.ts';
-import type { Tally } from './verdict.ts';
+import { z } from 'zod';
+import { changeKindNames, resultChangeSchema } from './changes.ts';
+import { tallySchema } from './verdict.ts';
 
 /** One past or current run, judged by today's rules and before staleness. */
-export interface HistoryPoint {
-  runId: string;
-  startedAt: string;
-  commit?: string;
+const historyPointSchema = z.object({
+  runId: z.string(),
+  startedAt: z.string(),
+  commit: z.string().optional(),
   /** Scored scenarios. */
-  counts: Tally;
+  counts: tallySchema,
   /** The first of the scenario changes since the run before, worst first. None for a target's first run. */
-  changes: ResultChange[];
+  changes: z.array(resultChangeSchema),
   /** How many changes of each kind there were in all. */
-  changeCounts: Partial<Record<ChangeKind, number>>;
-}
+  changeCounts: z.partialRecord(z.enum(changeKindNames), z.number()),
+});
+
+/** A point, and the scenarios that flipped at it although nothing that decides them had changed. */
+export const historyStepSchema = z.object({ point: historyPointSchema, flipped: z.array(z.string()) });
+
+export type HistoryPoint = z.infer<typeof historyPointSchema>;
+export type HistoryStep = z.infer<typeof historyStepSchema>;
 
 export interface TargetHistory {
   target: string;

@@ -1,0 +1,84 @@
+import type { ResultChange } from '../model/changes.ts';
+import { oneLine } from '../model/printable.ts';
+import type { CheckResult, ClaimReport, ScenarioResult } from '../model/report.ts';
+import { worst } from '../model/verdict.ts';
+import { byId, compare, eachPair } from './diff-verdicts.ts';
+
+const longestMessage = 500;
+
+function failureMessage(check: CheckResult | undefined): string | undefined {
+  const message = check?.verdict === 'failed' ? (check.message ?? check.why) : undefined;
+  return message && oneLine(message.slice(0, longestMessage * 4), longestMessage);
+}
+
+/** Ids that stand for several checks on either side. Any other check may change its name with its outcome. */
+function sharedIds(...sides: CheckResult[][]): Set<string> {
+  const shared = new Set<string>();
+  for (const checks of sides) {
+    const seen = new Set<string>();
+    for (const { id } of checks) (seen.has(id) ? shared : seen).add(id);
+  }
+  return shared;
+}
+
+function checkChanges(target: string, base: ScenarioResult, head: ScenarioResult): ResultChange[] {
+  const changes: ResultChange[] = [];
+  const shared = sharedIds(base.checks, head.checks);
+  const keyOf = ({ id, name }: CheckResult) => (shared.has(id) ? `${id}\0${name}` : id);
+  eachPair(base.checks, head.checks, keyOf, ({ id, name }, before, after) => {
+    const change = compare(before, after);
+    if (!change) return;
+    const title = shared.has(id) ? name : undefined;
+    const place = { target, scenario: head.id, check: id, title, unscored: !head.scored || undefined };
+    changes.push({ ...change, unit: 'check', ...place, message: failureMessage(after) });
+  });
+  return changes;
+}
+
+/** A scenario's only check changes with it, and would say the same thing twice. */
+function hasOneCheck({ checks: [before, ...others] }: ScenarioResult, { checks }: ScenarioResult): boolean {
+  return others.length === 0 && checks.length === 1 && checks[0]?.id === before?.id;
+}
+
+/** The scenarios that changed, each followed by its checks that did. An added or vanished one lists none. */
+export function scenarioChanges(
+  target: string,
+  base: ScenarioResult[],
+  head: ScenarioResult[],
+): ResultChange[] {
+  const changes: ResultChange[] = [];
+  if (base === head) return changes;
+  eachPair(base, head, byId, ({ id, scored }, before, after) => {
+    const change = compare(before, after);
+    if (change) {
+      const message = failureMessage(worst(after?.checks.filter((check) => !check.outsideRollUp) ?? []));
+      changes.push({
+        ...change,
+        unit: 'scenario',
+        target,
+        scenario: id,
+        unscored: !scored || undefined,
+        message,
+      });
+    }
+    if (!before || !after || hasOneCheck(before, after)) return;
+    for (const check of checkChanges(target, before, after)) changes.push(check);
+  });
+  return changes;
+}
+
+export function claimChanges(base: ClaimReport[], head: ClaimReport[]): ResultChange[] {
+  const changes: ResultChange[] = [];
+  eachPair(base, head, byId, ({ id: claim, title, basis }, before, after) => {
+    // A measured claim's reason is that of one of its results, which has its own row.
+    const change = compare(before, after, basis === 'declared');
+    if (change) changes.push({ ...change, unit: 'claim', claim, title });
+    if (!before || !after) return;
+    const targetOf = ({ target }: { target: string }) => target;
+    eachPair(before.cells, after.cells, targetOf, ({ target }, cellBefore, cellAfter) => {
+      const cell = compare(cellBefore, cellAfter, false);
+      if (cell) changes.push({ ...cell, unit: 'claim', claim, title, target });
+    });
+  });
+  return changes;
+}

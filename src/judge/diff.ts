@@ -1,0 +1,71 @@
+import {
+  isClaimCell,
+  isRegression,
+  policyKindNames,
+  type Changes,
+  type PolicyChange,
+  type ResultChange,
+} from '../model/changes.ts';
+import type { Report, TargetReport } from '../model/report.ts';
+import { baselineChanges } from './diff-baseline.ts';
+import { claimPolicyChanges } from './diff-claims.ts';
+import { targetPolicyChanges } from './diff-policy.ts';
+import { claimChanges, scenarioChanges } from './diff-results.ts';
+import { byId, eachPair, worstFirst } from './diff-verdicts.ts';
+
+/** A control is meant to fail, so its results are nobody's regression. */
+const published = (report: Report) => report.targets.filter(({ control }) => !control);
+
+function resultChanges(base: Report, head: Report): ResultChange[] {
+  const changes = [claimChanges(base.claims, head.claims)];
+  eachPair(published(base), published(head), byId, ({ id }, before, after) => {
+    // A target's first run adds its scenarios. It does not fix them from "not run".
+    const known = before?.run || !after?.run ? before?.scenarios : undefined;
+    changes.push(scenarioChanges(id, known ?? [], after?.scenarios ?? []));
+  });
+  return worstFirst(changes.flat());
+}
+
+function policyChanges(base: Report, head: Report): PolicyChange[] {
+  const rank = ({ kind }: PolicyChange) => policyKindNames.indexOf(kind);
+  return [
+    ...targetPolicyChanges(base, head),
+    ...claimPolicyChanges(base, head),
+    ...baselineChanges(base.baseline, head.baseline),
+  ].sort((a, b) => rank(a) - rank(b));
+}
+
+function staleness(base: Report | undefined, head: Report): Changes['staleness'] {
+  const isStale = (target: TargetReport) => target.freshness.state === 'stale';
+  const wasStale = new Set(base?.targets.filter(isStale).map(byId));
+  return head.targets
+    .map((target) => ({ target: target.id, before: wasStale.has(target.id), after: isStale(target) }))
+    .filter(({ before, after }) => before || after);
+}
+
+function countChanges(results: ResultChange[]): Changes['counts'] {
+  const counts: Changes['counts'] = {};
+  for (const change of results) {
+    if (!isClaimCell(change)) (counts[change.kind] ??= { claim: 0, scenario: 0, check: 0 })[change.unit]++;
+  }
+  return counts;
+}
+
+/** What differs between two Reports. `base` is undefined where there was no project yet. */
+export function diffReports(base: Report | undefined, head: Report, label: string): Changes {
+  const firstRun = !base?.targets.some(({ run }) => run);
+  const results = base && !firstRun ? resultChanges(base, head) : [];
+  return {
+    format: 1,
+    base: label,
+    firstRun,
+    regressed: results.some((change) => isRegression(change) && !isClaimCell(change)),
+    counts: countChanges(results),
+    gate: { state: head.gate.state, causes: head.gate.causes.map(({ cause, count }) => ({ cause, count })) },
+    totals: head.totals,
+    targets: published(head).map(({ id, counts }) => ({ id, scenarios: counts.scenarios })),
+    results,
+    policy: base ? policyChanges(base, head) : [],
+    staleness: staleness(base, head),
+  };
+}
