@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { selectorSchema, type Selector } from './claims.ts';
-import { oneOrMany, text, webUrl } from './fields.ts';
+import { exactId, oneOrMany, text, webUrl } from './fields.ts';
 import type { Place } from './problem.ts';
 
 export const baselineClasses = [
@@ -19,8 +19,8 @@ export const baselineClasses = [
 
 export const baselineEntrySchema = z.strictObject({
   target: text.describe('A target’s id, or its name for all of its versions and platforms.'),
-  scenario: text.describe('The scenario’s exact id.'),
-  check: text.optional().describe('A check’s exact id. The whole scenario when absent.'),
+  scenario: exactId.describe('The scenario’s exact id.'),
+  check: exactId.optional().describe('A check’s exact id. The whole scenario when absent.'),
   expect: z
     .enum(['failed', 'blocked', 'passed'])
     .describe('The verdict that is known; `passed` means must pass.'),
@@ -51,4 +51,13 @@ export interface BaselineEntry {
   reviewedOn?: string;
   guard?: Selector[];
   place?: Place;
+}
+
+/** Equal for two things exactly when they name the same result. */
+export function entryKey({
+  target,
+  scenario,
+  check,
+}: Pick<BaselineEntry, 'target' | 'scenario' | 'check'>): string {
+  return `${target}\0${scenario}\0${check ?? ''}`;
 }

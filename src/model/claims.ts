@@ -9,6 +9,7 @@ const except = oneOrMany(exactId)
 export const selectorSchema = z.strictObject({
   target: text.describe('A target’s id, or its name for all of its versions and platforms.'),
   scenarios: oneOrMany(text).optional().describe('Ids, where `*` is any text. All scored ones when absent.'),
+  scored: z.literal(true).optional().describe('Leave out the unscored scenarios that match.'),
   checks: oneOrMany(text).optional().describe('Only these checks of those scenarios.'),
   except,
 });

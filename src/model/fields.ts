@@ -19,7 +19,10 @@ export const identifier = text.pipe(
   z.string().regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]*$/u, 'takes letters, digits, ".", "_" and "-"'),
 );
 
-export const exactId = text.refine((id) => !id.includes('*'), 'takes an exact id, with no wildcard');
+/** An id that names one result. A star that is really part of it is written `\*`. */
+export const exactId = text
+  .refine((id) => !/(?<!\\)\*/.test(id), 'takes an exact id, with no wildcard (a real star is written \\*)')
+  .transform((id) => id.replaceAll('\\*', '*'));
 
 export const webUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
 

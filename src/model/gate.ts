@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reasonCodeSchema } from './verdict.ts';
 
 /** Everything that turns the gate red. */
 export const gateCauses = {
@@ -65,6 +66,8 @@ export const gateItemSchema = z.object({
   scenario: z.string().optional(),
   check: z.string().optional(),
   message: z.string(),
+  /** The reason code of a blocked result. */
+  code: reasonCodeSchema.optional(),
   /** The baseline entry at fault, relative to the project. */
   file: z.string().optional(),
   line: z.number().optional(),

@@ -3,7 +3,7 @@ import { baselineClasses } from './baseline.ts';
 import { linkSchema, peerSchema, retrySchema } from './facts.ts';
 import { gateCauseSchema, gateSchema } from './gate.ts';
 import { evidenceSchema, provenanceSchema } from './run.ts';
-import { reasonCodeSchema, tallySchema, verdictSchema, withVerdict } from './verdict.ts';
+import { reasonCodeSchema, reasonSchema, tallySchema, verdictSchema, withVerdict } from './verdict.ts';
 
 const flag = z.literal(true).optional();
 const optionalText = z.string().optional();
@@ -37,6 +37,9 @@ export const scenarioResultSchema = withVerdict({
     .enum(['no-failure', 'failure'])
     .optional()
     .describe('The suite’s own reading, where the verdict before staleness differs from it.'),
+  ownReason: reasonSchema
+    .optional()
+    .describe('For a scenario with checks, what keeps it from passing apart from any one of them.'),
   retry: retrySchema.optional().describe('Earlier attempts. With a pass, it reads "passed on retry".'),
   peer: peerSchema.optional(),
   note: optionalText,
@@ -98,6 +101,7 @@ export const targetReportSchema = withVerdict({
 const selectorReportSchema = z.object({
   target: z.string(),
   scenarios: z.array(z.string()).optional(),
+  scored: flag,
   checks: z.array(z.string()).optional(),
 });
 

@@ -93,7 +93,8 @@ export const targetSettingsSchema = z.strictObject({
   gateUnscored: z.boolean().default(false).describe('Whether unscored scenarios count for the gate.'),
   reportOnly: z.boolean().default(false).describe('Publish its results, and keep them out of the gate.'),
   baseline: text.optional().describe('The suite’s own expected-failures file.'),
-  control: identifier.optional().describe('The target for which this one shows that the suite can fail.'),
+  baselineReviewedOn: text.optional().describe('The suite version that this file was reviewed on.'),
+  control: text.optional().describe('The target for which this one shows that the suite can fail.'),
   notes: z.record(z.string(), text).optional().describe('Notes to show beside scenarios, by id.'),
 });
 

@@ -1,0 +1,77 @@
+import type { BaselineEntry } from '../model/baseline.ts';
+import type { BaselineReport, CheckResult, ScenarioResult } from '../model/report.ts';
+import { suiteRevision } from '../model/run.ts';
+import { refersTo } from '../model/target.ts';
+import { measured, verdictOf, worst, type Verdict } from '../model/verdict.ts';
+import { describeSelectors, judgeEvidence, verdictOfEvidence } from './evidence.ts';
+import type { TargetLookup } from './lookup.ts';
+
+/** The checks that an entry names. Entries for parts that do not apply give way to a real check of that id. */
+function checksNamed(scenario: ScenarioResult, id: string): CheckResult[] {
+  const named = scenario.checks.filter((check) => check.id === id);
+  const real = named.filter((check) => check.outsideRollUp !== 'optional');
+  return real.length > 0 ? real : named;
+}
+
+function stateOfResult({ expect }: BaselineEntry, actual: Verdict | undefined): BaselineReport['state'] {
+  const result = actual && measured(actual);
+  if (expect === 'passed') return result?.verdict === 'passed' ? 'holds' : 'must-pass';
+  if (!result || (result.verdict === 'blocked' && result.reason.code === 'not-run')) return 'never-ran';
+  if (result.verdict === 'passed') return 'now-passes';
+  return expect === 'not-passed' || expect === result.verdict ? 'holds' : 'other-verdict';
+}
+
+function stateOfTerms(entry: BaselineEntry, lookup: TargetLookup, guard: Verdict | undefined, now: Date) {
+  // A suite's own file has no field for a reason, and is taken as it is.
+  if (!entry.reason?.trim() && entry.expect !== 'not-passed') return 'needs-reason';
+  if (entry.expires && entry.expires < now.toISOString().slice(0, 10)) return 'expired';
+  if (guard && guard.verdict !== 'passed') return 'guard-not-passed';
+  const revision = suiteRevision(lookup.report.run?.suite);
+  return entry.reviewedOn && revision && entry.reviewedOn !== revision ? 'needs-review' : 'holds';
+}
+
+function judgeEntry(
+  entry: BaselineEntry,
+  lookup: TargetLookup,
+  targets: TargetLookup[],
+  now: Date,
+): BaselineReport {
+  const { check, place, guard: selectors, reason, ...terms } = entry;
+  const scenarios = lookup.named(entry.scenario);
+  const results =
+    check === undefined ? scenarios : scenarios.flatMap((scenario) => checksNamed(scenario, check));
+  const found = worst<Verdict>(results);
+  const actual = found && verdictOf(found);
+  const guard = selectors && verdictOfEvidence(judgeEvidence(selectors, [], targets));
+
+  const isOutside = entry.expect === 'not-passed' && lookup.hasList && scenarios.length === 0;
+  let state = isOutside ? 'outside-set' : stateOfResult(entry, actual);
+  // Stale evidence is a cause of its own, so a guard is read as it was measured.
+  if (state === 'holds') state = stateOfTerms(entry, lookup, guard && measured(guard), now);
+  if (state === 'holds') for (const result of [...scenarios, ...results]) result.inBaseline = true;
+  return {
+    ...terms,
+    target: lookup.report.id,
+    check,
+    reason: reason?.trim() || undefined,
+    guard: guard && { ...guard, selectors: describeSelectors(selectors) },
+    actual,
+    state,
+    file: place?.file,
+    line: place?.line,
+  };
+}
+
+/** The state of each entry in each target that it applies to. Marks the results of those that hold. */
+export function judgeBaseline(
+  entries: BaselineEntry[],
+  targets: TargetLookup[],
+  now: Date,
+): BaselineReport[] {
+  return entries.flatMap((entry) => {
+    const named = targets.filter(({ report }) => refersTo(entry.target, report.id));
+    // An entry for all versions of a target applies to those that have its scenario.
+    const having = named.filter((lookup) => !lookup.hasList || lookup.named(entry.scenario).length > 0);
+    return (having.length > 0 ? having : named).map((lookup) => judgeEntry(entry, lookup, targets, now));
+  });
+}

@@ -1,0 +1,79 @@
+import type { CheckFinding } from '../model/facts.ts';
+import type { CheckResult } from '../model/report.ts';
+import { blocked, failed, passed, severity, type Verdict } from '../model/verdict.ts';
+
+export interface CheckRules {
+  warnings: 'fail' | 'advisory';
+  /** Whether the baseline classes a check as not applicable. */
+  isExempt(scenario: string, check: string): boolean;
+  /** Whether a scenario, or a check in it, passed in this run. */
+  hasPassed(companion: { scenario: string; check?: string }): boolean;
+}
+
+function inconclusive(companions: NonNullable<CheckFinding['companions']>): Verdict {
+  const names = companions.map(({ scenario, check }) => (check ? `${scenario}:${check}` : scenario));
+  const named =
+    names.slice(0, 3).join(' or ') + (names.length > 3 ? ` or one of ${names.length - 3} others` : '');
+  return blocked(
+    'inconclusive',
+    `A broken subject passes this too. It counts only in a run where ${named || 'a stronger check'} passes.`,
+  );
+}
+
+function verdictOfCheck(
+  { outcome, ruling, companions, code, message, raw }: CheckFinding,
+  rules: CheckRules,
+): Verdict {
+  if (ruling) return ruling.verdict === 'failed' ? failed : ruling;
+  if (outcome === 'success')
+    return !companions || companions.some(rules.hasPassed) ? passed : inconclusive(companions);
+  if (outcome !== 'untested') return failed;
+  return blocked(code ?? 'skipped', message?.trim() || `The runner reported "${raw}" and gave no reason.`);
+}
+
+function judgeCheck(scenario: string, check: CheckFinding, rules: CheckRules): CheckResult {
+  const verdict = verdictOfCheck(check, rules);
+  const result: CheckResult = { id: check.id, ...verdict, raw: check.raw };
+  // Set one by one, so that a million plain checks carry no empty fields.
+  if (check.name !== undefined) result.name = check.name;
+  if (check.description) result.description = check.description;
+  if (check.message) result.message = check.message;
+  if (check.links?.length) result.links = check.links;
+  if (check.bookkeeping) result.bookkeeping = true;
+  if (check.observed) result.observed = true;
+  if (check.ruling?.verdict === 'failed') result.why = check.ruling.why;
+  if (verdict.verdict === 'failed' && check.outcome === 'warning') {
+    result.advisory = true;
+    if (rules.warnings === 'advisory') result.outsideRollUp = 'advisory';
+  } else if (verdict.verdict === 'blocked') {
+    if (check.optional) result.outsideRollUp = 'optional';
+    else if (verdict.reason.code === 'skipped' && rules.isExempt(scenario, check.id))
+      result.outsideRollUp = 'baseline';
+  }
+  return result;
+}
+
+/** The worse of two reports of one check. It leaves the roll-up only if neither of them counts against it. */
+function mergeRepeat(first: CheckResult, next: CheckResult): CheckResult {
+  const rank = (check: CheckResult) => severity(check) - (check.advisory ? 0.5 : 0);
+  const merged = { ...(rank(next) > rank(first) ? next : first), repeats: (first.repeats ?? 1) + 1 };
+  if ([first, next].some((check) => check.verdict !== 'passed' && !check.outsideRollUp))
+    delete merged.outsideRollUp;
+  return merged;
+}
+
+/** The verdicts of a scenario's checks. Informational entries have none, and repeats become one. */
+export function judgeChecks(scenario: string, checks: CheckFinding[], rules: CheckRules): CheckResult[] {
+  const results = checks
+    .filter(({ outcome }) => outcome !== 'info')
+    .map((check) => judgeCheck(scenario, check, rules));
+  if (results.length < 2) return results;
+  const distinct = new Map<string, CheckResult>();
+  for (const result of results) {
+    // An entry for a part that does not apply is no repeat of the real check whose id it shares.
+    const key = `${result.id}\0${result.name ?? ''}\0${result.outsideRollUp === 'optional'}`;
+    const first = distinct.get(key);
+    distinct.set(key, first ? mergeRepeat(first, result) : result);
+  }
+  return [...distinct.values()];
+}

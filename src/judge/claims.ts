@@ -1,0 +1,54 @@
+import type { Claim } from '../model/claims.ts';
+import type { ClaimReport } from '../model/report.ts';
+import { blocked, verdictOf } from '../model/verdict.ts';
+import { describeSelectors, judgeEvidence, verdictOfEvidence } from './evidence.ts';
+import type { TargetLookup } from './lookup.ts';
+
+export function judgeClaims(claims: Claim[], targets: TargetLookup[]): ClaimReport[] {
+  const byId = new Map(claims.map((claim) => [claim.id, claim]));
+  const judged = new Map<Claim, ClaimReport | undefined>();
+
+  function judge(claim: Claim): ClaimReport | undefined {
+    if (judged.has(claim)) return judged.get(claim);
+    // Marked first, so that a claim which rests on itself finds nothing there.
+    judged.set(claim, undefined);
+    const { id, title, description, group, note, evidence = [], except = [] } = claim;
+    const selectors = evidence.filter((item) => 'target' in item);
+    const cells = judgeEvidence(selectors, except, targets);
+    const under = evidence
+      .filter((item) => 'claim' in item)
+      .map((item) => {
+        const other = byId.get(item.claim);
+        return { id: item.claim, report: other && judge(other) };
+      });
+    const restsOn = under.map((each) => ({
+      id: each.id,
+      ...verdictOfEvidence(each.report ? [each.report] : []),
+    }));
+    const report: ClaimReport = {
+      ...{ id, title, description, group, note },
+      ...verdictOf(
+        claim.blocked
+          ? blocked(claim.blocked.code, claim.blocked.detail)
+          : verdictOfEvidence([...cells, ...restsOn]),
+      ),
+      label: claim.label || undefined,
+      basis: claim.blocked ? 'declared' : evidence.length > 0 ? 'measured' : 'none',
+      selectors: describeSelectors(selectors),
+      // What a claim beneath it leaves out, this one leaves out too.
+      except: [
+        ...new Set([
+          ...except,
+          ...selectors.flatMap((selector) => selector.except ?? []),
+          ...under.flatMap((each) => each.report?.except ?? []),
+        ]),
+      ],
+      cells,
+      claims: restsOn,
+    };
+    judged.set(claim, report);
+    return report;
+  }
+
+  return claims.flatMap((claim) => judge(claim) ?? []);
+}

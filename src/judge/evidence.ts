@@ -1,0 +1,148 @@
+import type { Selector } from '../model/claims.ts';
+import { fits } from '../model/pattern.ts';
+import type { CheckResult, ClaimCell, ScenarioResult } from '../model/report.ts';
+import { refersTo } from '../model/target.ts';
+import {
+  blocked,
+  isStale,
+  measured,
+  severity,
+  tally,
+  verdictOf,
+  worst,
+  type Verdict,
+} from '../model/verdict.ts';
+import type { TargetLookup } from './lookup.ts';
+import { countsAgainst, onlyBookkeeping } from './scenario.ts';
+
+const itemsShown = 20;
+
+type Item = ClaimCell['items'][number];
+
+function notRun(scenario: string, check?: string): Item {
+  const detail = `The run holds no result for this ${check === undefined ? 'scenario' : 'check'}.`;
+  return { scenario, check, ...blocked('not-run', detail) };
+}
+
+function checkItems(scenario: ScenarioResult, checks: CheckResult[]): Item[] {
+  const isOnlyBookkeeping = checks.every(
+    (check) => check.bookkeeping && measured(check).verdict === 'passed',
+  );
+  return checks.map((check) => ({
+    scenario: scenario.id,
+    check: check.id,
+    ...(isOnlyBookkeeping ? { verdict: 'blocked', reason: onlyBookkeeping } : verdictOf(check)),
+  }));
+}
+
+/** A whole scenario, or its other checks where some are excepted. */
+function scenarioItems(scenario: ScenarioResult, except: Set<string>): Item[] {
+  const isExcepted = (check: CheckResult) => except.has(`${scenario.id}:${check.id}`);
+  if (except.size === 0 || !scenario.checks.some(isExcepted))
+    return [{ scenario: scenario.id, ...verdictOf(scenario) }];
+  const counted = scenario.checks.filter(
+    (check) => measured(check).verdict === 'passed' || countsAgainst(check),
+  );
+  const items = checkItems(
+    scenario,
+    counted.filter((check) => !isExcepted(check)),
+  );
+  const { ownReason: reason } = scenario;
+  return reason ? [...items, { scenario: scenario.id, verdict: 'blocked', reason }] : items;
+}
+
+/** The named checks within some scenarios. */
+function namedCheckItems(
+  scenarios: ScenarioResult[],
+  source: string,
+  patterns: string[],
+  except: Set<string>,
+): Item[] {
+  const unmatched = new Set(patterns);
+  const items = scenarios.flatMap((scenario): Item[] => {
+    const named = scenario.checks.filter(({ id }) => {
+      const matched = patterns.filter((pattern) => fits(pattern, id));
+      for (const pattern of matched) unmatched.delete(pattern);
+      return matched.length > 0 && !except.has(`${scenario.id}:${id}`);
+    });
+    // Entries for parts that do not apply give way to the real check whose id they share.
+    const real = named.filter((check) => check.outsideRollUp !== 'optional');
+    if (named.length > 0) return checkItems(scenario, real.length > 0 ? real : named);
+    // A scenario that holds nothing may be the one that would have reported the check.
+    return scenario.checks.length === 0 ? [{ scenario: scenario.id, ...verdictOf(scenario) }] : [];
+  });
+  return items.concat([...unmatched].map((pattern) => notRun(source, pattern)));
+}
+
+/** What a selector picks in one target. Undefined where none of it is part of that target. */
+function select(lookup: TargetLookup, selector: Selector, except: Set<string>): Item[] | undefined {
+  const { report, hasList } = lookup;
+  const scoredOnly = selector.scored ?? !selector.scenarios;
+  const lists = (selector.scenarios ?? ['*']).flatMap((pattern): Item[][] => {
+    const found = lookup.matching(pattern).filter(({ scored }) => scored || !scoredOnly);
+    if (found.length === 0 && hasList && selector.scenarios) return [];
+    // With no list, a wildcard cannot tell what a run that stopped short left out.
+    const reason = hasList || (found.length > 0 && !pattern.includes('*')) ? undefined : report.run?.blocked;
+    const missing: Item[] = reason ? [{ scenario: pattern, verdict: 'blocked', reason }] : [];
+    if (found.length === 0)
+      return [
+        reason ? missing : [report.run ? notRun(pattern) : { scenario: pattern, ...verdictOf(report) }],
+      ];
+    const kept = found.filter(({ id }) => !except.has(id));
+    const items = selector.checks
+      ? namedCheckItems(kept, pattern, selector.checks, except)
+      : kept.flatMap((scenario) => scenarioItems(scenario, except));
+    return [items.concat(missing)];
+  });
+  return lists.length > 0 ? lists.flat() : undefined;
+}
+
+/** A verdict whose reason says which result it came from. */
+function attributed(item: Item): Verdict {
+  if (item.verdict !== 'blocked' || isStale(item) || item.scenario === '*') return verdictOf(item);
+  return blocked(
+    item.reason.code,
+    `${item.scenario}${item.check ? `:${item.check}` : ''}: ${item.reason.detail}`,
+  );
+}
+
+function toCell(target: string, selected: Item[]): ClaimCell {
+  const distinct = new Map<string, Item>();
+  for (const item of selected) {
+    const key = item.check === undefined ? item.scenario : `${item.scenario}\0${item.check}`;
+    const first = distinct.get(key);
+    if (!first || severity(item) > severity(first)) distinct.set(key, item);
+  }
+  const items = [...distinct.values()];
+  const worstItem = worst(items);
+  return {
+    target,
+    ...(worstItem
+      ? attributed(worstItem)
+      : blocked('no-evidence', '`except` leaves out all of its evidence.')),
+    counts: {
+      scenarios: tally(items.filter(({ check }) => check === undefined)),
+      checks: tally(items.filter(({ check }) => check !== undefined)),
+    },
+    items: items.sort((a, b) => severity(b) - severity(a)).slice(0, itemsShown),
+  };
+}
+
+/** One cell for each target in which the selectors pick something. */
+export function judgeEvidence(selectors: Selector[], except: string[], targets: TargetLookup[]): ClaimCell[] {
+  return targets.flatMap((lookup) => {
+    const lists = selectors
+      .filter(({ target }) => refersTo(target, lookup.report.id))
+      .map((selector) => select(lookup, selector, new Set([...except, ...(selector.except ?? [])])))
+      .filter((list) => list !== undefined);
+    return lists.length > 0 ? toCell(lookup.report.id, lists.flat()) : [];
+  });
+}
+
+export function verdictOfEvidence(parts: Verdict[]): Verdict {
+  return verdictOf(worst(parts) ?? blocked('no-evidence', 'No result is tied to it.'));
+}
+
+export function describeSelectors(selectors: Selector[]): Omit<Selector, 'except'>[] {
+  return selectors.map(({ except, ...rest }) => rest);
+}

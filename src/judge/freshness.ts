@@ -1,0 +1,60 @@
+import ms from 'ms';
+import type { Freshness, ScenarioResult } from '../model/report.ts';
+import { suiteRevision, type Provenance, type Suite } from '../model/run.ts';
+import type { Target } from '../model/target.ts';
+import { blocked } from '../model/verdict.ts';
+
+/** How things stand now, to compare with how they stood at a run. What is not known is absent. */
+export interface Present {
+  now: Date;
+  sources?: string;
+  settings?: string;
+  suite?: Suite;
+}
+
+function whatChanged(target: Target, run: Provenance, present: Present): string | undefined {
+  const differs = (then?: string, now?: string) => then !== undefined && now !== undefined && then !== now;
+  // Sources that the target names and that are all gone have changed too.
+  const sources = present.sources ?? (target.sources && 'none');
+  if (differs(run.sources, sources)) return 'The subject’s sources have changed since this run.';
+  if (differs(run.settings, present.settings)) return 'The target’s settings have changed since this run.';
+  if (
+    differs(run.suite?.version, present.suite?.version) ||
+    differs(run.suite?.commit, present.suite?.commit)
+  ) {
+    return `This run used suite version ${suiteRevision(run.suite)}, and the target now uses ${suiteRevision(present.suite)}.`;
+  }
+  if (target.maxAge !== undefined && present.now.getTime() - Date.parse(run.startedAt) > target.maxAge) {
+    return `This run is older than the limit of ${ms(target.maxAge, { long: true })}.`;
+  }
+  return undefined;
+}
+
+export function judgeFreshness(
+  target: Target,
+  run: Provenance | undefined,
+  present: Present | undefined,
+): Freshness {
+  if (!run) return { state: 'unknown', detail: 'There is no run.' };
+  if (!present)
+    return { state: 'unknown', detail: 'This run was not compared with the subject as it is now.' };
+  const change = whatChanged(target, run, present);
+  if (change) return { state: 'stale', detail: change };
+  if (run.sources === undefined)
+    return { state: 'unknown', detail: 'It is not known which sources this run tested.' };
+  if (present.sources === undefined)
+    return { state: 'unknown', detail: 'The subject’s sources are not here to compare.' };
+  const sources = target.sources ? 'The target’s sources' : 'The files that git tracks';
+  return { state: 'fresh', detail: `${sources} are as they were in this run.` };
+}
+
+/** Turns passes into blocked `stale`. Failures and other blocks stay as they are. */
+export function markStale(scenarios: ScenarioResult[], run: Provenance, { detail }: Freshness): void {
+  const at = run.commit ? ` at ${run.commit.slice(0, 7)}` : '';
+  const when = `${run.timeSource === 'ingest' ? 'in results recorded ' : ''}on ${run.startedAt.slice(0, 10)}${at}`;
+  const stale = blocked('stale', `Last passed ${when}. ${detail}`);
+  for (const scenario of scenarios) {
+    if (scenario.verdict === 'passed') Object.assign(scenario, stale);
+    for (const check of scenario.checks) if (check.verdict === 'passed') Object.assign(check, stale);
+  }
+}

@@ -1,0 +1,98 @@
+import { gateCauses, type Gate, type GateCause, type GateItem } from '../model/gate.ts';
+import { oneLine } from '../model/printable.ts';
+import type { BaselineReport, TargetReport } from '../model/report.ts';
+import { suiteRevision } from '../model/run.ts';
+import { measured, type Verdict } from '../model/verdict.ts';
+import { isGated, unexpectedResults, type Unexpected } from './unexpected.ts';
+
+const itemsKept = 100;
+
+function inWords(result: Verdict | undefined): string {
+  if (!result) return 'absent from the run';
+  const verdict = measured(result);
+  return verdict.verdict === 'blocked' ? `blocked (${verdict.reason.code})` : verdict.verdict;
+}
+
+function targetCause(target: TargetReport): [GateCause, string] | undefined {
+  if (target.policy.reportOnly) return undefined;
+  if (!target.run) return ['no-run', 'No run is recorded.'];
+  if (target.freshness.state === 'stale') return ['stale', target.freshness.detail];
+  if (target.control === undefined || target.counts.scenarios.failed > 0) return undefined;
+  return [
+    'control-did-not-fail',
+    `No scored scenario failed, so it does not show that the suite of ${target.control} can fail.`,
+  ];
+}
+
+function entryMessage(entry: BaselineReport, target: TargetReport): string {
+  if (entry.state === 'needs-reason') return 'Its reason is empty.';
+  if (entry.state === 'expired') return `It held until ${entry.expires}.`;
+  if (entry.state === 'guard-not-passed') return `Its guard is ${inWords(entry.guard)}.`;
+  if (entry.state === 'needs-review')
+    return `Reviewed on ${entry.reviewedOn}; the run used ${suiteRevision(target.run?.suite)}.`;
+  if (entry.state === 'outside-set')
+    return 'This baseline entry names a scenario that the target does not run.';
+  return `Expected ${entry.expect.replace('not-passed', 'failed or blocked')}, and it is ${inWords(entry.actual)}.`;
+}
+
+function unexpectedItem(result: Unexpected): GateItem {
+  const { target, scenario, check } = result;
+  const reason = result.verdict === 'blocked' ? result.reason : undefined;
+  const message = reason
+    ? `${reason.code}: ${reason.detail}`
+    : (result.message ?? 'The suite gave no message.');
+  return { target, scenario, check, code: reason?.code, message: oneLine(message.slice(0, 2000), 300) };
+}
+
+function unboundNotice(target: TargetReport, entries: BaselineReport[]): GateItem[] {
+  const unbound = entries.filter(({ reviewedOn, state }) => !reviewedOn && state === 'holds');
+  if (unbound.length === 0 || !suiteRevision(target.run?.suite)) return [];
+  const remedy = unbound.every(({ expect }) => expect === 'not-passed')
+    ? 'Set the target’s `baselineReviewedOn`.'
+    : '`verdicts baseline` binds them.';
+  return [
+    {
+      target: target.id,
+      message: `Baseline entries bound to no suite version: ${unbound.length}. ${remedy}`,
+    },
+  ];
+}
+
+export function judgeGate(targets: TargetReport[], baseline: BaselineReport[]): Gate {
+  const found = new Map<GateCause, Gate['causes'][number]>();
+  const add = (cause: GateCause, item: () => GateItem) => {
+    const group = found.get(cause) ?? { cause, count: 0, items: [] };
+    found.set(cause, group);
+    if (group.count++ < itemsKept) group.items.push(item());
+  };
+  const notices: GateItem[] = [];
+  const entriesOf = Map.groupBy(baseline, ({ target }) => target);
+
+  for (const target of targets) {
+    const own = targetCause(target);
+    if (own) add(own[0], () => ({ target: target.id, message: own[1] }));
+    if (!isGated(target)) continue;
+    const entries = entriesOf.get(target.id) ?? [];
+    for (const entry of entries) {
+      const { scenario, check, file, line, state } = entry;
+      const item = () => ({
+        target: target.id,
+        scenario,
+        check,
+        message: entryMessage(entry, target),
+        file,
+        line,
+      });
+      if (state === 'outside-set') notices.push(item());
+      else if (state !== 'holds') add(state, item);
+    }
+    notices.push(...unboundNotice(target, entries));
+  }
+  for (const result of unexpectedResults(targets, baseline)) {
+    add(result.verdict === 'failed' ? 'unexpected-failure' : 'unexpected-block', () =>
+      unexpectedItem(result),
+    );
+  }
+  const causes = (Object.keys(gateCauses) as GateCause[]).flatMap((cause) => found.get(cause) ?? []);
+  return { state: causes.length > 0 ? 'red' : 'green', causes, notices };
+}

@@ -1,0 +1,106 @@
+import type { ScenarioFinding } from '../model/facts.ts';
+import type { CheckResult, ScenarioResult } from '../model/report.ts';
+import { blocked, failed, passed, type Reason, type Verdict } from '../model/verdict.ts';
+import { judgeChecks, type CheckRules } from './check.ts';
+
+export const onlyBookkeeping: Reason = {
+  code: 'inconclusive',
+  detail: 'Only bookkeeping succeeded, which says nothing about the subject.',
+};
+
+const noResult: Reason = { code: 'no-result', detail: 'The suite recorded no check with a verdict for it.' };
+
+export function isRealPass(check: CheckResult): boolean {
+  return check.verdict === 'passed' && !check.bookkeeping;
+}
+
+/** Whether a check keeps its scenario from passing. Bookkeeping that did not fail only follows the others. */
+export function countsAgainst(check: CheckResult): boolean {
+  if (check.outsideRollUp || check.verdict === 'passed') return false;
+  return check.verdict === 'failed' || !check.bookkeeping;
+}
+
+/** Why a scenario does not pass although no check counts against it. */
+function whyNothingPassed(checks: CheckResult[]): Reason {
+  const setAside = checks.find((check) => check.verdict === 'blocked' && check.reason !== onlyBookkeeping);
+  if (setAside?.verdict === 'blocked') return setAside.reason;
+  if (checks.every((check) => check.bookkeeping)) return onlyBookkeeping;
+  return { code: 'inconclusive', detail: 'It gave only warnings, and no check passed.' };
+}
+
+function rollUp(against: CheckResult[], ownReason: Reason | undefined): Verdict {
+  if (against.some((check) => check.verdict === 'failed')) return failed;
+  const reasons = against.flatMap((check) => (check.verdict === 'blocked' ? check.reason : []));
+  // `inconclusive` follows from some other block, which is the one to name.
+  const reason = ownReason ?? reasons.find(({ code }) => code !== 'inconclusive') ?? reasons[0];
+  return reason ? { verdict: 'blocked', reason } : passed;
+}
+
+/** `stoppedShort` is why the run ended early, and so why a scenario may hold nothing. */
+export function judgeScenario(
+  finding: ScenarioFinding,
+  rules: CheckRules,
+  stoppedShort?: Reason,
+): ScenarioResult {
+  let checks = judgeChecks(finding.id, finding.checks, rules);
+  const hasRealPass = checks.some(isRealPass);
+  if (!hasRealPass) {
+    checks = checks.map((check) =>
+      check.verdict === 'passed' ? { ...check, verdict: 'blocked', reason: onlyBookkeeping } : check,
+    );
+  }
+  const against = checks.filter(countsAgainst);
+  let ownReason: Reason | undefined = finding.blocked;
+  if (!hasRealPass && against.length === 0) {
+    ownReason ??= checks.length > 0 ? whyNothingPassed(checks) : (stoppedShort ?? noResult);
+  }
+  const verdict = rollUp(against, ownReason);
+
+  const result: ScenarioResult = { id: finding.id, scored: finding.scored ?? true, ...verdict, checks };
+  if (finding.title) result.title = finding.title;
+  if (finding.group) result.group = finding.group;
+  if (ownReason && checks.length > 0) result.ownReason = ownReason;
+  if (
+    verdict.verdict === 'failed' &&
+    against.every((check) => check.verdict !== 'failed' || check.advisory)
+  ) {
+    result.advisory = true;
+  }
+  if (finding.retry) result.retry = finding.retry;
+  if (finding.peer) result.peer = finding.peer;
+  if (finding.evidence) result.evidence = finding.evidence;
+  return result;
+}
+
+export function absentScenario(id: string, scored: boolean, { code, detail }: Reason): ScenarioResult {
+  return { id, scored, ...blocked(code, detail), checks: [] };
+}
+
+export interface FindingRules extends Pick<CheckRules, 'warnings'>, Partial<Pick<CheckRules, 'isExempt'>> {
+  stoppedShort?: Reason;
+}
+
+/** The verdict of each finding, in the same order. */
+export function judgeFindings(findings: ScenarioFinding[], options: FindingRules): ScenarioResult[] {
+  const { warnings, isExempt = () => false, stoppedShort } = options;
+  const judgeAll = (hasPassed: CheckRules['hasPassed']) => {
+    const rules = { warnings, isExempt, hasPassed };
+    return findings.map((finding) => judgeScenario(finding, rules, stoppedShort));
+  };
+  let results = judgeAll(() => false);
+  if (!findings.some(({ checks }) => checks.some(({ companions }) => companions))) return results;
+
+  // Passes spread from those that need no companion until none is added, so weak checks cannot vouch for each other.
+  const countPasses = () => results.flatMap(({ checks }) => checks.filter(isRealPass)).length;
+  for (let before = -1; before !== countPasses();) {
+    before = countPasses();
+    const byId = new Map(results.map((result) => [result.id, result]));
+    results = judgeAll(({ scenario, check }) => {
+      const result = byId.get(scenario);
+      if (check === undefined) return result?.verdict === 'passed';
+      const named = result?.checks.filter(({ id }) => id === check) ?? [];
+      return named.some(isRealPass) && !named.some(countsAgainst);
+    });
+  }
+  return results;
+}

@@ -1,0 +1,125 @@
+import type { Config } from '../model/config.ts';
+import type { KnownScenario, ScenarioFinding } from '../model/facts.ts';
+import type { RunSummary, ScenarioResult, TargetReport } from '../model/report.ts';
+import type { Provenance, Run } from '../model/run.ts';
+import { isRunnable, type Target } from '../model/target.ts';
+import { blocked, verdictOf, worst, type Reason } from '../model/verdict.ts';
+import { compareWithSuite, countResults } from './counts.ts';
+import { judgeFreshness, markStale, type Present } from './freshness.ts';
+import { absentScenario, judgeFindings, type FindingRules } from './scenario.ts';
+
+export { judgeFindings };
+
+/** The id of the row that stands for a run as a whole. */
+export const wholeRun = '(run)';
+
+export interface TargetInput {
+  target: Target;
+  subject?: Config['subjects'][string];
+  known?: KnownScenario[];
+  /** Absent for a target with no run. */
+  current?: {
+    id: string;
+    run: Provenance & Partial<Pick<Run, 'evidence' | 'expected'>>;
+    findings: ScenarioFinding[];
+  };
+  /** Absent to judge before staleness. */
+  present?: Present;
+}
+
+const noRun: Reason = { code: 'not-run', detail: 'This target has no recorded run.' };
+const notReported: Reason = { code: 'not-run', detail: 'The run holds no result for this scenario.' };
+
+/** The expected scenarios in their order, each with a result, then whatever else was reported. */
+function withExpected(
+  results: ScenarioResult[],
+  expected: KnownScenario[],
+  absent: Reason,
+): ScenarioResult[] {
+  const byId = new Map(results.map((result) => [result.id, result]));
+  const listed = expected.map(({ id, scored, group }) => {
+    const result = byId.get(id) ?? absentScenario(id, scored, absent);
+    result.scored = scored;
+    if (group) result.group ??= group;
+    return result;
+  });
+  const placed = new Set(listed);
+  return listed.concat(results.filter((result) => !placed.has(result)));
+}
+
+/** A row for a run that found nothing, or that stopped short where no list tells what is missing. */
+function wholeRunRow(
+  scenarios: ScenarioResult[],
+  run: Provenance,
+  hasList: boolean,
+): ScenarioResult | undefined {
+  if (scenarios.length === 0) {
+    return absentScenario(
+      wholeRun,
+      true,
+      run.blocked ?? { code: 'no-result', detail: 'The run holds no results.' },
+    );
+  }
+  if (!run.blocked || hasList) return undefined;
+  const { code, detail } = run.blocked;
+  const isShown = scenarios.some(
+    (each) => each.verdict === 'blocked' && each.reason.code === code && each.reason.detail === detail,
+  );
+  return isShown ? undefined : absentScenario(wholeRun, true, run.blocked);
+}
+
+function summarize({ id, run }: NonNullable<TargetInput['current']>): RunSummary {
+  const { sources, settings, expected, format, target, recordedAt, evidence = [], ...rest } = run as Run;
+  return { id, ...rest, evidence };
+}
+
+function describe({ target, subject }: TargetInput) {
+  const { id, name, format, role, protocol, platform, control } = target;
+  const { warnings, allowBlocked = [], gateUnscored, reportOnly, maxAge, sources } = target;
+  const variants = id.split('@').slice(1);
+  return {
+    ...{ id, name, format, role, protocol, platform, control },
+    title: (target.title ?? name) + (variants.length > 0 ? ` (${variants.join(', ')})` : ''),
+    subject: { id: target.subject, title: subject?.title ?? target.subject, url: subject?.url },
+    suiteUrl: target.suite?.url,
+    runnable: isRunnable(target),
+    policy: { warnings, allowBlocked, gateUnscored, reportOnly, maxAge, sources },
+  };
+}
+
+export function judgeTarget(input: TargetInput, isExempt?: FindingRules['isExempt']): TargetReport {
+  const { target, current, present } = input;
+  const run = current?.run;
+  const findings = current?.findings ?? [];
+  const results = judgeFindings(findings, {
+    warnings: target.warnings,
+    isExempt,
+    stoppedShort: run?.blocked,
+  });
+  const expected = input.known ?? run?.expected;
+  let scenarios = expected
+    ? withExpected(results, expected, run ? (run.blocked ?? notReported) : noRun)
+    : results;
+  const suiteTally = compareWithSuite(findings, results);
+  const extraRow = run && wholeRunRow(scenarios, run, expected !== undefined);
+  if (extraRow) scenarios = scenarios.concat(extraRow);
+
+  const freshness = judgeFreshness(target, run, present);
+  if (run && freshness.state === 'stale') markStale(scenarios, run, freshness);
+  if (target.notes) {
+    const notes = new Map(Object.entries(target.notes));
+    for (const scenario of scenarios) if (notes.has(scenario.id)) scenario.note = notes.get(scenario.id);
+  }
+  const nothingScored = run
+    ? blocked('no-result', 'The run holds no scored scenario.')
+    : blocked(noRun.code, noRun.detail);
+  return {
+    ...describe(input),
+    ...verdictOf(worst(scenarios.filter(({ scored }) => scored)) ?? nothingScored),
+    run: current && summarize(current),
+    freshness,
+    ...countResults(scenarios),
+    suiteTally,
+    scenarios,
+  };
+}

@@ -1,0 +1,47 @@
+import { entryKey } from '../model/baseline.ts';
+import type { BaselineReport, CheckResult, ScenarioResult, TargetReport } from '../model/report.ts';
+import { measured, verdictOf, type Verdict } from '../model/verdict.ts';
+import { countsAgainst } from './scenario.ts';
+
+/** A result that did not pass, and that neither the baseline nor the target's policy accounts for. */
+export type Unexpected = Verdict & { target: string; scenario: string; check?: string; message?: string };
+
+function objections(scenario: ScenarioResult): (Verdict & { check?: CheckResult })[] {
+  if (scenario.checks.length === 0) return [verdictOf(scenario)];
+  const against = scenario.checks.filter(
+    (check) => measured(check).verdict !== 'passed' && countsAgainst(check),
+  );
+  const items = against.map((check) => ({ ...verdictOf(check), check }));
+  return scenario.ownReason ? [...items, { verdict: 'blocked', reason: scenario.ownReason }] : items;
+}
+
+/** Whether the gate looks at a target's results. */
+export function isGated({ policy, control, run }: TargetReport): boolean {
+  return run !== undefined && !policy.reportOnly && control === undefined;
+}
+
+/**
+ * Goes check by check, so that an entry or an allowed code for one check hides no other. The check is named
+ * only where its scenario has several. A result that an entry names is that entry's business, whatever its state.
+ */
+export function unexpectedResults(targets: TargetReport[], baseline: BaselineReport[]): Unexpected[] {
+  const named = new Set(baseline.map(entryKey));
+  return targets.filter(isGated).flatMap(({ id: target, policy, scenarios }) =>
+    scenarios.flatMap((result): Unexpected[] => {
+      if (measured(result).verdict === 'passed' || !(result.scored || policy.gateUnscored)) return [];
+      const scenario = result.id;
+      const isNamed = (check?: string) => named.size > 0 && named.has(entryKey({ target, scenario, check }));
+      if (isNamed()) return [];
+      return objections(result)
+        .filter((item) => !(item.verdict === 'blocked' && policy.allowBlocked.includes(item.reason.code)))
+        .filter(({ check }) => !check || !isNamed(check.id))
+        .map(({ check, ...verdict }) => ({
+          target,
+          scenario,
+          check: result.checks.length > 1 ? check?.id : undefined,
+          ...verdict,
+          message: check && (check.why ?? check.message ?? check.description),
+        }));
+    }),
+  );
+}

@@ -1,0 +1,16 @@
+import type { Facts } from '../model/facts.ts';
+
+export const runFile = 'run.json';
+export const factsFile = 'facts.json';
+
+/** JSON with one scenario a line, which is compact and still gives git a useful diff. */
+export function encodeFacts({ scenarios, observations }: Facts): string {
+  const lines = scenarios.map((scenario) => JSON.stringify(scenario)).join(',\n');
+  const rest = observations === undefined ? '' : `,\n"observations":${JSON.stringify(observations)}`;
+  return `{"scenarios":[\n${lines}\n]${rest}}\n`;
+}
+
+/** Whether a path stays inside its run's folder on every system. */
+export function isEvidencePath(path: string): boolean {
+  return path !== runFile && path.split('/').every((segment) => /^[^.\\:\0][^\\:\0]*$/.test(segment));
+}

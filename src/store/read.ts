@@ -1,0 +1,126 @@
+import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { factsSchema, scenarioFactSchema, type Facts } from '../model/facts.ts';
+import { describeIssues } from '../model/issues.ts';
+import { safeName } from '../model/names.ts';
+import { InputError } from '../model/problem.ts';
+import { runSchema, storedFormat, type Run, type StoredRun } from '../model/run.ts';
+import { contentDigest, runFolderName, runId, runTime } from './digest.ts';
+import { factsFile, isEvidencePath, runFile } from './encode.ts';
+
+function damaged(path: string, message: string): InputError {
+  const hint =
+    'A recorded run is never edited. Restore it from version control, or delete its folder and run again.';
+  return new InputError({ file: relative('.', path), message, hint });
+}
+
+function readStored(path: string): Buffer {
+  // A link could publish any file of this machine as evidence.
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) throw damaged(path, 'is missing from its run');
+  return readFileSync(path);
+}
+
+function parseStored(path: string, bytes: Buffer): unknown {
+  try {
+    return JSON.parse(bytes.toString());
+  } catch {
+    throw damaged(path, 'is not valid JSON, and so no longer matches its digest');
+  }
+}
+
+/** What is wrong with the shape of facts, if anything. Scenarios go one by one, so that no copy is kept. */
+export function factsProblem(facts: unknown): string | undefined {
+  const scenarios = (facts as Partial<Facts> | null)?.scenarios;
+  const unsound = Array.isArray(scenarios) && scenarios.filter((item) => !scenarioFactSchema.validate(item));
+  const sample = unsound ? { ...(facts as Facts), scenarios: unsound.slice(0, 1) } : facts;
+  const { error } = factsSchema.safeParse(sample);
+  return error && describeIssues(error, sample)[0]?.message;
+}
+
+export function targetFolder(resultsDir: string, targetId: string): string {
+  return join(resultsDir, safeName(targetId));
+}
+
+function isRunFolder(folder: string): boolean {
+  const isNamed = runFolderName.test(basename(folder));
+  if (existsSync(join(folder, runFile))) {
+    if (isNamed) return true;
+    readRunRecord(folder);
+  }
+  // Switching branches can leave a folder with nothing but the desktop's own files in it.
+  return isNamed && existsSync(join(folder, factsFile));
+}
+
+/** A target's run folders, oldest first. */
+export function listRuns(resultsDir: string, targetId: string): string[] {
+  const parent = targetFolder(resultsDir, targetId);
+  if (!existsSync(parent)) return [];
+  // Runs that started at the same time, such as two ingests of files with one stamp, go by when they were recorded.
+  const order = (a: string, b: string) =>
+    runTime(a) === runTime(b)
+      ? readRunRecord(a).recordedAt.localeCompare(readRunRecord(b).recordedAt)
+      : a < b
+        ? -1
+        : 1;
+  return readdirSync(parent)
+    .filter((name) => !name.startsWith('.'))
+    .map((name) => join(parent, name))
+    .filter(isRunFolder)
+    .sort(order);
+}
+
+/** A run's `run.json`, checked against the folder's name. */
+export function readRunRecord(folder: string): Run {
+  const path = join(folder, runFile);
+  const bytes = readStored(path);
+  const value = parseStored(path, bytes);
+  const format = (value as Partial<Run> | null)?.format;
+  if (typeof format === 'number' && format > storedFormat) {
+    throw new InputError({
+      file: relative('.', path),
+      message: `is in stored format ${format}, which is newer than format ${storedFormat} of this Verdicts`,
+      hint: 'Upgrade starlight-verdicts.',
+    });
+  }
+  const { data: run, error } = runSchema.safeParse(value);
+  if (error) throw damaged(path, `is not a run: ${describeIssues(error, value)[0]?.message}`);
+  if (runId(run.startedAt, bytes) !== basename(folder)) {
+    throw damaged(path, 'no longer matches the digest in its folder’s name');
+  }
+  return run;
+}
+
+function readVerified(folder: string): { run: Run; factsBytes: Buffer } {
+  const run = readRunRecord(folder);
+  let factsBytes: Buffer | undefined;
+  for (const { path, sha256 } of run.evidence) {
+    if (!isEvidencePath(path))
+      throw damaged(join(folder, runFile), `names evidence outside its folder: ${path}`);
+    const bytes = readStored(join(folder, path));
+    if (contentDigest(bytes) !== sha256)
+      throw damaged(join(folder, path), 'no longer matches its digest in run.json');
+    if (path === factsFile) factsBytes = bytes;
+  }
+  if (!factsBytes) throw damaged(join(folder, runFile), `does not list ${factsFile}`);
+  return { run, factsBytes };
+}
+
+/** A run's `run.json`, once each of its files has been checked against its digest. */
+export function verifyRun(folder: string): Run {
+  return readVerified(folder).run;
+}
+
+/** A whole run, verified. */
+export function readRun(folder: string): StoredRun {
+  const { run, factsBytes } = readVerified(folder);
+  const facts = parseStored(join(folder, factsFile), factsBytes);
+  const problem = factsProblem(facts);
+  if (problem) throw damaged(join(folder, factsFile), `does not hold a run’s facts: ${problem}`);
+  return { id: basename(folder), folder, run, facts: facts as Facts };
+}
+
+/** A target's newest run, whatever it found. */
+export function currentRun(resultsDir: string, targetId: string): StoredRun | undefined {
+  const folder = listRuns(resultsDir, targetId).at(-1);
+  return folder === undefined ? undefined : readRun(folder);
+}
