@@ -72,6 +72,10 @@ export const targetReportSchema = withVerdict({
   suiteUrl: optionalText,
   control: optionalText.describe('The target that this one is a control for. Controls stay out of totals.'),
   runnable: z.boolean().describe('False for a target that is fed by `verdicts ingest`.'),
+  scenarioSet: z
+    .enum(['version', 'list', 'open'])
+    .optional()
+    .describe('What fixes its scenarios: the protocol version, its own `scenarios` list, or nothing.'),
   policy: z.object({
     warnings: z.enum(['fail', 'advisory']),
     allowBlocked: z.array(reasonCodeSchema),
