@@ -1,0 +1,85 @@
+import type { Changes } from '../../model/changes.ts';
+import { toMarkdown } from '../document/markdown.ts';
+import { blocks, bullets, code, heading, joined, link, paragraph } from '../document/nodes.ts';
+import type { Blocks, Inline } from '../document/nodes.ts';
+import { brief, count, tallyText, total } from '../parts/words.ts';
+import { changeSections } from './document.ts';
+import { gateText, headline } from './words.ts';
+
+/** By this, a later run finds the comment to update. */
+export const commentMarker = '<!-- verdicts:comment -->';
+
+/** GitHub's limit, less room for the marker. */
+const mostBytes = 65_000;
+
+/** These come from GitHub or from the command line, and never from results. */
+export interface CommentLinks {
+  commit?: string;
+  preview?: string;
+  artifact?: string;
+  run?: string;
+}
+
+/**
+ * GitHub makes no mention, link or markup of what stands in a code span. The zero-width space is for bots,
+ * which read a comment's source.
+ */
+const literal = (text: string) => code(brief(text, 300).replace(/(?<![a-z\d])@/gi, '@\u200b') || '""');
+
+function linkLine({ preview, artifact, run }: CommentLinks): Blocks {
+  const links: Inline[] = [
+    preview && link(preview, 'Preview'),
+    !preview && artifact && link(artifact, 'Download the preview'),
+    run && link(run, 'Workflow run'),
+  ];
+  return paragraph(joined(links, ' · '));
+}
+
+const at = ({ commit }: CommentLinks): Inline => commit && [' at ', code(commit.slice(0, 7))];
+
+function totals({ totals: { scenarios, claims }, targets }: Changes, rows: number): Blocks {
+  const shown = targets.length > 1 ? targets.slice(0, rows) : [];
+  const more = targets.length > 1 ? targets.length - shown.length : 0;
+  return [
+    heading(3, 'Totals'),
+    paragraph(
+      total(claims) > 0 && `Claims: ${tallyText(claims)}. `,
+      `Scored scenarios: ${tallyText(scenarios)}.`,
+    ),
+    bullets([
+      ...shown.map((target) => [literal(target.id), `: ${tallyText(target.scenarios)}`]),
+      more > 0 && `${count(more, 'target')} not shown here`,
+    ]),
+  ];
+}
+
+function render(changes: Changes, links: CommentLinks, rows: number): string {
+  const document = blocks([
+    heading(2, `Verdicts: ${headline(changes)}`),
+    paragraph('Compared', at(links), ' with ', literal(changes.base), '. ', gateText(changes)),
+    linkLine(links),
+    changeSections(changes, { rows, depth: 3, name: literal, quote: literal }),
+    totals(changes, rows),
+  ]);
+  return `${toMarkdown(document)}\n`;
+}
+
+/** Changes as Markdown that fits a comment. It gets there by listing fewer rows, and keeps every count. */
+export function changesMarkdown(changes: Changes, links: CommentLinks = {}, { all = false } = {}): string {
+  if (all) return render(changes, links, Infinity);
+  for (let rows = 200; ; rows = Math.floor(rows * 0.7)) {
+    const markdown = render(changes, links, rows);
+    if (Buffer.byteLength(markdown) <= mostBytes || rows === 0) return markdown;
+  }
+}
+
+/** A pull request's comment. With no changes it says so, since an earlier commit's would mislead. */
+export function commentText(changes: Changes | undefined, links: CommentLinks): string {
+  if (changes) return `${commentMarker}\n${changesMarkdown(changes, links)}`;
+  const document = blocks([
+    heading(2, 'Verdicts: no results'),
+    paragraph('The run', at(links), ' ended before it could compare anything.'),
+    linkLine(links),
+  ]);
+  return `${commentMarker}\n${toMarkdown(document)}\n`;
+}

@@ -1,0 +1,83 @@
+import {
+  changeKindNames,
+  changeKinds,
+  changeUnits,
+  isClaimCell,
+  type ChangeKind,
+  type Changes,
+  type ResultChange,
+  type UnitCounts,
+} from '../../model/changes.ts';
+import { gateCauses } from '../../model/gate.ts';
+import { reasons } from '../../model/reasons.ts';
+import type { Verdict } from '../../model/verdict.ts';
+import { capital, count, number } from '../parts/words.ts';
+
+function unitsText(counts: UnitCounts): string {
+  const units = changeUnits.filter((unit) => counts[unit] > 0);
+  return units
+    .map((unit) => count(counts[unit], unit))
+    .join(', ')
+    .replace(/, (?=\S+ \w+$)/, ' and ');
+}
+
+function verdictText(result: Verdict): string {
+  return result.verdict === 'blocked' ? `blocked (${reasons[result.reason.code].label})` : result.verdict;
+}
+
+export function transition({ before, after }: ResultChange): string {
+  return `${before ? verdictText(before) : 'new'} → ${after ? verdictText(after) : 'gone'}`;
+}
+
+/** The suite's message, or the reason's detail. */
+export function detailOf({ message, after }: ResultChange): string | undefined {
+  return message ?? (after?.verdict === 'blocked' ? after.reason.detail : undefined);
+}
+
+export function idOf({ claim, scenario, check }: ResultChange): string {
+  return claim ?? (check === undefined ? (scenario ?? '') : `${scenario}:${check}`);
+}
+
+export const unitOf = ({ unit, unscored }: ResultChange) => (unscored ? `unscored ${unit}` : unit);
+
+export function headline({ firstRun, regressed, counts, results, policy }: Changes): string {
+  if (firstRun) return 'first run, so there are no results to compare with';
+  if (regressed) return counts.regressed ? `${unitsText(counts.regressed)} regressed` : 'a pass vanished';
+  if (results.length > 0) return 'no regression';
+  return policy.length > 0 ? 'no result changed, but the rules did' : 'no changes';
+}
+
+export function gateText({ gate }: Changes): string {
+  const causes = new Map(
+    gate.causes.map((each) => [each.cause, `${gateCauses[each.cause].title}: ${number(each.count)}.`]),
+  );
+  return [`The gate is ${gate.state}.`, ...causes.values()].join(' ');
+}
+
+export function stalenessText({ before, after }: Changes['staleness'][number]): string {
+  if (!after) return 'was stale in the base, where its last results are used';
+  return `is stale${before ? ' here and in the base' : ''}: the comparison uses a run that no longer describes it`;
+}
+
+export interface Section {
+  heading: string;
+  rows: ResultChange[];
+}
+
+/** A section for each kind of change. `losses` are those that a reviewer must see first. */
+export function sectionsOf({ counts, results }: Changes): { losses: Section[]; others: Section[] } {
+  const rows = Map.groupBy(
+    results.filter((change) => !isClaimCell(change)),
+    ({ kind }) => kind,
+  );
+  const sections = (kinds: ChangeKind[]) =>
+    kinds.flatMap((kind) => {
+      const units = counts[kind];
+      const heading = units && `${capital(changeKinds[kind].label)}: ${unitsText(units)}`;
+      return heading ? { heading, rows: rows.get(kind) ?? [] } : [];
+    });
+  return { losses: sections(changeKindNames.slice(0, 2)), others: sections(changeKindNames.slice(2)) };
+}
+
+export const rulesHeading = ({ policy }: Changes) => `Changes to the rules: ${number(policy.length)}`;
+export const moreText = (left: number) => `${number(left)} not shown here.`;
