@@ -41,6 +41,10 @@ export const provenanceSchema = z.object({
   finishedAt: z.iso.datetime().optional(),
   /** What `startedAt` was taken from; `ingest` means that the time of execution is unknown. */
   timeSource: z.enum(['clock', 'flag', 'files', 'ingest']),
+  /** The time that ingested files state, where it has no zone. It orders them among their kind. */
+  wallTime: z.string().optional(),
+  /** A digest of the ingested files, which tells a repeated ingest from a new run. */
+  inputs: z.string().optional(),
   command: z.string().optional(),
   exit: exitSchema.optional(),
   /** A link to the CI job. */
