@@ -1,0 +1,34 @@
+import { resolve } from 'node:path';
+import { InvalidArgumentError, type Command } from 'commander';
+
+interface Options {
+  out?: string;
+  base?: string;
+  site?: string;
+}
+
+function parseUrl(value: string): string {
+  if (/^https?:$/.test(URL.parse(value)?.protocol ?? '')) return value;
+  throw new InvalidArgumentError('It must be an http or https URL.');
+}
+
+async function build({ out, base, site }: Options): Promise<void> {
+  const { loadProject } = await import('../project/load.ts');
+  const { pathFrom } = await import('../project/paths.ts');
+  const { buildSite } = await import('../starlight/build.ts');
+  const project = await loadProject(process.cwd());
+  const folder = out === undefined ? project.dirs.out : resolve(out);
+  const { pages, context } = await buildSite(project, folder, { base, site });
+  const { passed, failed, blocked } = context.report.totals.scenarios;
+  console.log(`Built ${base ? 'a preview of ' : ''}${pages} pages in ${pathFrom(process.cwd(), folder)}.`);
+  console.log(`Scored scenarios: ${passed} passed, ${failed} failed, ${blocked} blocked.`);
+}
+
+export default function define(command: Command): void {
+  command
+    .option('--out <folder>', 'where the site goes (default: `dirs.out` of verdicts.yaml, or dist)')
+    .option('--base <ref>', 'build a preview of the changes since a git ref, folder or status.json')
+    .option('--site <url>', 'where this build is published, in place of `site`', parseUrl)
+    .addHelpText('after', '\nExample:\n  verdicts build --base origin/main --out preview')
+    .action(build);
+}

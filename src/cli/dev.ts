@@ -1,0 +1,30 @@
+import { InvalidArgumentError, type Command } from 'commander';
+
+interface Options {
+  port?: number;
+  host?: string | true;
+  open?: true;
+}
+
+function parsePort(value: string): number {
+  if (/^\d+$/.test(value) && Number(value) <= 65535) return Number(value);
+  throw new InvalidArgumentError('It must be a whole number up to 65535.');
+}
+
+async function dev(server: Options): Promise<void> {
+  const { loadProject } = await import('../project/load.ts');
+  const { openApp } = await import('../starlight/app.ts');
+  const { rethrowAsInput } = await import('../starlight/errors.ts');
+  const project = await loadProject(process.cwd());
+  const { astro, root } = await openApp(project, 'dev');
+  await astro.dev({ root, server }).catch(rethrowAsInput(project.root));
+}
+
+export default function define(command: Command): void {
+  command
+    .option('--port <number>', 'the port to listen on (default: 4321)', parsePort)
+    .option('--host [address]', 'listen on this address, or on all (default: localhost)')
+    .option('--open', 'open the site in a browser')
+    .addHelpText('after', '\nExample:\n  verdicts dev --port 8080')
+    .action(dev);
+}

@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { baselineSchema } from '../model/baseline.ts';
+import { claimsSchema } from '../model/claims.ts';
+import { configSchema } from '../model/config.ts';
+
+const schemas = {
+  'verdicts.json': configSchema,
+  'claims.json': claimsSchema,
+  'baseline.json': baselineSchema,
+};
+
+/** JSON Schemas of the files that users write, by file name. */
+export function editorSchemas(): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(schemas).map(([name, schema]) => [
+      name,
+      // Editors' YAML support stops at draft 7.
+      `${JSON.stringify(z.toJSONSchema(schema, { io: 'input', target: 'draft-7' }), null, 2)}\n`,
+    ]),
+  );
+}

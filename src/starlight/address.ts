@@ -1,0 +1,42 @@
+import type { StarlightUserConfig } from '@astrojs/starlight/types';
+import type { AstroConfig } from 'astro';
+import type { SiteAddress } from '../views/types.ts';
+import type { Request } from './shared.ts';
+
+export function joinRoute(...parts: (string | undefined)[]): string {
+  return parts.filter(Boolean).join('/');
+}
+
+/** Astro's two settings for a site that is published at `url`. */
+export function siteAndBase(url: string): { site: string; base: string } {
+  const { origin, pathname } = new URL(url);
+  return { site: origin, base: pathname.replace(/(.)\/$/, '$1') };
+}
+
+/** What a request changes in the Astro config. */
+export function requestedConfig({ site, base }: Request) {
+  return {
+    ...(site && siteAndBase(site)),
+    // A relative link needs a page whose address is its folder.
+    ...(base && { trailingSlash: 'always' as const, build: { format: 'directory' as const } }),
+  };
+}
+
+/** The folder of the default language, on a site that keeps none at its root. */
+export function localeFolder({ locales, defaultLocale }: StarlightUserConfig): string | undefined {
+  const locale = defaultLocale ?? (locales?.root ? 'root' : Object.keys(locales ?? {})[0]);
+  return locales && locale !== 'root' ? locale : undefined;
+}
+
+export function addressOf(astro: AstroConfig, request: Request, prefix: string): SiteAddress {
+  const { site, base, trailingSlash, build } = { ...astro, ...requestedConfig(request) };
+  const hasSlash = trailingSlash === 'ignore' ? build.format === 'directory' : trailingSlash === 'always';
+  // A preview must not link to the published site.
+  const published = request.base ? request.site : site;
+  return {
+    origin: published && new URL(published).origin,
+    base: `/${base}/`.replace(/\/+/g, '/'),
+    prefix,
+    trailingSlash: hasSlash ? 'always' : 'never',
+  };
+}

@@ -1,0 +1,49 @@
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type * as Astro from 'astro';
+import { globSync } from 'tinyglobby';
+import { InputError } from '../model/problem.ts';
+import type { Project } from '../model/project.ts';
+import { scratchFolder } from '../project/scratch.ts';
+
+/** The Astro project that publishes a Verdicts project. */
+export interface App {
+  astro: typeof Astro;
+  root: string;
+  /** Whether it is the user's own Astro site. */
+  isHost: boolean;
+  /** A folder of this process's own, deleted when it exits. */
+  scratch: string;
+}
+
+export function usesPlugin(root: string): boolean {
+  const configs = globSync('astro.config.{js,mjs,ts,mts}', { cwd: root, absolute: true });
+  return configs.some((path) => /['"]starlight-verdicts['"]/.test(readFileSync(path, 'utf8')));
+}
+
+/** The site's own Astro, since the command may be installed elsewhere. */
+function hostAstro(root: string): string {
+  try {
+    return pathToFileURL(createRequire(join(root, 'package.json')).resolve('astro')).href;
+  } catch {
+    throw new InputError({
+      message: 'this folder is an Astro site that uses the plugin, and Astro is not installed in it',
+      hint: 'Install its packages, for example with `npm install`.',
+    });
+  }
+}
+
+export async function openApp(project: Project, command: 'build' | 'dev'): Promise<App> {
+  process.env.ASTRO_TELEMETRY_DISABLED = '1';
+  process.env.ASTRO_DISABLE_UPDATE_CHECK = 'true';
+  const scratch = mkdtempSync(join(scratchFolder(project), `${command}-`));
+  process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
+  process.once('SIGINT', () => process.exit(130)).once('SIGTERM', () => process.exit(143));
+
+  const isHost = usesPlugin(project.root);
+  if (!isHost) (await import('./standalone/scaffold.ts')).scaffold(project.root, scratch, command === 'dev');
+  const astro = (await import(isHost ? hostAstro(project.root) : 'astro')) as typeof Astro;
+  return { astro, root: isHost ? project.root : scratch, isHost, scratch };
+}

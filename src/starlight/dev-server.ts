@@ -1,0 +1,54 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import type { AstroIntegrationLogger, HookParameters } from 'astro';
+import { lookup } from 'mrmime';
+import { configFile } from '../model/config.ts';
+import { printable } from '../model/printable.ts';
+import { filesOf } from './mirrors.ts';
+import type { Site } from './site.ts';
+
+type Server = HookParameters<'astro:server:setup'>['server'];
+
+/** Serves the files that a build writes straight to its output. */
+export function serveFiles(server: Server, site: Site): void {
+  server.middlewares.use((request, response, next) => {
+    const { pathname } = new URL(request.originalUrl ?? '/', 'http://localhost');
+    const path = decodeURI(pathname).slice(site.context.address.base.length);
+    const type = lookup(path);
+    const isTaken = site.astro.routes.has(path) || existsSync(join(server.config.publicDir, path));
+    const file = type && !isTaken && filesOf(site).find((file) => file.path === path);
+    if (!file) return next();
+    response.setHeader('Content-Type', `${type}; charset=utf-8`);
+    response.end('copyOf' in file ? readFileSync(file.copyOf) : file.text());
+  });
+}
+
+interface Watch {
+  reload(): Promise<Site>;
+  /** A path that Astro restarts on. */
+  restartFile: string;
+  logger: AstroIntegrationLogger;
+}
+
+/** Restarts the server when the verdicts change, which is what makes Astro render unchanged pages again. */
+export function watchSite(server: Server, site: Site, { reload, restartFile, logger }: Watch): void {
+  const { root, dirs } = site.project;
+  const inputs = [join(root, configFile), dirs.content, dirs.results];
+  let timer: NodeJS.Timeout | undefined;
+
+  async function compare(): Promise<void> {
+    try {
+      if ((await reload()).digest !== site.digest) server.watcher.emit('change', restartFile);
+    } catch (error) {
+      const message = printable((error as Error).message);
+      logger.error(message);
+      server.hot.send({ type: 'error', err: { message, stack: '' } });
+    }
+  }
+
+  server.watcher.add(inputs).on('all', (_event, path) => {
+    if (!inputs.some((input) => `${path}${sep}`.startsWith(input + sep)) && !/\.mdx?$/.test(path)) return;
+    clearTimeout(timer);
+    timer = setTimeout(compare, 100).unref();
+  });
+}

@@ -1,0 +1,103 @@
+import { join, relative, resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { glob, type Loader, type LoaderContext } from 'astro/loaders';
+import type { GeneratedPage } from '../views/types.ts';
+import { currentSite } from './shared.ts';
+import type { Site } from './site.ts';
+
+type Data = Record<string, unknown>;
+
+function withLinks<Parsed extends Data>(data: Parsed, id: string, site: Site): Parsed {
+  if (id === '404' || data.draft) return data;
+  return {
+    ...data,
+    head: [...((data.head as unknown[]) ?? []), ...site.headLinks(id === 'index' ? '' : id)],
+  };
+}
+
+/** Parses a written page as usual, then adds its links. */
+function parsing(context: LoaderContext, site: Site, adjust = (data: Data) => data): LoaderContext {
+  return {
+    ...context,
+    async parseData(entry) {
+      const data = adjust(await context.parseData(entry)) as typeof entry.data;
+      return site.mirrored.has(resolve(entry.filePath ?? '')) ? withLinks(data, entry.id, site) : data;
+    },
+  };
+}
+
+async function loadWritten(context: LoaderContext, site: Site): Promise<void> {
+  const { folder, pattern, pages } = site.content;
+  if (pages.length === 0) return;
+  const loader = glob({
+    base: pathToFileURL(folder),
+    pattern,
+    generateId: ({ entry, data }) => site.slugOf(entry, data.slug) || 'index',
+  });
+  // The plugin lists these pages itself, so Starlight's automatic sidebar leaves them out.
+  const own = parsing(context, site, (data) => ({
+    ...data,
+    sidebar: { hidden: true, attrs: {} },
+    verdicts: 'written',
+  }));
+  // The glob loader deletes every entry that it is shown and has no file for.
+  await loader.load({ ...own, store: { ...context.store, keys: () => [] } });
+}
+
+async function loadGenerated(context: LoaderContext, site: Site, page: GeneratedPage): Promise<void> {
+  const id = page.slug || 'index';
+  if (context.store.has(id) || site.astro.routes.has(page.slug)) return;
+  const path = join(site.content.folder, `${page.name}.md`);
+  // The long pages are rendered as they are written, and stay out of Astro's store and bundle.
+  // An adapter or a worker thread may render where the Report is out of reach.
+  const { adapter, experimental } = context.config;
+  const body = page.wide && !adapter && !experimental.parallelPrerender ? undefined : page.render();
+  const data = {
+    title: page.title,
+    description: page.description,
+    pagefind: page.searchable,
+    tableOfContents: page.wide ? false : undefined,
+    sidebar: { hidden: true, attrs: {} },
+    template: 'doc',
+    draft: false,
+    editUrl: false,
+    lastUpdated: false,
+    verdicts: 'generated',
+    ...(!body && { verdictsDeferred: true }),
+  };
+  context.store.set({
+    id,
+    data: withLinks(data, id, site),
+    body: '',
+    filePath: relative(fileURLToPath(context.config.root), path).replaceAll('\\', '/'),
+    rendered: { html: body?.html ?? '', metadata: { headings: body?.headings ?? [] } },
+  });
+  if (site.astro.isLinkChecked) await showAnchors(context, page, path, (body ?? page.render()).html);
+}
+
+/** A link validator knows a page and its anchors only from what passes through the Markdown processor. */
+async function showAnchors(context: LoaderContext, page: GeneratedPage, path: string, html: string) {
+  const anchors = [...html.matchAll(/<\w+ (?:[^<>]* )?(id="[^"]*")/g)].map(([, id]) => `<a ${id}></a>`);
+  const outline = `---\nslug: ${JSON.stringify(page.slug || '/')}\n---\n<div>${anchors.join('')}</div>`;
+  await context.renderMarkdown(outline, { fileURL: pathToFileURL(path) });
+}
+
+/**
+ * Adds the status pages, generated and written, to Starlight's `docs` collection.
+ * @param docs The loader of the site's own pages, usually `docsLoader()`.
+ */
+export function verdictsLoader(docs?: Loader): Loader {
+  return {
+    ...docs,
+    name: 'starlight-verdicts-loader',
+    async load(context) {
+      const site = currentSite();
+      const { store, config } = context;
+      for (const { id, data } of store.values()) if (data.verdicts) store.delete(id);
+      await docs?.load(parsing(context, site));
+      await loadWritten(context, site);
+      for (const page of site.generated.values()) await loadGenerated(context, site, page);
+      site.astro.docs = { store, root: config.root };
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import type { Project } from '../model/project.ts';
+import type { Site } from './site.ts';
+
+/** What the command asks of the plugin, whoever wrote the Astro config. */
+export interface Request {
+  /** Already loaded, and not read again. */
+  project?: Project;
+  /** Makes the build a preview of the changes since this base. */
+  base?: string;
+  /** Where this build is published, in place of the configured address. */
+  site?: string;
+}
+
+interface Shared {
+  request: Request;
+  site?: Site;
+  /** What the two config files of a project without an Astro site export. */
+  standalone?: { config(): Promise<unknown>; collections: unknown };
+}
+
+// Vite bundles its own copies of the loaders and components. They reach the one loaded Report through a
+// global, which also keeps the Report out of the bundle.
+const holder = globalThis as { [key: symbol]: Shared | undefined };
+
+export const sharedKey = 'starlight-verdicts';
+
+export const shared = (holder[Symbol.for(sharedKey)] ??= { request: {} });
+
+export function currentSite(): Site {
+  if (shared.site) return shared.site;
+  throw new Error(
+    'Add `verdicts()` from starlight-verdicts to the `plugins` of Starlight in the Astro config.',
+  );
+}

@@ -1,0 +1,111 @@
+import type { DataStore } from 'astro/loaders';
+import { sha256 } from '../model/names.ts';
+import { collecting, throwIfAny, type Problem } from '../model/problem.ts';
+import type { Project } from '../model/project.ts';
+import { loadHistory } from '../project/history.ts';
+import { loadProject } from '../project/load.ts';
+import { guardProject } from '../project/prose.ts';
+import { loadReport } from '../project/report.ts';
+import { generatedPages } from '../views/site.ts';
+import type { GeneratedPage, SiteAddress, ViewContext } from '../views/types.ts';
+import { joinRoute } from './address.ts';
+import { mayUseDirective } from './directives.ts';
+import { headLinks, mirrorBody } from './mirrors.ts';
+import { shared } from './shared.ts';
+import { contentPage, pageName, pagePattern, readPages, type ContentPage } from './written.ts';
+
+export interface SiteSettings {
+  /** The folder that holds `verdicts.yaml`. */
+  root: string;
+  /** The Astro project's source folder. */
+  source: string;
+  address: SiteAddress;
+  mirrorAll: boolean;
+  isDev: boolean;
+}
+
+/** Everything that one build publishes, loaded once. */
+export interface Site {
+  project: Project;
+  context: ViewContext;
+  content: { folder: string; pattern: string; pages: ContentPage[] };
+  /** By slug, less those that a page in `content/` replaces. */
+  generated: Map<string, GeneratedPage>;
+  /** Every generated page, replaced or not, in the sidebar's order. */
+  builtIn: GeneratedPage[];
+  /** The paths of the written pages that get a mirror. */
+  mirrored: Set<string>;
+  /** Changes whenever a page could, other than by an edit of its own body. */
+  digest: string;
+  /** The slug of the file at `entry`, a path from `content/`. */
+  slugOf(entry: string, slug?: unknown): string;
+  /** The `<head>` links of a page with a mirror. */
+  headLinks(slug: string): { tag: 'link'; attrs: Record<string, string> }[];
+  /** What Astro's hooks and the loader learn later. */
+  astro: { routes: Set<string>; docs?: { store: DataStore; root: URL }; isLinkChecked?: boolean };
+}
+
+export function slugOfName({ prefix }: SiteAddress, name: string): string {
+  return joinRoute(prefix, name === 'index' ? '' : name);
+}
+
+async function loadContext(project: Project, address: SiteAddress): Promise<ViewContext> {
+  const { base } = shared.request;
+  const { description, repository } = project.config;
+  const report = await loadReport(project);
+  const changes =
+    base === undefined
+      ? undefined
+      : await (await import('../project/base.ts')).loadChanges(project, report, base);
+  return { report, history: await loadHistory(project, report), changes, address, description, repository };
+}
+
+function digestOf(project: Project, context: ViewContext, pages: unknown): string {
+  // A target's scenarios are the bulk of a Report, and follow from its run's id, the config and the baseline.
+  const targets = context.report.targets.map((target) => ({ ...target, scenarios: undefined }));
+  const brief = { ...context, report: { ...context.report, targets } };
+  return sha256(JSON.stringify([brief, project.config, pages, import.meta.url]));
+}
+
+export async function loadSite({ root, source, address, mirrorAll, isDev }: SiteSettings): Promise<Site> {
+  const project = shared.request.project ?? (await loadProject(root));
+  const folder = project.dirs.content;
+  const problems: Problem[] = await guardProject(project);
+  const context = await collecting(problems, () => loadContext(project, address));
+
+  const hostFiles = readPages(root, source, '**/*.{md,mdx}');
+  const hostPaths = new Set(hostFiles.map(({ path }) => path));
+  const pages: ContentPage[] = [];
+  for (const file of readPages(root, folder).filter(({ path }) => !hostPaths.has(path))) {
+    const page = await collecting(problems, () => contentPage(file, folder));
+    if (page && (isDev || !page.frontmatter.draft)) pages.push(page);
+  }
+  const guests = hostFiles.filter(({ source }) => mayUseDirective(source));
+  for (const { file, source } of guests) {
+    const { guardProse } = await import('../views/prose/index.ts');
+    for (const problem of guardProse(source, { file, config: project.config.prose })) problems.push(problem);
+  }
+  // Expanding now finds every bad directive at once, and before Astro has written anything.
+  for (const page of [...pages.filter(({ source }) => mayUseDirective(source)), ...guests]) {
+    if (context) await collecting(problems, () => mirrorBody(page, '', context));
+  }
+  throwIfAny([...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()]);
+
+  if (!context) throw new Error('The Report failed to load without a problem.');
+
+  const builtIn = generatedPages(context);
+  const replaced = new Set(pages.map(({ name }) => name));
+  const mirrored = [...pages, ...(mirrorAll ? hostFiles : guests)].map(({ path }) => path);
+  return {
+    project,
+    context,
+    content: { folder, pattern: pagePattern, pages },
+    generated: new Map(builtIn.filter(({ name }) => !replaced.has(name)).map((page) => [page.slug, page])),
+    builtIn,
+    mirrored: new Set(mirrored),
+    digest: digestOf(project, context, [mirrored, pages.map(({ frontmatter }) => frontmatter)]),
+    slugOf: (entry, slug) => slugOfName(address, pageName(entry, slug)),
+    headLinks: (slug) => headLinks(context, slug),
+    astro: { routes: new Set() },
+  };
+}
