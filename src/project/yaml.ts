@@ -112,7 +112,8 @@ export function parseYamlFile<Schema extends z.ZodType>(
   const input = plainValue(source, file);
   const parsed = schema.safeParse(input, listingValidKeys);
   if (parsed.success) return { ...source, value: parsed.data };
-  const problems = describeIssues(parsed.error, input ?? {}).map(({ path: at, message, hint }) => ({
+  if (input === undefined) throw new InputError({ file, message: 'is empty', hint: 'See `verdicts init`.' });
+  const problems = describeIssues(parsed.error, input).map(({ path: at, message, hint }) => ({
     ...source.placeOf(at),
     message,
     hint: at.at(-1) === 'status' ? 'Nobody types a status: it is derived from a recorded run.' : hint,

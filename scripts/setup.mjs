@@ -1,0 +1,76 @@
+// Installs what a fresh clone lacks, then runs the npm script that it is given.
+// It runs before any dependency exists, on whatever Node the machine has, so it uses Node's own modules only.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const [script, ...scriptArguments] = process.argv.slice(2);
+const env = { ...process.env, ASTRO_TELEMETRY_DISABLED: '1' };
+
+const run = (command, ...args) => spawnSync(command, args, { cwd: root, env, stdio: 'inherit' }).status ?? 1;
+const versionOf = (command) => spawnSync(command, ['--version'], { env, encoding: 'utf8' }).stdout?.trim();
+
+function stop(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+/** Puts a program from conda-forge on PATH, by way of the git-ignored `.tools/`. */
+function fromCondaForge(program, specification, advice) {
+  const prefix = join(root, '.tools', program);
+  if (!existsSync(join(prefix, 'bin', program))) {
+    if (!versionOf('micromamba'))
+      stop(`${advice} With micromamba on PATH, this script would fetch it for you.`);
+    console.log(`Installing ${specification} from conda-forge into .tools/${program}`);
+    const options = [
+      '--yes',
+      '--quiet',
+      '--prefix',
+      prefix,
+      '--override-channels',
+      '--channel',
+      'conda-forge',
+    ];
+    if (run('micromamba', 'create', ...options, specification) !== 0) stop(`micromamba failed. ${advice}`);
+  }
+  env.PATH = join(prefix, 'bin') + delimiter + env.PATH;
+}
+
+function ensureNode() {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major > 22 || (major === 22 && minor >= 23)) return;
+  fromCondaForge('node', 'nodejs=24', `Install Node 22.23 or later: this is Node ${process.versions.node}.`);
+}
+
+function ensurePackages() {
+  const stamp = join(root, 'node_modules', '.lockfile-digest');
+  const digest = createHash('sha256')
+    .update(readFileSync(join(root, 'package-lock.json')))
+    .digest('hex');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  if (run('npm', 'ci', '--ignore-scripts') !== 0) stop('`npm ci` failed.');
+  writeFileSync(stamp, digest);
+}
+
+function ensureTestPrograms() {
+  if (!versionOf('actionlint')) fromCondaForge('actionlint', 'actionlint', 'Install actionlint.');
+  const missing = ['chromium', 'curl', 'openssl', 'git'].filter(
+    (program) => versionOf(program) === undefined,
+  );
+  if (missing.length === 0) return;
+  const advice = `Install ${missing.join(' and ')}: on Debian, \`sudo apt-get install ${missing.join(' ')}\`.`;
+  if (process.getuid?.() !== 0 || !versionOf('apt-get')) stop(advice);
+  env.DEBIAN_FRONTEND = 'noninteractive';
+  if (run('apt-get', 'update', '-qq') !== 0 || run('apt-get', 'install', '-qq', '--yes', ...missing) !== 0)
+    stop(advice);
+}
+
+ensureNode();
+ensurePackages();
+if (script === 'vitest') ensureTestPrograms();
+process.exit(
+  run('npm', 'run', '--silent', 'compile') || run('npm', 'run', '--silent', script, '--', ...scriptArguments),
+);

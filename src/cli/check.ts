@@ -1,0 +1,39 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Command } from 'commander';
+import { git } from '../project/git.ts';
+import { loadProject } from '../project/load.ts';
+import { guardProject } from '../project/prose.ts';
+import { loadReport } from '../project/report.ts';
+import { annotations } from '../views/terminal/annotations.ts';
+import { gateText } from '../views/terminal/gate.ts';
+
+async function check(options: { junit?: string; json?: boolean }): Promise<void> {
+  const project = await loadProject(process.cwd());
+  const report = await loadReport(project);
+  const typed = await guardProject(project);
+  if (options.junit) {
+    const { junitXml } = await import('../views/terminal/junit.ts');
+    mkdirSync(dirname(options.junit), { recursive: true });
+    writeFileSync(options.junit, junitXml(report));
+  }
+  const isRed = report.gate.state === 'red' || typed.length > 0;
+  process.exitCode = isRed ? 1 : 0;
+  if (options.json)
+    return console.log(JSON.stringify({ ...report.gate, state: isRed ? 'red' : 'green', typed }));
+  if (process.env.GITHUB_ACTIONS !== 'true') return console.log(gateText(report, typed));
+
+  // The runner would obey a workflow command in a result's text, so commands are off while that is printed.
+  const token = crypto.randomUUID();
+  const folder = git(project.root, ['rev-parse', '--show-prefix']) ?? '';
+  const lines = [`::stop-commands::${token}`, gateText(report, typed), `::${token}::`];
+  console.log([...lines, ...annotations(report.gate, typed, folder)].join('\n'));
+}
+
+export default function define(command: Command): void {
+  command
+    .option('--junit <file>', 'also write the verdicts as JUnit XML')
+    .option('--json', 'print the gate as JSON')
+    .addHelpText('after', '\nExample:\n  verdicts check --junit reports/verdicts.xml')
+    .action(check);
+}

@@ -1,0 +1,131 @@
+import { Parser } from 'htmlparser2';
+import { markdownToMdast, mdxToMdast, type MdastNode } from 'satteri';
+import { isPair, isScalar, parseDocument, visit } from 'yaml';
+import { claimTag, notProse, PassageCollector, type Passage } from './passages.ts';
+
+export interface Comment {
+  text: string;
+  line: number;
+}
+
+const tags: Partial<Record<MdastNode['type'], string>> = {
+  paragraph: 'p',
+  heading: 'title',
+  blockquote: 'blockquote',
+  code: 'pre',
+  inlineCode: 'code',
+  listItem: 'li',
+  table: 'table',
+  break: 'br',
+};
+
+/** Attributes and front matter whose values are shown to a reader. */
+const shownAttributes = new Set(['alt', 'title', 'text', 'label', 'description', 'aria-label']);
+const shownFrontMatter = new Set(['title', 'description', 'hero', 'banner', 'sidebar']);
+
+const linesBefore = (text: string, offset: number) => text.slice(0, offset).split('\n').length - 1;
+
+class PageReader {
+  readonly collector = new PassageCollector();
+  readonly comments: Comment[] = [];
+
+  within(tag: string, line: number, read: () => void): void {
+    this.collector.open(tag, line);
+    read();
+    this.collector.close(tag);
+  }
+
+  attribute(name: string, value: unknown, line: number): void {
+    if (shownAttributes.has(name) && typeof value === 'string') this.collector.text(` ${value} `, line);
+  }
+
+  /** Markdown hands over raw HTML in pieces, so a tag may close in a later piece than it opens in. */
+  html(source: string, firstLine: number): void {
+    const line = () => firstLine + linesBefore(source, parser.startIndex);
+    const closing = /^<\/([a-z][\w-]*)\s*>/i.exec(source)?.[1];
+    if (closing) this.collector.close(closing.toLowerCase());
+    let hasEnded = false;
+    const parser: Parser = new Parser({
+      onopentag: (tag, attributes) => {
+        this.collector.open(tag, line());
+        for (const [name, value] of Object.entries(attributes)) this.attribute(name, value, line());
+      },
+      onclosetag: (tag, isImplied) => (hasEnded && isImplied ? undefined : this.collector.close(tag)),
+      ontext: (text) => this.collector.text(text, line()),
+      oncomment: (text) => this.comments.push({ text, line: line() }),
+    });
+    parser.write(source);
+    hasEnded = true;
+    parser.end();
+  }
+
+  frontMatter(source: string, firstLine: number): void {
+    visit(parseDocument(source), {
+      Scalar: (key, scalar, [, , pair]) => {
+        if (key === 'key' || !isPair(pair) || !isScalar(pair.key) || !shownFrontMatter.has(String(pair.key)))
+          return;
+        const line = firstLine + linesBefore(source, scalar.range?.[0] ?? 0);
+        this.within('title', line, () => this.html(String(scalar.value), line));
+      },
+    });
+    source.split('\n').forEach((text, index) => {
+      const comment = /(?:^|\s)#(.*)/.exec(text)?.[1];
+      if (comment) this.comments.push({ text: comment, line: firstLine + index });
+    });
+  }
+
+  node(node: MdastNode, cellTag = 'td'): void {
+    const line = node.position?.start.line ?? 1;
+    const children = (tag = cellTag) => {
+      if (!('children' in node)) return;
+      node.children.forEach((child, index) =>
+        this.node(child, node.type === 'table' ? (index === 0 ? 'th' : 'td') : tag),
+      );
+    };
+    switch (node.type) {
+      case 'text':
+        return this.collector.text(node.value, line);
+      case 'html':
+        return this.html(node.value, line);
+      case 'yaml':
+        return this.frontMatter(node.value, line + 1);
+      case 'image':
+      case 'imageReference':
+        return this.attribute('alt', node.alt, line);
+      case 'tableRow':
+        return this.within('tr', line, children);
+      case 'tableCell':
+        return this.within(cellTag, line, children);
+      case 'containerDirective':
+        return this.within(node.name === 'claim' ? claimTag : 'div', line, children);
+      case 'textDirective':
+        // Directive syntax also matches `10:30` and `Tools:Passed`, which are published as text.
+        if (node.name === 'verdict' || node.name === 'count') return this.collector.text(notProse, line);
+        this.collector.text(`:${node.name}`, line);
+        return children();
+      case 'mdxFlowExpression':
+      case 'mdxTextExpression': {
+        const comment = /^\s*\/\*(.*)\*\/\s*$/s.exec(node.value)?.[1];
+        if (comment !== undefined) return void this.comments.push({ text: comment, line });
+        return this.collector.text(/^\s*(['"`])(.*)\1\s*$/s.exec(node.value)?.[2] ?? notProse, line);
+      }
+      case 'mdxJsxFlowElement':
+      case 'mdxJsxTextElement':
+        return this.within(node.name?.toLowerCase() ?? 'span', line, () => {
+          for (const each of node.attributes) if ('name' in each) this.attribute(each.name, each.value, line);
+          children();
+        });
+      default: {
+        const tag = tags[node.type];
+        return tag ? this.within(tag, line, children) : children();
+      }
+    }
+  }
+}
+
+/** A page's prose and comments. Code and block quotations are left out. */
+export function readPage(source: string, isMdx: boolean): { passages: Passage[]; comments: Comment[] } {
+  const reader = new PageReader();
+  reader.node((isMdx ? mdxToMdast : markdownToMdast)(source, { features: { directive: true } }));
+  return { passages: reader.collector.passages, comments: reader.comments };
+}

@@ -1,0 +1,66 @@
+/** Words that state a result when they are all that a cell or list item says. */
+export const statusWords = [
+  ...['pass', 'passed', 'passes', 'passing', 'fail', 'failed', 'fails', 'failing', 'blocked', 'skipped'],
+  ...['expected failure', 'supported', 'unsupported', 'implemented', 'unimplemented', 'built'],
+  ...['available', 'available now', 'unavailable', 'conformant', 'compliant', 'compatible', 'incompatible'],
+  ...['verified', 'validated', 'tested', 'untested', 'works', 'working', 'full support', 'partial support'],
+];
+
+/** Marks that state a result wherever they stand in a cell or list item. */
+export const statusMarks = [
+  '✅',
+  '✔',
+  '✓',
+  '☑',
+  '❌',
+  '❎',
+  '✖',
+  '✗',
+  '✘',
+  '🟢',
+  '🟡',
+  '🟠',
+  '🔴',
+  '⛔',
+  '🚫',
+  ':white_check_mark:',
+  ':heavy_check_mark:',
+  ':x:',
+];
+
+const number = String.raw`(?<![\w./:#-])(?:\d[\d,]*(?:\.\d+)?|zero)`;
+const kindsOf = String.raw`(?:(?:scored|unscored|required|conformance|server|client|unit|official|mcp)\s+){0,3}`;
+const unit = String.raw`${kindsOf}(?:scenarios?|tests?|checks?|(?:test\s+)?cases?)\b`;
+const outcome = String.raw`(?:pass(?:ed|es|ing)?|fail(?:ed|s|ing|ures?)?|blocked|skipped)\b`;
+const ratio = String.raw`${number}\s*(?:/|(?:out\s+)?of(?:\s+the)?)\s*\d[\d,]*`;
+// "3 failed attempts" is ordinary prose: a bare tally ends, or goes on with a unit or a linking word.
+const tallyEnd = String.raw`(?=\s*(?:$|[^\w\s]|\d|${unit}|(?:and|on|in|at|of|out|with|for|against)\b))`;
+const notACount = String.raw`(?<!\b(?:step|attempt|version|http|status|code|port|line|node|job|run|build)\s)`;
+
+export const tallyPatterns = [
+  String.raw`${ratio}\s+(?:${unit}|${outcome})`,
+  String.raw`${number}\s+${unit}\s+(?:(?:are|were|is|was|have|now|all)\s+){0,2}${outcome}`,
+  String.raw`${notACount}${number}\s+(?:pass(?:ed|ing)|fail(?:ed|ing|ures)|blocked|skipped)\b${tallyEnd}`,
+  String.raw`\b(?:pass|fail)(?:e[sd]|s|ing)?\s+(?:all\s+)?(?:${ratio}|${number}\s+${unit})`,
+  String.raw`\b(?:passed|failed|passing|failing|blocked|skipped)\s*[:=]\s*\d+${tallyEnd}`,
+  String.raw`${number}\s*%\s+(?:of\s+(?:the\s+)?${unit}\s+)?(?:${outcome}|conforman(?:t|ce)|complian(?:t|ce))`,
+  String.raw`\bpass\s+rate\s*(?:of|is|:)\s*\d[\d.]*`,
+];
+
+const wholly = String.raw`(?:fully|completely|entirely)`;
+const conformant = String.raw`(?:[\w.-]+[\s-]){0,2}?(?:conformant|compliant)\b`;
+const fewWords = String.raw`(?:[\w@/.,'’-]+\s+){0,5}?`;
+
+export const assertionPatterns = [
+  String.raw`\b(?:is|are|it['’]s|we['’]re)\s+(?:(?:now|also|an?|${wholly})\s+){0,3}(?!not\b|non-)${conformant}`,
+  String.raw`\b${wholly}[\s-]+${conformant}`,
+  String.raw`\bpass(?:es|ed)?\s+(?:all|every|each)\s+(?:of\s+)?(?:the\s+|its\s+|our\s+)?${unit}`,
+  String.raw`\bpass(?:es|ed)\s+the\s+${fewWords}(?:conformance|compliance|test)\s+(?:suite|tests)\b`,
+  String.raw`\b(?:all|every)\s+(?:of\s+)?(?:the\s+|our\s+)?${unit}\s+(?:(?:are|is|have|has|now)\s+){0,2}(?:pass(?:es|ed|ing)?|green)\b`,
+  String.raw`\b(?:conforms|complies)\s+(?:fully\s+)?(?:to|with)\s+the\s+${fewWords}(?:spec|specification|protocol|standard)\b`,
+  String.raw`\bfully\s+(?:implements|supports)\s+the\s+${fewWords}(?:spec|specification|protocol|standard)\b`,
+];
+
+/** Earlier in a clause, these make what follows a condition, a demand or a denial, and so no assertion. */
+export const hedges =
+  /\b(?:if|when|whenever|whether|until|unless|once|before|not|never|no|must|should|would|cannot|ensure|sure|means?|verify|only)\b[^.,;:!?]*$/i;

@@ -1,0 +1,52 @@
+import { stringify } from 'yaml';
+import { loadProject } from '../../src/project/load.ts';
+import { loadReport } from '../../src/project/report.ts';
+import { settingsDigest } from '../../src/project/settings.ts';
+import { sourcesDigest } from '../../src/project/sources.ts';
+import { writeRun } from '../../src/store/write.ts';
+import { makeFolder, writeFiles } from './cli.js';
+
+const outcomes = { pass: 'success', fail: 'failure', warn: 'warning', skip: 'untested', info: 'info' };
+
+/** Scenarios from `{ id: 'pass' }` or `{ id: { check: 'fail', other: { outcome: 'untested', code } } }`. */
+export function scenariosOf(results) {
+  const checkOf = ([id, word]) =>
+    typeof word === 'string' ? { id, outcome: outcomes[word], raw: word } : { id, raw: 'raw', ...word };
+  return Object.entries(results).map(([id, checks]) => ({
+    id,
+    checks: Object.entries(typeof checks === 'string' ? { [id]: checks } : checks).map(checkOf),
+  }));
+}
+
+/** A project on disk whose settings can be rewritten, and whose runs are stored without running a suite. */
+export function makeProject(settings = {}, files = {}) {
+  const root = makeFolder(files);
+  let clock = Date.now() - 3_600_000;
+  const project = {
+    root,
+    write: (more) => writeFiles(root, more),
+    configure: (config) =>
+      project.write({ 'verdicts.yaml': stringify({ targets: { unit: { format: 'junit' } }, ...config }) }),
+    claims: (claims) => project.write({ 'content/claims.yaml': stringify(claims) }),
+    baseline: (entries) => project.write({ 'content/baseline.yaml': stringify(entries) }),
+    report: async () => loadReport(await loadProject(root)),
+    causes: async () => (await project.report()).gate.causes.map(({ cause }) => cause),
+    async record(results, { target: id = 'unit', ...provenance } = {}) {
+      const loaded = await loadProject(root);
+      const target = loaded.targets.find((each) => each.id === id);
+      return writeRun(loaded.dirs.results, {
+        target: id,
+        facts: { scenarios: scenariosOf(results) },
+        provenance: {
+          ...{ origin: 'ingest', resultFormat: 'junit', timeSource: 'flag' },
+          startedAt: new Date((clock += 1000)).toISOString(),
+          settings: settingsDigest(target),
+          sources: sourcesDigest(loaded, target),
+          ...provenance,
+        },
+      });
+    },
+  };
+  project.configure(settings);
+  return project;
+}

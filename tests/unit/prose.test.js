@@ -1,0 +1,91 @@
+import { describe, expect, test } from 'vitest';
+import { guardProse } from '../../src/views/prose/index.ts';
+
+const guard = (source, { file = 'page.md', ...config } = {}) =>
+  guardProse(source, { file, config: { words: [], assertions: [], allow: [], pages: [], ...config } });
+const table = (cell, header = 'Notes') => `| Feature | ${header} |\n|---|---|\n| Tools | ${cell} |\n`;
+
+test.each([
+  [table('Passed'), 3],
+  [table('**Available now**'), 3],
+  [table('[Supported](/a)'), 3],
+  [table('Blocked — see below'), 3],
+  [table('Not built on this route'), 3],
+  [table('Streaming ✅'), 3],
+  [table('Yes', 'Supported?'), 3],
+  [table('37/37', 'Result'), 3],
+  [table('12', 'Passed'), 3],
+  ['- Tools\n- Passed.\n', 2],
+  ['1. Sampling: not yet supported\n', 1],
+  ['- ✅ Tools\n', 1],
+  ['The last run\nrecorded **9** passed.\n', 2],
+  ['We reach 37/37 scenarios.', 1],
+  ['It passes 28 of 30 today.', 1],
+  ['In all, 30 scored scenarios pass.', 1],
+  ['The server is fully conformant.', 1],
+  ['Acme is MCP-compliant.', 1],
+  ['When run in CI, it passes the official conformance suite.', 1],
+  ['## All tests pass', 1],
+  ['---\ntitle: Home\ndescription: 9 passed, as always\n---\n', 3],
+  ['---\ntitle: A fully compliant server\n---\n', 2],
+  ['<table>\n<tr><td>Tools</td>\n<td><b>Pass&#101;d</b></td></tr>\n</table>', 3],
+  ['Some <code>x</code> and <b>9 passed</b>.', 1],
+  [':::note\nThe server is fully conformant.\n:::', 2],
+  [':::claim{id=a}\nWe saw 9 passed.\n:::', 2],
+  ['<!-- verdicts:start ::overview -->\n\n- Passed\n', 3],
+])('a typed status is found in %j', (source, line) => {
+  expect(new Set(guard(source).map((problem) => problem.line))).toEqual(new Set([line]));
+});
+
+test.each([
+  'The token is passed in a header.',
+  '- Supported versions are listed below.\n- Passed to the handler as JSON',
+  'The account locks after 3 failed attempts. Step 2 failed. We meet at 10:30.',
+  table('Yes', 'Required'),
+  table(':verdict[tools]', 'Supported'),
+  table('`passed`'),
+  'It printed `9 passed` and "all tests pass", or “9 passed”.',
+  '```\n9 passed\n```\n\n> It is fully conformant.\n\n<pre>9 passed</pre>',
+  'To see whether a server is conformant, run the suite. It is not fully compliant. Is it fully conformant?',
+  ':::claim{id=a}\nThe server is fully conformant.\n:::',
+  ':count[passed]{target=unit} scenarios passed.',
+  '<!-- verdicts:start ::overview -->\n\n- Passed\n\n<!-- verdicts:end -->',
+])('nothing is found in %j', (source) => {
+  expect(guard(source)).toEqual([]);
+});
+
+test('MDX components are read like HTML', () => {
+  const source =
+    'import X from "x";\n\n<Card title="9 passed">\n  <ul><li><Badge text="Supported" /></li></ul>\n</Card>\n';
+  expect(guard(source, { file: 'page.mdx' }).map(({ line }) => line)).toEqual([3, 4]);
+});
+
+describe('an opt-out', () => {
+  test('covers its line, or the next if it stands alone', () => {
+    expect(guard('- Passed <!-- verdicts-ignore: a legend -->\n- Failed\n').map(({ line }) => line)).toEqual([
+      2,
+    ]);
+    expect(guard('<!-- verdicts-ignore: an example -->\nSay 9 passed.\n')).toEqual([]);
+    expect(guard('Say 9 passed. {/* verdicts-ignore: an example */}\n', { file: 'page.mdx' })).toEqual([]);
+    expect(guard('---\ntitle: 9 passed # verdicts-ignore: a name\n---\n')).toEqual([]);
+  });
+
+  test('needs a reason, and something to cover', () => {
+    expect(guard('- Passed <!-- verdicts-ignore -->').map(({ message }) => message)).toContain(
+      'this opt-out gives no reason',
+    );
+    expect(guard('Plain. <!-- verdicts-ignore: why -->')).toMatchObject([
+      { message: 'this opt-out is not needed' },
+    ]);
+  });
+});
+
+test('the words are configurable', () => {
+  expect(
+    guard(table('Bestanden') + '\nIt is battle tested.', {
+      words: ['bestanden'],
+      assertions: ['battle tested'],
+    }),
+  ).toHaveLength(2);
+  expect(guard(table('Available'), { allow: ['Available'] })).toEqual([]);
+});
