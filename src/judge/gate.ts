@@ -17,6 +17,9 @@ function targetCause(target: TargetReport): [GateCause, string] | undefined {
   if (target.policy.reportOnly) return undefined;
   if (!target.run) return ['no-run', 'No run is recorded.'];
   if (target.freshness.state === 'stale') return ['stale', target.freshness.detail];
+  if (!target.policy.gateUnscored && !target.scenarios.some(({ scored }) => scored)) {
+    return ['nothing-scored', 'None of its scenarios is scored, so nothing could turn the gate red.'];
+  }
   if (target.control === undefined || target.counts.scenarios.failed > 0) return undefined;
   return [
     'control-did-not-fail',

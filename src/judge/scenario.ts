@@ -14,10 +14,10 @@ export function isRealPass(check: CheckResult): boolean {
   return check.verdict === 'passed' && !check.bookkeeping;
 }
 
-/** Whether a check keeps its scenario from passing. Bookkeeping that did not fail only follows the others. */
+/** Whether a check keeps its scenario from passing. Bookkeeping that succeeded only follows the others. */
 export function countsAgainst(check: CheckResult): boolean {
   if (check.outsideRollUp || check.verdict === 'passed') return false;
-  return check.verdict === 'failed' || !check.bookkeeping;
+  return check.verdict === 'failed' || check.reason.detail !== onlyBookkeeping.detail;
 }
 
 /** Why a scenario does not pass although no check counts against it. */

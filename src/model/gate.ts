@@ -7,6 +7,10 @@ export const gateCauses = {
     title: 'Targets with no run',
     remedy: 'Run them with `verdicts run`, or record their results with `verdicts ingest`.',
   },
+  'nothing-scored': {
+    title: 'Targets with nothing scored',
+    remedy: 'Set `gateUnscored` or `reportOnly` on them.',
+  },
   stale: {
     title: 'Stale evidence',
     remedy: 'Run them again with `verdicts run --changed`, or ingest newer results.',

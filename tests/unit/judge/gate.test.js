@@ -163,6 +163,14 @@ describe('the gate goes red, then green, for', () => {
     expect((await project.report()).totals.scenarios).toEqual({ passed: 1, failed: 0, blocked: 0 });
   });
 
+  test('a target with nothing scored', async () => {
+    const tasks = { format: 'mcp', role: 'server', protocol: '2026-07-28', scenarios: 'tasks-lifecycle' };
+    const project = await recorded({ 'tasks-lifecycle': 'pass' }, { settings: unit(tasks) });
+    await expectRedThenGreen(project, 'nothing-scored', () =>
+      project.configure(unit({ ...tasks, gateUnscored: true })),
+    );
+  });
+
   test('a failure, until its target is report-only', async () => {
     const project = await recorded({ a: 'fail' });
     await expectRedThenGreen(project, 'unexpected-failure', () =>

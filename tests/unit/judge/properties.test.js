@@ -86,8 +86,8 @@ function judge({ targets, claims, baseline }) {
 
 const holds = (property) =>
   fc.assert(
-    fc.property(world, (input) => property(judge(input), input)),
-    { seed: 2027, numRuns: 1500 },
+    fc.property(world, (input) => void property(judge(input), input)),
+    { seed: 2027, numRuns: 3000 },
   );
 
 /** Read from the input, so that it owes nothing to the judge. */
@@ -100,9 +100,9 @@ function hasRealSuccess(input, target, scenario) {
   );
 }
 
-test('nothing passes without a real, fresh success beneath it', () => {
+test('nothing passes without a real, fresh success beneath it', async () => {
   const seen = { scenarios: 0, claims: 0 };
-  holds((report, input) => {
+  await holds((report, input) => {
     for (const { id, scenarios } of report.targets) {
       for (const scenario of scenarios.filter(({ verdict }) => verdict === 'passed')) {
         seen.scenarios++;
@@ -127,14 +127,14 @@ test('nothing passes without a real, fresh success beneath it', () => {
   expect(Math.min(seen.scenarios, seen.claims)).toBeGreaterThan(10);
 });
 
-test('everything that is blocked has a code and a detail', () => {
-  holds((report) => {
+test('everything that is blocked has a code and a detail', async () => {
+  await holds((report) => {
     expect(reportSchema.safeParse(report).error).toBeUndefined();
     expect(JSON.stringify(report)).not.toMatch(/"detail":"\s*"/);
   });
 });
 
-test('the baseline hides no failure', () => {
+test('the baseline hides no failure', async () => {
   const verdicts = ({ targets }) =>
     targets.flatMap(({ scenarios }) =>
       scenarios
@@ -144,11 +144,13 @@ test('the baseline hides no failure', () => {
         ])
         .filter(Boolean),
     );
-  holds((report, input) => expect(verdicts(report)).toEqual(verdicts(judge({ ...input, baseline: [] }))));
+  await holds((report, input) =>
+    expect(verdicts(report)).toEqual(verdicts(judge({ ...input, baseline: [] }))),
+  );
 });
 
-test('with no baseline, the gate is green only if every scored scenario passed', () => {
-  holds((_, input) => {
+test('with no baseline, the gate is green only if every scored scenario passed', async () => {
+  await holds((_, input) => {
     const { gate, targets } = judge({ ...input, baseline: [] });
     if (gate.state === 'green') expect(targets.map(({ verdict }) => verdict)).toEqual(['passed', 'passed']);
   });
