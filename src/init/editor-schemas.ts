@@ -1,7 +1,11 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { baselineSchema } from '../model/baseline.ts';
 import { claimsSchema } from '../model/claims.ts';
 import { configSchema } from '../model/config.ts';
+import type { Project } from '../model/project.ts';
+import { scratchFolder } from '../project/scratch.ts';
 
 const schemas = {
   'verdicts.json': configSchema,
@@ -18,4 +22,10 @@ export function editorSchemas(): Record<string, string> {
       `${JSON.stringify(z.toJSONSchema(schema, { io: 'input', target: 'draft-7' }), null, 2)}\n`,
     ]),
   );
+}
+
+/** Puts the schemas where the files that `init` writes refer to them. */
+export function writeEditorSchemas(project: Project): void {
+  const folder = scratchFolder(project, 'schemas');
+  for (const [name, text] of Object.entries(editorSchemas())) writeFileSync(join(folder, name), text);
 }

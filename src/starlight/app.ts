@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Astro from 'astro';
 import { globSync } from 'tinyglobby';
+import { writeEditorSchemas } from '../init/editor-schemas.ts';
 import { InputError } from '../model/problem.ts';
 import type { Project } from '../model/project.ts';
 import { scratchFolder } from '../project/scratch.ts';
@@ -41,6 +42,9 @@ export async function openApp(project: Project, command: 'build' | 'dev'): Promi
   const scratch = mkdtempSync(join(scratchFolder(project), `${command}-`));
   process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
   process.once('SIGINT', () => process.exit(130)).once('SIGTERM', () => process.exit(143));
+
+  // They are not committed, so a fresh clone gets them here.
+  writeEditorSchemas(project);
 
   const isHost = usesPlugin(project.root);
   if (!isHost) (await import('./standalone/scaffold.ts')).scaffold(project.root, scratch, command === 'dev');

@@ -11,10 +11,10 @@ export function distantComponents(): VitePlugin {
     load: {
       order: 'pre',
       filter: { id: /^\/.*\.astro\?astro&/ },
-      handler(id) {
+      handler(id, options) {
         const load = this.environment.plugins.find(({ name }) => name === 'astro:build')?.load;
         if (typeof load !== 'object' || !existsSync(id.slice(0, id.lastIndexOf('?')))) return undefined;
-        return load.handler.call(this, `/@fs${id}`);
+        return load.handler.call(this, `/@fs${id}`, options);
       },
     },
   };

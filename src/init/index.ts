@@ -1,0 +1,69 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import { InputError } from '../model/problem.ts';
+import type { Project } from '../model/project.ts';
+import { isRunnable } from '../model/target.ts';
+import { yamlPath } from '../project/content-file.ts';
+import { loadProject } from '../project/load.ts';
+import { pathFrom } from '../project/paths.ts';
+import { namesSubject, type Answers } from './answers.ts';
+import { firstConfig } from './config.ts';
+import { writeEditorSchemas } from './editor-schemas.ts';
+import { baselineComment, claimsComment, configComments, firstClaims, heading, yamlText } from './texts.ts';
+
+function writeIfAbsent(root: string, path: string, text: string): void {
+  const isNew = !existsSync(path);
+  if (isNew) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text, { flag: 'wx' });
+  }
+  console.log(`${isNew ? 'Wrote' : 'Kept'} ${pathFrom(root, path)}`);
+}
+
+function writeContent(project: Project): void {
+  const files = {
+    claims: [claimsComment, yamlText(firstClaims(project))],
+    baseline: [baselineComment, ''],
+  } as const;
+  for (const [name, [comment, text]] of Object.entries(files)) {
+    const path = yamlPath(project.root, project.dirs.content, name);
+    writeIfAbsent(project.root, path, heading(dirname(path), project.root, name, comment) + text);
+  }
+}
+
+function nextSteps({ targets }: Project): string {
+  const first = targets.some(isRunnable) ? 'verdicts run' : `verdicts ingest ${targets[0]?.id} <path>`;
+  return `\nNext:\n  ${first}\n  verdicts check\n  verdicts build`;
+}
+
+/** Writes what a project lacks, and overwrites nothing. */
+export async function initProject(root: string, flags: Answers): Promise<void> {
+  const path = yamlPath(root, root, 'verdicts');
+  const isNew = !existsSync(path);
+  if (!isNew && (namesSubject(flags) || flags.title || flags.site || flags.header)) {
+    const hint =
+      'Make the change in that file. Without these flags, `init` adds only the files that are missing.';
+    throw new InputError({
+      file: basename(path),
+      message: 'is already there, and `init` overwrites nothing',
+      hint,
+    });
+  }
+  const asks = isNew && !namesSubject(flags) && process.stdin.isTTY && process.stdout.isTTY;
+  const answers = asks ? await (await import('./questions.ts')).askQuestions(flags, basename(root)) : flags;
+  const comment = namesSubject(answers)
+    ? ''
+    : 'To run the suite, give the target a `start`, `stdio` or `url`.';
+  const config = isNew ? yamlText(await firstConfig(root, answers), configComments) : '';
+  writeIfAbsent(root, path, heading(root, root, 'verdicts', comment) + config);
+
+  const project = await loadProject(root);
+  writeContent(project);
+  writeEditorSchemas(project);
+  if (answers.github) {
+    const { githubFiles } = await import('../github/workflows.ts');
+    for (const [file, text] of Object.entries(githubFiles(project)))
+      writeIfAbsent(root, resolve(root, file), text);
+  }
+  console.log(nextSteps(project));
+}

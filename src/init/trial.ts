@@ -1,0 +1,68 @@
+import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+import { unexpectedResults } from '../judge/unexpected.ts';
+import { configFile } from '../model/config.ts';
+import { InputError } from '../model/problem.ts';
+import type { Project } from '../model/project.ts';
+import type { ReasonCode } from '../model/reasons.ts';
+import type { TargetReport } from '../model/report.ts';
+import { loadProject } from '../project/load.ts';
+import { loadReport } from '../project/report.ts';
+import { ownFile } from '../starlight/own-file.ts';
+import { scoredProtocols, type DraftTarget } from './target.ts';
+
+/** Loads settings that are not yet written, from the scratch folder `folder`. */
+export async function loadDraft(folder: string, config: object): Promise<Project> {
+  writeFileSync(join(folder, configFile), stringify(config));
+  return loadProject(folder).catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(error.problems.map(({ message, hint }) => ({ message, hint })));
+  });
+}
+
+/** The reasons for which a healthy server, built without the suite's fixtures, cannot be tested. */
+export const ordinaryCodes: ReasonCode[] = [
+  'missing-fixture',
+  'capability-not-declared',
+  'would-call-real-tool',
+  'not-applicable',
+  'inconclusive',
+];
+
+function isServed({ counts, blockedBy }: TargetReport): boolean {
+  return counts.scenarios.passed > 0 && !blockedBy['version-not-served'];
+}
+
+export type Findings = { protocols: string[]; allowBlocked: ReasonCode[] } | { trouble: string };
+
+/** Runs the suite once, recording nothing, to see which versions the server speaks and what it lacks. */
+export async function tryServer(
+  root: string,
+  folder: string,
+  target: DraftTarget,
+  protocols = scoredProtocols,
+): Promise<Findings> {
+  const timeouts = { scenario: '10s', run: '1m' };
+  const server = { ...target, protocol: protocols, cwd: root, timeouts };
+  const project = await loadDraft(folder, { targets: { server } });
+  const run = spawnSync(process.execPath, [ownFile('../cli.ts'), 'run'], { cwd: folder, encoding: 'utf8' });
+  if (run.status !== 0) return { trouble: run.stderr.trim() };
+
+  const { targets } = await loadReport(project, { ignoreStaleness: true });
+  const served = targets.filter(isServed);
+  if (served.length === 0) {
+    const [reason] = targets.flatMap(({ scenarios }) =>
+      scenarios.flatMap((each) => (each.verdict === 'blocked' ? each.reason : [])),
+    );
+    return { trouble: reason?.detail ?? 'No scenario passed.' };
+  }
+  const seen = new Set(
+    unexpectedResults(served, []).map((result) => result.verdict === 'blocked' && result.reason.code),
+  );
+  return {
+    protocols: served.flatMap(({ protocol }) => protocol ?? []),
+    allowBlocked: ordinaryCodes.filter((code) => seen.has(code)),
+  };
+}
