@@ -1,0 +1,102 @@
+import { join } from 'node:path';
+import { currentRun } from '../lib/store/read.js';
+import { writeRun } from '../lib/store/write.js';
+import { ingestAndBuild } from './against-allure.js';
+import { junitProject, remove } from './inputs.js';
+import { cost, count, ratio, sideBySide, table, verdicts } from './measure.js';
+import { starlightSite } from './peers.js';
+
+export function coldBuild(folder) {
+  remove(folder, 'dist', '.verdicts');
+  return verdicts(folder, ['build']);
+}
+
+export const check = (folder) => verdicts(folder, ['check'], { exitCodes: [0, 1] });
+
+async function ingested(cases) {
+  const folder = junitProject(cases);
+  await verdicts(folder, ['ingest', 'unit', 'junit']);
+  return folder;
+}
+
+export async function floor(repeats) {
+  const folder = await ingested(1000);
+  const { ours, empty } = await sideBySide(repeats, {
+    ours: () => coldBuild(folder),
+    empty: starlightSite().build,
+  });
+  const row = table(
+    'Against Starlight’s own floor',
+    '`build`, 1,000 cases',
+    'An empty Starlight site',
+    'Ratio',
+  );
+  row(cost(ours), cost(empty), ratio(ours.seconds, empty.seconds));
+}
+
+/** Stores earlier runs that each differ from the next in one scenario. */
+function addHistory(folder, runs) {
+  const results = join(folder, 'results');
+  const { run, facts } = currentRun(results, 'unit');
+  for (let age = 1; age < runs; age++) {
+    const broken = (scenario) => ({
+      ...scenario,
+      checks: [{ id: 'case', outcome: 'failure', raw: 'failure' }],
+    });
+    const scenarios = facts.scenarios.map((scenario, index) => (index === age ? broken(scenario) : scenario));
+    const startedAt = new Date(Date.parse(run.startedAt) - age * 3_600_000).toISOString();
+    writeRun(results, { target: 'unit', provenance: { ...run, startedAt }, facts: { scenarios } });
+  }
+  return folder;
+}
+
+export async function history(repeats) {
+  const [short, long] = [await ingested(1000), addHistory(await ingested(1000), 1000)];
+  const row = table('History, at 1,000 cases a run', 'Command', 'One run', '1,000 runs', 'Ratio');
+  for (const [name, command] of Object.entries({ build: coldBuild, check })) {
+    const { one, many } = await sideBySide(repeats, { one: () => command(short), many: () => command(long) });
+    row(`\`${name}\``, cost(one), cost(many), ratio(many.seconds, one.seconds));
+  }
+}
+
+function claimsOnSuites(claims) {
+  const claim = (_, index) =>
+    `- { id: c${index}, title: Claim ${index}, evidence: [{ target: unit, scenarios: ['*.Suite${index * 50}*'] }] }`;
+  return { 'content/claims.yaml': Array.from({ length: claims }, claim).join('\n') };
+}
+
+export async function shapes(repeats) {
+  const inputs = [
+    ['the usual mix', 100_000],
+    ['one file, one suite', 100_000, { perFile: 100_000, perSuite: 100_000 }],
+    ['20,000 files', 100_000, { perFile: 5 }],
+    ['all failing, with 2 KB traces', 100_000, { failEvery: 1, messageLines: 50 }],
+    ['1,000 claims with wildcards', 100_000, {}, claimsOnSuites(1000)],
+    ['the usual mix', 1_000_000],
+  ];
+  const row = table(
+    'Other shapes',
+    'Cases',
+    'Shape',
+    '`ingest` + `build`',
+    'Output',
+    'Largest page',
+    '`check`',
+  );
+  for (const [name, cases, shape, files] of inputs) {
+    const folder = junitProject(cases, shape, files);
+    const { built, checked } = await sideBySide(repeats, {
+      built: () => ingestAndBuild(folder),
+      checked: () => check(folder),
+    });
+    row(
+      count(cases),
+      name,
+      cost(built),
+      `${built.output.toFixed(0)} MB`,
+      `${built.largestPage.toFixed(0)} KB`,
+      cost(checked),
+    );
+    remove(folder, '.');
+  }
+}

@@ -1,0 +1,44 @@
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { makeFolder, remove, writeFiles } from './inputs.js';
+import { measure, repository } from './measure.js';
+
+function programOf(folder, name) {
+  const home = join(folder, 'node_modules', name);
+  const { bin, version } = JSON.parse(readFileSync(join(home, 'package.json'), 'utf8'));
+  return { path: join(home, bin[name] ?? bin), version };
+}
+
+/** Allure 3, installed apart from the project's dependencies. */
+export async function allure() {
+  const folder = join(repository, '.tools/allure');
+  if (!existsSync(join(folder, 'node_modules/allure'))) {
+    writeFiles(folder, { 'package.json': '{ "private": true }' });
+    await execa('npm', ['install', '--ignore-scripts', 'allure@3'], { cwd: folder });
+  }
+  return programOf(folder, 'allure');
+}
+
+export const astro = programOf(repository, 'astro').path;
+
+/** A Starlight site of one page, on the project's own Astro. Returns a function that builds it from nothing. */
+export function starlightSite(files = {}) {
+  const folder = makeFolder({
+    'package.json': '{ "type": "module" }',
+    'astro.config.mjs': `import starlight from '@astrojs/starlight';
+      export default { cacheDir: '.cache', integrations: [starlight({ title: 'Empty' })] };`,
+    'src/content.config.ts': `import { defineCollection } from 'astro:content';
+      import { docsLoader } from '@astrojs/starlight/loaders';
+      import { docsSchema } from '@astrojs/starlight/schema';
+      export const collections = { docs: defineCollection({ loader: docsLoader(), schema: docsSchema() }) };`,
+    'src/content/docs/index.md': '---\ntitle: Home\n---\n\nHello.\n',
+    ...files,
+  });
+  symlinkSync(join(repository, 'node_modules'), join(folder, 'node_modules'));
+  const build = () => {
+    remove(folder, 'dist', '.astro', '.cache');
+    return measure(folder, [astro, 'build']);
+  };
+  return { folder, build };
+}
