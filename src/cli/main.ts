@@ -19,6 +19,8 @@ const commands: Record<string, [summary: string, load: Definition]> = {
   sync: ['fill marked blocks in Markdown files', () => import('./sync.ts')],
   plan: ['print the targets as a CI matrix, or close a batch', () => import('./plan.ts')],
   comment: ['post a diff as a pull request’s one comment', () => import('./comment.ts')],
+  pages: ['publish the site or a preview on a Pages branch', () => import('./pages.ts')],
+  history: ['keep runs on a branch of their own', () => import('./history.ts')],
   prune: ['delete old runs', () => import('./prune.ts')],
 };
 

@@ -1,7 +1,7 @@
 import type { ResultChange } from '../model/changes.ts';
 import { oneLine } from '../model/printable.ts';
 import type { CheckResult, ClaimReport, ScenarioResult } from '../model/report.ts';
-import { worst } from '../model/verdict.ts';
+import { measured, worst } from '../model/verdict.ts';
 import { byId, compare, eachPair } from './diff-verdicts.ts';
 
 const longestMessage = 500;
@@ -21,13 +21,16 @@ function sharedIds(...sides: CheckResult[][]): Set<string> {
   return shared;
 }
 
+/** Bookkeeping that did not fail only follows the other checks. */
+const isQuiet = (check?: CheckResult) => !check || (check.bookkeeping && check.verdict !== 'failed');
+
 function checkChanges(target: string, base: ScenarioResult, head: ScenarioResult): ResultChange[] {
   const changes: ResultChange[] = [];
   const shared = sharedIds(base.checks, head.checks);
   const keyOf = ({ id, name }: CheckResult) => (shared.has(id) ? `${id}\0${name}` : id);
   eachPair(base.checks, head.checks, keyOf, ({ id, name }, before, after) => {
     const change = compare(before, after);
-    if (!change) return;
+    if (!change || (isQuiet(before) && isQuiet(after))) return;
     const title = shared.has(id) ? name : undefined;
     const place = { target, scenario: head.id, check: id, title, unscored: !head.scored || undefined };
     changes.push({ ...change, unit: 'check', ...place, message: failureMessage(after) });
@@ -35,12 +38,19 @@ function checkChanges(target: string, base: ScenarioResult, head: ScenarioResult
   return changes;
 }
 
-/** A scenario's only check changes with it, and would say the same thing twice. */
-function hasOneCheck({ checks: [before, ...others] }: ScenarioResult, { checks }: ScenarioResult): boolean {
-  return others.length === 0 && checks.length === 1 && checks[0]?.id === before?.id;
+/** Whether the changes of a scenario's checks would only repeat its own. */
+function saysItAll(base: ScenarioResult, head: ScenarioResult): boolean {
+  const [before, after] = [base.checks, head.checks];
+  if (before.length === 1 && after.length === 1) return before[0]?.id === after[0]?.id;
+  // Where it loses all of its checks, only passes inside one that did not pass are news.
+  if (after.length === 0)
+    return (
+      measured(base).verdict === 'passed' || !before.some((check) => measured(check).verdict === 'passed')
+    );
+  return before.length === 0 && measured(head).verdict === 'passed';
 }
 
-/** The scenarios that changed, each followed by its checks that did. An added or vanished one lists none. */
+/** The scenarios that changed, each followed by its checks that did. */
 export function scenarioChanges(
   target: string,
   base: ScenarioResult[],
@@ -61,8 +71,10 @@ export function scenarioChanges(
         message,
       });
     }
-    if (!before || !after || hasOneCheck(before, after)) return;
-    for (const check of checkChanges(target, before, after)) changes.push(check);
+    if (!before) return;
+    const now = after ?? { ...before, checks: [] };
+    if (saysItAll(before, now)) return;
+    for (const check of checkChanges(target, before, now)) changes.push(check);
   });
   return changes;
 }

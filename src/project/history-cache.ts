@@ -37,11 +37,12 @@ export function openStepCache(project: Project, target: Target, baseline: Baseli
   const rules = rulesOf(project, target, baseline);
   const text = readFileSync(path, { encoding: 'utf8', flag: 'a+' });
   const json = text.slice(text.indexOf('\n') + 1);
+  const known = text === sealed(rules, json) ? stepsSchema.parse(JSON.parse(json)) : {};
   return {
-    steps: text === sealed(rules, json) ? stepsSchema.parse(JSON.parse(json)) : {},
+    steps: known,
     save(steps: Map<string, HistoryStep>): void {
-      const updated = sealed(rules, JSON.stringify(Object.fromEntries(steps)));
-      if (updated !== text) writeFileSync(path, updated);
+      if (steps.keys().every((key) => key in known)) return;
+      writeFileSync(path, sealed(rules, JSON.stringify(Object.fromEntries(steps))));
     },
   };
 }

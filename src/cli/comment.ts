@@ -1,0 +1,32 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { changesSchema } from '../model/changes.ts';
+import { parseData, readDataFile } from '../project/published-data.ts';
+import { isWebUrl } from '../views/document/safe.ts';
+import { wholeNumber } from './whole-number.ts';
+
+function webUrl(value: string): string {
+  if (isWebUrl(value)) return value;
+  throw new InvalidArgumentError('It must be an http or https URL.');
+}
+
+export default function define(command: Command): void {
+  command
+    .argument(
+      '[changes]',
+      'a file from `verdicts diff --format json`; without one, the comment says that there are no results',
+    )
+    .option('--pr <number>', 'the pull request; by default, that of the workflow’s event', wholeNumber)
+    .option('--preview <url>', 'where the preview is served', webUrl)
+    .addHelpText(
+      'after',
+      '\nIt reads GITHUB_TOKEN and GITHUB_REPOSITORY.\n\nExample:\n  verdicts comment changes.json --pr 12',
+    )
+    .action(async (file: string | undefined, options: { pr?: number; preview?: string }) => {
+      const hint = 'Give the output of `verdicts diff --format json`.';
+      const changes =
+        file === undefined ? undefined : parseData(changesSchema, readDataFile(file), { file, hint });
+      const { postComment } = await import('../github/comment.ts');
+      const url = await postComment(changes, options);
+      if (url) console.log(url);
+    });
+}

@@ -1,0 +1,60 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { duration } from '../model/fields.ts';
+import { collecting, InputError, throwIfAny, type Problem } from '../model/problem.ts';
+import { loadProject } from '../project/load.ts';
+import { pathFrom } from '../project/paths.ts';
+import { now } from '../project/report.ts';
+import { selectTargets } from '../project/select.ts';
+import { deleteRuns, expiredRuns } from '../store/prune.ts';
+import { count } from '../views/parts/words.ts';
+import { wholeNumber } from './whole-number.ts';
+
+interface Options {
+  keep?: number;
+  olderThan?: number;
+  dryRun?: boolean;
+}
+
+function age(value: string): number {
+  const { data, error } = duration.safeParse(value);
+  if (error) throw new InvalidArgumentError('It must be a length of time with its unit, such as 90d.');
+  return data;
+}
+
+async function prune(references: string[], { keep, olderThan, dryRun }: Options): Promise<void> {
+  if (keep === undefined && olderThan === undefined) {
+    throw new InputError({ message: 'prune needs a limit', hint: 'Give --keep, --older-than, or both.' });
+  }
+  const project = await loadProject(process.cwd());
+  const { results } = project.dirs;
+  const since = olderThan === undefined ? undefined : new Date(Math.max(0, now().getTime() - olderThan));
+  const problems: Problem[] = [];
+  let expired: string[] = [];
+  for (const { id } of selectTargets(project, references)) {
+    expired = expired.concat(
+      (await collecting(problems, () => expiredRuns(results, id, { keep, since }, problems))) ?? [],
+    );
+  }
+  if (!dryRun) deleteRuns(results, expired);
+  const summary = `${dryRun ? 'Would delete' : 'Deleted'} ${count(expired.length, 'run')}.`;
+  console.log(
+    expired
+      .map((folder) => pathFrom(project.root, folder))
+      .concat(summary)
+      .join('\n'),
+  );
+  throwIfAny(problems);
+}
+
+export default function define(command: Command): void {
+  command
+    .argument('[target...]', 'the targets to prune; all when none is named')
+    .option('--keep <count>', 'keep this many of each target’s newest runs', wholeNumber)
+    .option('--older-than <age>', 'delete only runs older than this, such as 90d', age)
+    .option('-n, --dry-run', 'list what would be deleted, and delete nothing')
+    .addHelpText(
+      'after',
+      '\nA target’s current run is never deleted.\n\nExample:\n  verdicts prune --keep 30 --older-than 90d --dry-run',
+    )
+    .action(prune);
+}

@@ -1,0 +1,109 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { ExecaSyncError, execaSync } from 'execa';
+import { oneLine } from '../model/printable.ts';
+import { InputError } from '../model/problem.ts';
+import { listTree, type TreeEntry } from '../project/base-tree.ts';
+import { git as ask } from '../project/git.ts';
+
+const attempts = 8;
+
+export type BranchFile = Pick<TreeEntry, 'path' | 'object'>;
+
+function git(
+  cwd: string,
+  args: string[],
+  options: { input?: string; env?: Record<string, string> } = {},
+): string {
+  try {
+    return execaSync('git', args, { cwd, maxBuffer: Infinity, input: '', ...options }).stdout;
+  } catch (error) {
+    if (!(error instanceof ExecaSyncError)) throw error;
+    // A remote's address can hold a token.
+    const said = String(error.stderr || error.shortMessage).replace(/\/\/[^/@\s]*@/g, '//');
+    const hint = 'This needs a git clone whose `origin` can be read and, to publish, written.';
+    throw new InputError({ message: `git ${args[0]} failed: ${oneLine(said, 600)}`, hint });
+  }
+}
+
+/** Fetches a branch of `origin` and gives its commit. Undefined if there is no such branch. */
+export function fetchBranch(cwd: string, branch: string): string | undefined {
+  const ref = `refs/heads/${branch}`;
+  if (ask(cwd, ['check-ref-format', ref]) === undefined) {
+    throw new InputError({ message: `"${branch}" is not a valid name for a branch` });
+  }
+  if (!git(cwd, ['ls-remote', 'origin', ref])) return undefined;
+  // A depth would make a whole clone shallow.
+  const depth = git(cwd, ['rev-parse', '--is-shallow-repository']) === 'true' ? ['--depth=1'] : [];
+  git(cwd, ['fetch', '--quiet', '--no-tags', ...depth, 'origin', `+${ref}:refs/remotes/origin/${branch}`]);
+  return git(cwd, ['rev-parse', `refs/remotes/origin/${branch}`]);
+}
+
+/** Stores files of a folder in git byte for byte, whatever its attributes and ignore rules say. */
+export function storeFiles(cwd: string, folder: string, paths: string[]): BranchFile[] {
+  const quoted = (path: string) =>
+    `"${join(folder, path).replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`;
+  const objects = git(cwd, ['hash-object', '-w', '--no-filters', '--stdin-paths'], {
+    input: paths.map(quoted).join(''),
+  }).split('\n');
+  return paths.map((path, index) => ({ path, object: objects[index] ?? '' }));
+}
+
+export function emptyFile(cwd: string, path: string): BranchFile {
+  return { path, object: git(cwd, ['hash-object', '-w', '--stdin']) };
+}
+
+function writeTree(cwd: string, files: BranchFile[]): string {
+  const scratch = mkdtempSync(join(tmpdir(), 'verdicts-index-'));
+  try {
+    const env = { GIT_INDEX_FILE: join(scratch, 'index') };
+    const input = files.map(({ path, object }) => `100644 ${object}\t${path}\0`).join('');
+    git(ask(cwd, ['rev-parse', '--show-toplevel']) ?? cwd, ['update-index', '-z', '--index-info'], {
+      env,
+      input,
+    });
+    return git(cwd, ['write-tree'], { env });
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function identity(cwd: string): Record<string, string> {
+  if (ask(cwd, ['config', 'user.email'])) return {};
+  const [name, email] = ['Verdicts', 'verdicts@invalid'];
+  return {
+    GIT_AUTHOR_NAME: name,
+    GIT_AUTHOR_EMAIL: email,
+    GIT_COMMITTER_NAME: name,
+    GIT_COMMITTER_EMAIL: email,
+  };
+}
+
+/**
+ * Adds a commit to a branch of `origin`, and leaves the checkout alone. `edit` gets the branch's files and gives
+ * the new ones, or undefined for no change. It is asked again if another job pushed first, so nothing is overwritten.
+ */
+export async function updateBranch(
+  cwd: string,
+  { branch, message }: { branch: string; message: string },
+  edit: (files: BranchFile[]) => BranchFile[] | undefined,
+): Promise<boolean> {
+  for (let attempt = 1; ; attempt++) {
+    const parent = fetchBranch(cwd, branch);
+    const files = edit(parent ? listTree(cwd, parent, { recursive: true }) : []);
+    const tree = files && writeTree(cwd, files);
+    if (!tree || (parent && tree === git(cwd, ['rev-parse', `${parent}^{tree}`]))) return false;
+    const commit = git(cwd, ['commit-tree', tree, ...(parent ? ['-p', parent] : []), '-m', message], {
+      env: identity(cwd),
+    });
+    try {
+      git(cwd, ['push', '--quiet', 'origin', `${commit}:refs/heads/${branch}`]);
+      return true;
+    } catch (error) {
+      await setTimeout(Math.random() * 300 * attempt);
+      if (attempt === attempts || fetchBranch(cwd, branch) === parent) throw error;
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import { lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { collecting, InputError, type Problem } from '../model/problem.ts';
+import { runFile } from './encode.ts';
+import { listRuns, readRunRecord, verifyRun } from './read.ts';
+
+/** A run is deleted only if it is outside every limit that is given. */
+export interface Retention {
+  /** How many of the newest runs stay. */
+  keep?: number;
+  /** Runs that started at or after this time stay. */
+  since?: Date;
+}
+
+const desktopFiles = new Set(['.DS_Store', 'Thumbs.db', 'desktop.ini']);
+const trashPrefix = '.trash-';
+
+/** Throws unless the folder is an intact run and nothing else. */
+function verifyWhole(folder: string): void {
+  const refuse = (path: string, message: string) =>
+    new InputError({
+      file: relative('.', path),
+      message,
+      hint: 'The run was kept. Move or delete this yourself.',
+    });
+  if (!lstatSync(folder).isDirectory()) throw refuse(folder, 'is a link, not a run’s own folder');
+  const own = new Set(
+    [runFile, ...verifyRun(folder).evidence.map(({ path }) => path)].map((path) => join(folder, path)),
+  );
+  for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
+    const path = join(entry.parentPath, entry.name);
+    if (!entry.isDirectory() && !own.has(path) && !desktopFiles.has(entry.name))
+      throw refuse(path, 'is no part of its run');
+  }
+}
+
+/** A target's runs that may be deleted, oldest first. One that cannot be verified is a problem instead. */
+export async function expiredRuns(
+  resultsDir: string,
+  targetId: string,
+  { keep = 1, since }: Retention,
+  problems: Problem[],
+) {
+  const runs = listRuns(resultsDir, targetId);
+  const current = runs.at(-1);
+  // Without a sound current run, the older ones are all that there is.
+  if (current) verifyRun(current);
+  const expired: string[] = [];
+  for (const folder of runs.slice(0, -Math.max(1, keep))) {
+    await collecting(problems, () => {
+      if (since && new Date(readRunRecord(folder).startedAt) >= since) return;
+      verifyWhole(folder);
+      expired.push(folder);
+    });
+  }
+  return expired;
+}
+
+/** Lends a folder beside the runs that git and readers ignore, so that a run can move in or out in one step. */
+export function withHiddenFolder(
+  resultsDir: string,
+  use: (folder: string) => void,
+  prefix = '.partial-',
+): void {
+  mkdirSync(resultsDir, { recursive: true });
+  const folder = mkdtempSync(join(resultsDir, prefix));
+  try {
+    writeFileSync(join(folder, '.gitignore'), '*\n');
+    use(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Each run leaves in one rename, so a kill at any point leaves it whole or gone. */
+export function deleteRuns(resultsDir: string, folders: string[]): void {
+  if (!lstatSync(resultsDir, { throwIfNoEntry: false })) return;
+  const leftovers = readdirSync(resultsDir).filter((name) => /^\.trash-\w{6}$/.test(name));
+  for (const name of leftovers) rmSync(join(resultsDir, name), { recursive: true, force: true });
+  if (folders.length === 0) return;
+  const moveAll = (trash: string) => {
+    for (const [index, folder] of folders.entries())
+      renameSync(folder, join(trash, `${index}-${basename(folder)}`));
+  };
+  withHiddenFolder(resultsDir, moveAll, trashPrefix);
+}

@@ -1,0 +1,136 @@
+import { readdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { deployPreview, deploySite, pagesUrl, removePreview } from '../../../src/github/pages.ts';
+import { git, makeFolder, verdicts } from '../../support/cli.js';
+import { mockGitHub } from '../../support/github.js';
+import { makeProject } from '../../support/project.js';
+import { makeRemote } from '../../support/remote.js';
+
+const site = (files) => makeFolder({ 'status.json': '{}', 'llms.txt': '', ...files });
+const ownFiles = (names) => names.filter((name) => !/status\.json|llms\.txt|\.nojekyll/.test(name));
+
+async function setUp(files) {
+  const project = makeProject({}, files);
+  const remote = await makeRemote(project.root);
+  return { project, remote, pages: { cwd: await remote.checkOut(), branch: 'gh-pages' } };
+}
+
+describe('the Pages branch', () => {
+  test('previews and the domain survive deployments, and a preview goes when it is removed', async () => {
+    const { remote, pages } = await setUp();
+    await deployPreview(pages, site({ 'one.html': '' }), 1);
+    await deploySite(pages, site({ 'old.html': '', CNAME: 'status.example' }));
+    await deployPreview(pages, site({ 'old.html': '' }), 12);
+    await deployPreview(pages, site({ 'new.html': '' }), 12);
+    await deploySite(pages, site({ 'new.html': '' }));
+    expect(ownFiles(await remote.files('gh-pages'))).toEqual([
+      'CNAME',
+      'new.html',
+      'pr/1/one.html',
+      'pr/12/new.html',
+    ]);
+    expect([await removePreview(pages, 1), await removePreview(pages, 1)]).toEqual([true, false]);
+    expect(ownFiles(await remote.files('gh-pages'))).toEqual(['CNAME', 'new.html', 'pr/12/new.html']);
+    expect(await remote.files('gh-pages')).toContain('.nojekyll');
+    expect(await git(pages.cwd, 'status', '--porcelain', '--branch')).toBe('## main...origin/main');
+  });
+
+  test('files go byte for byte from any folder of the clone, and links do not go', async () => {
+    const { remote, pages } = await setUp({
+      '.gitignore': '*.html',
+      '.gitattributes': '* text=auto',
+      'docs/a': '',
+    });
+    const folder = site({ 'é "q" a.html': 'a\r\nb', '.well-known/x': '' });
+    symlinkSync(join(pages.cwd, 'verdicts.yaml'), join(folder, 'link'));
+    await deploySite({ ...pages, cwd: join(pages.cwd, 'docs') }, folder);
+    expect(ownFiles(await remote.files('gh-pages'))).toEqual(['.well-known/x', 'é "q" a.html']);
+    expect(await remote.read('gh-pages', 'é "q" a.html')).toBe('a\r\nb');
+  });
+
+  test('a branch with other content is refused, and so is a folder that is no site', async () => {
+    const { remote, pages } = await setUp();
+    await expect(deploySite({ ...pages, branch: 'main' }, site())).rejects.toThrow(
+      'did not publish, such as verdicts.yaml',
+    );
+    await expect(deploySite(pages, makeFolder())).rejects.toThrow('holds no status.json');
+    expect(await git(remote.bare, 'log', '--all', '--oneline')).not.toContain('\n');
+  });
+
+  test('jobs that push at once all land', async () => {
+    const { remote } = await setUp();
+    const module = new URL('../../../src/github/pages.ts', import.meta.url).href;
+    const jobs = [1, 2, 3, 4].map(async (number) => {
+      const code = `import { deployPreview } from '${module}'; await deployPreview({ cwd: '.', branch: 'gh-pages' }, process.argv[1], ${number});`;
+      return execa(process.execPath, ['--input-type=module', '--eval', code, site()], {
+        cwd: await remote.checkOut(),
+      });
+    });
+    await Promise.all(jobs);
+    expect((await remote.files('gh-pages')).filter((name) => name.endsWith('status.json'))).toHaveLength(4);
+  });
+
+  test('a fork’s preview is never published', async () => {
+    const { remote, pages } = await setUp();
+    const { env } = await mockGitHub({ fromFork: true });
+    expect(await verdicts(pages.cwd, ['pages', 'preview', site()], { env })).toMatchObject({
+      exitCode: 0,
+      stdout: '',
+    });
+    expect(await git(remote.bare, 'branch')).toBe('* main');
+  });
+
+  test('a preview whose pull request closed meanwhile is taken down again', async () => {
+    const { remote, pages } = await setUp();
+    const github = await mockGitHub();
+    github.intercept = () => {
+      if (github.requests.filter((route) => route === 'GET /pulls/12').length === 2)
+        github.pull.state = 'closed';
+    };
+    expect(await verdicts(pages.cwd, ['pages', 'preview', site()], { env: github.env })).toMatchObject({
+      exitCode: 0,
+      stdout: '',
+    });
+    expect(await remote.files('gh-pages')).toEqual(['.nojekyll']);
+  });
+
+  test.each([
+    [undefined, 'Acme/Widget', 'https://acme.github.io/Widget/pr/3/'],
+    [undefined, 'Acme/acme.github.io', 'https://acme.github.io/pr/3/'],
+    ['https://status.example/a', 'Acme/Widget', 'https://status.example/a/pr/3/'],
+  ])('the site %s of %s has its preview at %s', (address, repository, url) => {
+    vi.stubEnv('GITHUB_REPOSITORY', repository);
+    onTestFinished(vi.unstubAllEnvs);
+    expect(pagesUrl({ site: address }, 3)).toBe(url);
+  });
+});
+
+describe('the branch of runs', () => {
+  test('push only adds, pull gives the same Report, and --mirror carries a prune over', async () => {
+    const { project, remote, pages } = await setUp({ '.gitignore': 'results/' });
+    const history = (cwd, ...args) => verdicts(cwd, ['history', ...args], { reject: true });
+    const runsOnBranch = async () =>
+      (await remote.files('verdicts-results')).filter((name) => name.endsWith('run.json'));
+    expect((await history(pages.cwd, 'pull')).stdout).toContain('0 runs');
+    await project.record({ a: 'pass' });
+    await history(project.root, 'push');
+    await project.record({ a: 'fail' });
+    await verdicts(project.root, ['prune', '--keep', '1']);
+    await history(project.root, 'push');
+    expect(await runsOnBranch()).toHaveLength(2);
+
+    expect((await history(pages.cwd, 'pull')).stdout).toContain('2 runs');
+    expect(readdirSync(join(pages.cwd, 'results'))).toEqual(['unit']);
+    expect(JSON.parse((await verdicts(pages.cwd, ['status', '--json'])).stdout)).toEqual(
+      await project.report(),
+    );
+
+    await history(project.root, 'push', '--mirror');
+    expect(await runsOnBranch()).toHaveLength(1);
+    expect((await verdicts(project.root, ['history', 'push', '--branch', 'main'])).stderr).toContain(
+      'files that are not runs',
+    );
+  });
+});
