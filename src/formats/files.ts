@@ -8,6 +8,7 @@ import { decodeText } from '../model/text.ts';
 
 export const maxFileBytes = 400 * 2 ** 20;
 export const maxMessageLength = 2000;
+export const maxDepth = 100;
 
 /** A path as messages show it: relative, if it is inside the current folder. */
 export function shownPath(path: string): string {

@@ -2,10 +2,9 @@ import { createRequire } from 'node:module';
 import type { z } from 'zod';
 import { oneLine } from '../model/printable.ts';
 import { InputError, type Problem } from '../model/problem.ts';
-import { readText, shownPath } from './files.ts';
+import { maxDepth, readText, shownPath } from './files.ts';
 
-export const maxDepth = 100;
-const maxProblems = 10;
+export const maxProblems = 10;
 
 export interface JsonFile {
   /** As messages show it. */

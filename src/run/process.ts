@@ -38,7 +38,7 @@ export interface RunningProcess {
 }
 
 const grace = 2000;
-const longestTimer = 2 ** 31 - 1;
+export const longestTimer = 2 ** 31 - 1;
 
 // Descriptor 3 closes when Verdicts ends, even by SIGKILL. A watcher inside the group then ends the group.
 const watched = `( (trap '' TERM; read -r _ <&3; kill -s KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-`;

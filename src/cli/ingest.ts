@@ -1,0 +1,92 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { z } from 'zod';
+import { shownPath } from '../formats/files.ts';
+import { expandPaths } from '../formats/paths.ts';
+import { webUrl } from '../model/fields.ts';
+import { InputError } from '../model/problem.ts';
+import type { Project } from '../model/project.ts';
+import type { Target } from '../model/target.ts';
+import { loadProject } from '../project/load.ts';
+import { selectTargets } from '../project/select.ts';
+import { clockSkew } from '../run/ingest-time.ts';
+import { ingest, type IngestFlags } from '../run/ingest.ts';
+import { platformsDiffer } from '../run/platform.ts';
+import { batchOption, recordedText } from './recorded.ts';
+
+const zonedTime = z.union([
+  z.iso.datetime({ offset: true }),
+  z.iso.datetime({ offset: true, precision: -1 }),
+]);
+
+function parseTime(value: string): string {
+  const now = Date.now();
+  if (value === 'now') return new Date(now).toISOString();
+  const time = zonedTime.safeParse(value).success ? Date.parse(value) : NaN;
+  if (!(time >= 0))
+    throw new InvalidArgumentError('Give `now`, or a time with its zone, such as 2026-03-01T09:30:00Z.');
+  if (time > now + clockSkew) throw new InvalidArgumentError('That is in the future.');
+  return new Date(Math.min(time, now)).toISOString();
+}
+
+function parseExitCode(value: string): number {
+  if (/^-?\d{1,10}$/.test(value)) return Number(value);
+  throw new InvalidArgumentError('Give a whole number.');
+}
+
+function parseLink(value: string): string {
+  if (webUrl.safeParse(value).success) return value;
+  throw new InvalidArgumentError('Give an http or https URL.');
+}
+
+/** The one target that a name means. `--platform` picks among the columns of a list of platforms. */
+function chooseTarget(project: Project, reference: string, platform: string | undefined): Target {
+  const named = selectTargets(project, [reference]);
+  const fits = (target: Target) =>
+    !platform || !target.platform || !platformsDiffer(target.platform, platform);
+  const [target] =
+    [named, named.filter((one) => one.platform === platform), named.filter(fits)].find(
+      ({ length }) => length === 1,
+    ) ?? [];
+  if (target) return target;
+  throw new InputError({
+    message: `"${reference}" stands for ${named.length} targets`,
+    hint: `Name one of: ${named.map(({ id }) => id).join(', ')}.`,
+  });
+}
+
+async function action(reference: string, patterns: string[], flags: IngestFlags) {
+  const project = await loadProject(process.cwd());
+  const target = chooseTarget(project, reference, flags.platform);
+  const paths = await expandPaths(patterns);
+  const { stored, current } = await ingest(project, target, paths, {
+    ...flags,
+    batch: flags.batch || undefined,
+  });
+  if (!stored)
+    return console.log(
+      `${target.id}: nothing new: the current run holds these results  ${shownPath(current)}`,
+    );
+  console.log(await recordedText(project, target, stored));
+  if (current !== stored.folder) console.log(`  A newer run stays the current one: ${shownPath(current)}`);
+}
+
+export default function define(command: Command): void {
+  command
+    .argument('<target>', 'the target that the results belong to')
+    .argument('<path...>', 'files, folders or globs, which together are one run')
+    .option('--time <time>', 'when it ran: `now`, or such as 2026-03-01T09:30:00Z', parseTime)
+    .option('--commit <revision>', 'the commit that was tested')
+    .option('--dirty', 'the tested files differed from that commit')
+    .option('--platform <name>', 'where it ran, such as linux, macos or windows')
+    .option('--suite-version <version>', 'the version of the suite')
+    .option('--subject-version <version>', 'the version of the subject')
+    .option('--command <command>', 'the command that made the results')
+    .option('--exit-code <number>', 'the exit status of that command', parseExitCode)
+    .option('--ci <url>', 'a link to the CI job', parseLink)
+    .addOption(batchOption())
+    .addHelpText(
+      'after',
+      "\nExample:\n  verdicts ingest unit 'reports/**/*.xml' --commit HEAD --platform linux",
+    )
+    .action(action);
+}

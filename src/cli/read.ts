@@ -1,0 +1,72 @@
+import { Option, type Command } from 'commander';
+import { loadFormat } from '../formats/index.ts';
+import { expandPaths } from '../formats/paths.ts';
+import { InputError } from '../model/problem.ts';
+import {
+  expandTarget,
+  formatNames,
+  roles,
+  targetSettingsSchema,
+  type FormatName,
+  type Mapping,
+  type Target,
+} from '../model/target.ts';
+import { reportOfReading } from '../project/report.ts';
+import { redactError, redactReading } from '../run/redact-reading.ts';
+import { createRedactor } from '../run/redact.ts';
+import { secretsOf } from '../run/secrets.ts';
+import { statusText } from '../views/terminal/status.ts';
+
+interface Options {
+  format: FormatName;
+  role?: string;
+  protocol?: string;
+  mapping?: string;
+  json?: boolean;
+  all?: boolean;
+}
+
+async function mappingOf({ format, mapping }: Options): Promise<Mapping | undefined> {
+  if ((format === 'json') !== (mapping !== undefined)) {
+    const hint = 'The file holds what a target has under `mapping`: list, id, outcome, outcomes and so on.';
+    throw new InputError({ message: '--format json and --mapping FILE go together', hint });
+  }
+  if (mapping === undefined) return undefined;
+  const { parseYamlFile } = await import('../project/yaml.ts');
+  return parseYamlFile(mapping, mapping, targetSettingsSchema.shape.mapping.unwrap()).value;
+}
+
+async function read(patterns: string[], options: Options) {
+  const { format, role, protocol } = options;
+  const settings = targetSettingsSchema.parse({
+    format,
+    role,
+    protocol: protocol || undefined,
+    mapping: await mappingOf(options),
+  });
+  const [target] = expandTarget(format, settings) as [Target];
+  const root = process.cwd();
+  const redactor = createRedactor(secretsOf(target), root);
+  try {
+    const reading = await (await loadFormat(format)).read(await expandPaths(patterns), target, root);
+    const report = await reportOfReading(target, redactReading(reading, redactor), root);
+    process.stdout.write(`${options.json ? JSON.stringify(report) : statusText(report, options)}\n`);
+  } catch (error) {
+    throw redactError(error, redactor);
+  }
+}
+
+export default function define(command: Command): void {
+  command
+    .argument('<path...>', 'files, folders or globs, which together are one run')
+    .addOption(
+      new Option('--format <format>', 'the format of the files').choices(formatNames).makeOptionMandatory(),
+    )
+    .addOption(new Option('--role <role>', 'the subject’s side of the protocol').choices(roles))
+    .option('--protocol <version>', 'the protocol version that was tested')
+    .option('--mapping <file>', 'for --format json: a YAML or JSON file that holds the mapping')
+    .option('--json', 'print the Report as JSON')
+    .option('--all', 'list every scenario, not only those that need a look')
+    .addHelpText('after', '\nExample:\n  verdicts read report.xml --format junit --all')
+    .action(read);
+}

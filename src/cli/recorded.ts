@@ -1,0 +1,29 @@
+import { Option } from 'commander';
+import { shownPath } from '../formats/files.ts';
+import { oneLine } from '../model/printable.ts';
+import type { Project } from '../model/project.ts';
+import type { StoredRun } from '../model/run.ts';
+import type { Target } from '../model/target.ts';
+import { judgeStoredRun } from '../project/report.ts';
+import { bold, dim, tallyText } from '../views/terminal/style.ts';
+
+export function batchOption(): Option {
+  return new Option('--batch <id>', 'the batch of `verdicts plan` that this belongs to').env(
+    'VERDICTS_BATCH',
+  );
+}
+
+/** What a run that was just recorded found, and where it is. */
+export async function recordedText(project: Project, target: Target, stored: StoredRun): Promise<string> {
+  const { counts, scenarios } = await judgeStoredRun(project, target, stored);
+  const { blocked, notices = [] } = stored.run;
+  const doubts = scenarios.flatMap((row) =>
+    ['(exit status)', '(subject)'].includes(row.id) && row.verdict === 'blocked' ? row.reason : [],
+  );
+  const reasons = blocked ? [blocked] : doubts;
+  return [
+    `${bold(target.id)}: scenarios: ${tallyText(counts.scenarios)}  ${dim(shownPath(stored.folder))}`,
+    ...reasons.map(({ code, detail }) => `  ${code}: ${oneLine(detail)}`),
+    ...notices.map((notice) => dim(`  ${oneLine(notice)}`)),
+  ].join('\n');
+}

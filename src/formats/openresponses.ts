@@ -1,0 +1,58 @@
+import type { CheckFact, CheckFinding, ScenarioFact, ScenarioFinding } from '../model/facts.ts';
+import { addScenario, cleanName, testCheck, type Collector } from './collector.ts';
+import { clip } from './files.ts';
+import type { Format } from './format.ts';
+import { readJsonReports, type Entry } from './json-report.ts';
+import { idleSettings } from './settings.ts';
+
+const outcomes = { passed: 'success', failed: 'failure', skipped: 'untested' } as const;
+
+/** It checks a sample of the runner's own, and sends no request. */
+const bookkeeping = 'response-output-phase-schema';
+
+// The runner's own words for a request that got nowhere, on Node and on Bun. A subject's words follow "HTTP".
+const untested = [
+  { code: 'subject-unreachable', words: /^(?:fetch failed$|Unable to connect\. Is the computer able)/ },
+  { code: 'unauthorized', words: /^HTTP 401\b/ },
+] as const;
+
+function entry(result: Entry, collector: Collector) {
+  const check = testCheck(
+    result.meaning('status', outcomes),
+    result.required('status'),
+    result.text('errors'),
+  );
+  addScenario(collector, {
+    id: cleanName(result.required('id')) || '(unnamed)',
+    title: cleanName(result.text('name')) || undefined,
+    checks: [{ ...check, description: clip(result.text('description')) }],
+  });
+}
+
+function interpretCheck(check: CheckFact): CheckFinding {
+  const { outcome, message = '' } = check;
+  const code = outcome === 'failure' && untested.find(({ words }) => words.test(message))?.code;
+  return code ? { ...check, ruling: { verdict: 'blocked', reason: { code, detail: message } } } : check;
+}
+
+function interpretScenario(scenario: ScenarioFact): ScenarioFinding {
+  if (scenario.id !== bookkeeping) return { ...scenario, checks: scenario.checks.map(interpretCheck) };
+  return {
+    ...scenario,
+    scored: false,
+    checks: scenario.checks.map((check) => ({ ...check, bookkeeping: true })),
+  };
+}
+
+export default {
+  read: (paths) =>
+    readJsonReports(paths, {
+      expected: 'an Open Responses report',
+      list: 'results',
+      total: 'summary.total',
+      entry,
+    }),
+  validate: idleSettings,
+  catalog: ({ scenarios }) => scenarios?.map((id) => ({ id, scored: id !== bookkeeping })),
+  interpret: ({ scenarios }) => scenarios.map(interpretScenario),
+} satisfies Format;

@@ -1,0 +1,65 @@
+import { Parser, type Plan, type Result } from 'tap-parser';
+import { printable } from '../model/printable.ts';
+import { InputError } from '../model/problem.ts';
+import { maxDepth } from './files.ts';
+
+/** A TAP stream, or a subtest within one. */
+export interface TapStream {
+  name: string;
+  points: { result: Result; subtest?: TapStream }[];
+  plan?: Plan;
+  /** A subtest that no test point has closed. */
+  unclosed?: TapStream;
+  bailOut?: string;
+  /** The first test point that stands where TAP allows none. */
+  misplaced?: string;
+}
+
+const maxLineLength = 10_000;
+const testPoint = /^ *(?:not )?ok(?: |$)/;
+
+// Parsing YAML is most of the work, and node:test writes a block like this for each pass.
+const timingOnly = /^ {2,400}---\n {2,400}duration_ms: [\d.]+\n(?: {2,400}type: 'test'\n)? {2,400}\.\.\.\n/gm;
+
+function follow(parser: Parser): TapStream {
+  const stream: TapStream = { name: parser.name, points: [] };
+  parser.on('child', (child: Parser) => (stream.unclosed = follow(child)));
+  parser.on('assert', (result: Result) => {
+    stream.points.push({ result, subtest: stream.unclosed });
+    stream.unclosed = undefined;
+  });
+  parser.on('plan', (plan: Plan) => (stream.plan = parser.syntheticPlan ? undefined : plan));
+  parser.on('bailout', (reason: string) => (stream.bailOut = reason.trim()));
+  parser.on('extra', (line: string) => {
+    if (/^(?:ok|\s*not ok)\s/.test(line)) stream.misplaced ??= line.trim();
+  });
+  return stream;
+}
+
+function parseStream(text: string, file: string): TapStream {
+  const parser = new Parser();
+  const stream = follow(parser);
+  for (const whole of text.replace(timingOnly, '').split('\n')) {
+    // The parser stalls at a Unicode line separator, and slows on a long line. A directive is at the end.
+    let line = whole.replace(/[\u2028\u2029]/g, ' ').trimEnd();
+    if (line.length > maxLineLength)
+      line = `${line.slice(0, maxLineLength / 2)} ${line.slice(-maxLineLength / 2)}`;
+    if (line.length - line.trimStart().length <= 4 * maxDepth) parser.write(`${line}\n`);
+    else if (testPoint.test(line)) {
+      throw new InputError({ file, message: `subtests are nested more than ${maxDepth} levels deep` });
+    }
+  }
+  parser.end();
+  return stream;
+}
+
+/** The streams in a text: one, or several that were joined. Text with nothing of TAP in it gives none. */
+export function parseTap(text: string, file: string): TapStream[] {
+  return printable(text)
+    .split(/^(?=TAP version \d+ *$)/m)
+    .map((part) => ({ part, stream: parseStream(part, file) }))
+    .filter(({ part, stream: { points, plan, unclosed, bailOut } }) =>
+      Boolean(points.length > 0 || plan || unclosed || bailOut !== undefined || /^TAP version \d/.test(part)),
+    )
+    .map(({ stream }) => stream);
+}

@@ -1,0 +1,39 @@
+import type { Provenance } from '../model/run.ts';
+
+/** The link to this CI job and the commit that it tests, where the CI system says. */
+export function ciProvenance(env: NodeJS.ProcessEnv = process.env): Pick<Provenance, 'ci' | 'commit'> {
+  if (env.GITHUB_ACTIONS === 'true') {
+    const {
+      GITHUB_SERVER_URL: server = 'https://github.com',
+      GITHUB_REPOSITORY: repository,
+      GITHUB_RUN_ID: id,
+    } = env;
+    // On these events GITHUB_SHA is the tip of the base branch, and not what was tested.
+    const isElsewhere = ['workflow_run', 'pull_request_target', 'issue_comment'].includes(
+      env.GITHUB_EVENT_NAME ?? '',
+    );
+    return checked(
+      repository && id && `${server}/${repository}/actions/runs/${id}`,
+      isElsewhere ? undefined : env.GITHUB_SHA,
+    );
+  }
+  if (env.GITLAB_CI) return checked(env.CI_JOB_URL ?? env.CI_PIPELINE_URL, env.CI_COMMIT_SHA);
+  if (env.CIRCLECI) return checked(env.CIRCLE_BUILD_URL, env.CIRCLE_SHA1);
+  if (env.BUILDKITE) return checked(env.BUILDKITE_BUILD_URL, env.BUILDKITE_COMMIT);
+  if (env.JENKINS_URL) return checked(env.BUILD_URL, env.GIT_COMMIT);
+  if (!env.TF_BUILD) return {};
+  const { SYSTEM_COLLECTIONURI: server, SYSTEM_TEAMPROJECTID: project, BUILD_BUILDID: id } = env;
+  return checked(
+    server && project && id && `${server}${project}/_build/results?buildId=${id}`,
+    env.BUILD_SOURCEVERSION,
+  );
+}
+
+export const commitHash = /^[0-9a-f]{7,64}$/;
+
+function checked(ci = '', commit = '') {
+  return {
+    ci: /^https?:\/\//.test(ci) ? ci : undefined,
+    commit: commitHash.test(commit) ? commit : undefined,
+  };
+}

@@ -1,0 +1,42 @@
+import { homedir } from 'node:os';
+import { spellings, type Rule } from './redact-rules.ts';
+
+const pathStart = '(?:file://|(?<![\\w.~/…%$*})\\]-])(?<!(?:GET|PUT|POST|HEAD|PATCH|DELETE) ))';
+const segment = '[^\\s/\\\\:"\'`<>()[\\],;]{1,255}';
+const leadsToFile = `(?=(?:${segment}[/\\\\]){0,40}${segment}\\.[A-Za-z]{1,5}\\b)`;
+
+/** Paths in the project, or in a CI checkout, become relative. */
+export function folderRules(root: string): Rule[] {
+  const inside = (folder: string) => {
+    const parts = folder.split(/[/\\]/);
+    // A folder such as /app may as well be a route.
+    const sure = parts.length > 2 ? '' : leadsToFile;
+    return new RegExp(
+      `${pathStart}${parts.map(spellings).join('[/\\\\]{1,2}')}(?:[/\\\\]{1,2}${sure}|${sure}(?![\\w.-]))`,
+      'g',
+    );
+  };
+  const checkout = `${pathStart}(?:/(?:home|Users)/runner/work|/__w|[A-Z]:[/\\\\]a)[/\\\\](${segment})[/\\\\]\\1[/\\\\]`;
+  const home = `${pathStart}(?:/home|/Users|[A-Z]:[/\\\\]Users)[/\\\\]${segment}[/\\\\]${leadsToFile}`;
+  return [
+    [inside(root), './'],
+    [new RegExp(checkout, 'g'), './'],
+    [inside(homedir()), '~/'],
+    [new RegExp(home, 'g'), '~/'],
+  ];
+}
+
+const systemFolders =
+  'home|Users|root|tmp|var|opt|usr|private|mnt|builds?|work|workspaces?|srv|nix|github|Volumes';
+const sourceFile = `(?=${segment}(?:\\.\\w{1,5}(?::\\d|:line |", line )|\\.(?:[cm]?[jt]sx?|py|rb|php|go|rs|java|cs|cpp|c|sh)\\b))`;
+
+/** Any other path of a file keeps its last part. A path such as /v1/tools is a route, and stays. */
+export const pathRules: Rule[] = [
+  [new RegExp(`${pathStart}/(?:home|Users)/${segment}(?:/(?:${segment}/){0,40})?`, 'g'), '…/'],
+  [new RegExp(`${pathStart}/(?:${systemFolders})/(?:${segment}/){0,40}`, 'g'), '…/'],
+  [new RegExp(`${pathStart}/(?:${segment}/){1,40}${sourceFile}`, 'g'), '…/'],
+  [
+    /(?:file:\/\/\/|\b)[A-Z]:(?:\\{1,2}|\/(?!\/))(?:[^\s\\/:*?"<>|][^\n\\/:*?"<>|]{0,80}(?:\\{1,2}|\/)){1,40}/g,
+    '…/',
+  ],
+];

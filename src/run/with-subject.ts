@@ -1,0 +1,47 @@
+import { gapCheck } from '../formats/collector.ts';
+import type { Exit } from '../model/run.ts';
+import type { RecordedReason } from '../model/verdict.ts';
+import { describeExit } from './process.ts';
+import type { Execution, RunContext } from './runner.ts';
+import { startSubject } from './subject.ts';
+
+export interface Stage {
+  /** The environment of the commands that test the subject. */
+  env: Record<string, string>;
+  /** Why the subject is gone, once it is. */
+  loss(): RecordedReason | undefined;
+}
+
+/** Runs `test` with the target's subject ready, if it has one, and always ends the subject. */
+export async function withSubject(
+  context: RunContext,
+  test: (stage: Stage) => Promise<Execution>,
+): Promise<Execution> {
+  const { start, url, command } = context.target;
+  if (!start && !url) return test({ env: context.environment(), loss: () => undefined });
+  const subject = await startSubject(context);
+  if ('blocked' in subject) {
+    const { blocked, exit, logTail } = subject;
+    return { facts: { scenarios: [] }, provenance: { blocked, exit, command }, logTail };
+  }
+
+  let exit: Exit | undefined;
+  void subject.process?.exited.then((ended) => (exit = ended));
+  function loss(): RecordedReason | undefined {
+    if (!exit || context.signal.aborted) return undefined;
+    return { code: 'subject-unreachable', detail: `The subject ${describeExit(exit)} during the run.` };
+  }
+  try {
+    const execution = await test({
+      env: context.environment({ PORT: String(subject.port), VERDICTS_URL: subject.url }),
+      loss,
+    });
+    // A suite may end by telling its subject to shut down.
+    const crash = exit?.code === 0 ? undefined : loss();
+    if (!crash) return execution;
+    execution.facts.scenarios.push({ id: '(subject)', checks: [gapCheck(crash)] });
+    return { ...execution, logTail: subject.process?.tail() };
+  } finally {
+    await subject.stop();
+  }
+}
