@@ -76,6 +76,7 @@ export const targetSettingsSchema = z.strictObject({
   timeouts: z
     .strictObject({
       start: duration.prefault('30s').describe('For the subject to become ready.'),
+      answer: duration.prefault('10s').describe('For an MCP server to answer the witness.'),
       scenario: duration.prefault('30s').describe('For one scenario or named command.'),
       run: duration.prefault('30m').describe('For the whole run.'),
     })

@@ -1,0 +1,61 @@
+import type { CheckFact, ScenarioFact } from '../../model/facts.ts';
+import type { Exit } from '../../model/run.ts';
+import type { ClientObservations, ClientRun } from './observations.ts';
+import { block, type Correction } from './ruling.ts';
+
+// What follows from watching a client.
+
+/** Scenarios in which the right thing to do is to refuse, so that the client may exit with an error. */
+const allowsErrorExit =
+  /^auth\/(?:scope-retry-limit|resource-mismatch|metadata-issuer-mismatch|iss-(?:supported-missing|wrong-issuer|unexpected|normalized))$|^http-invalid-tool-headers$|^sep-2640-client-verify-/;
+
+function ending({ code, signal }: Exit): string {
+  return signal ? `was ended by ${signal}` : `exited with status ${code}`;
+}
+
+/** Whether the client failed each time before it made a connection, as a mistyped command does. */
+export function neverStarted({ scenarios }: ClientObservations): boolean {
+  return Object.values(scenarios).every(
+    ({ exit, connected }) => !connected && !exit.timedOut && exit.code !== 0,
+  );
+}
+
+/** Why a whole scenario says nothing about the client. */
+export function missedClient({ exit }: ClientRun, client: ClientObservations): Correction | undefined {
+  if (exit.timedOut)
+    return block('timed-out', 'The client did not exit within its time limit, and was stopped.');
+  if (!neverStarted(client)) return undefined;
+  return block('subject-unreachable', `The client ${ending(exit)} before it made a connection.`);
+}
+
+/** The suite ignores how a client ends when it runs more than one scenario. */
+export function crashOf(scenario: string, { exit }: ClientRun): CheckFact | undefined {
+  // A shell reports death by a signal as 128 and the signal's number.
+  const wasKilled = exit.code === undefined || (exit.code > 128 && exit.code < 160);
+  if (exit.code === 0 || (!wasKilled && allowsErrorExit.test(scenario))) return undefined;
+  return {
+    id: 'client-exit',
+    description: 'The client ends without crashing',
+    outcome: 'failure',
+    raw: exit.signal ?? `exit ${exit.code}`,
+    message: `The client ${ending(exit)}.`,
+    observed: true,
+  };
+}
+
+export function unearnedSuccess(scenario: string, check: CheckFact, run: ClientRun): Correction | undefined {
+  if (check.outcome !== 'success') return undefined;
+  if (!run.connected) return block('inconclusive', 'The client never connected.');
+  return crashOf(scenario, run) && block('inconclusive', `The client then ${ending(run.exit)}.`);
+}
+
+/** The suite accepts a client that asks for an older version than the one under test. */
+export function olderVersion(
+  checks: ScenarioFact['checks'],
+  protocol: string | undefined,
+): Correction | undefined {
+  const sent = checks.find(({ outcome, details }) => outcome === 'success' && details?.protocolVersionSent)
+    ?.details?.protocolVersionSent;
+  if (typeof sent !== 'string' || !protocol || sent >= protocol) return undefined;
+  return block('version-not-served', `The client asked for version ${sent} instead.`);
+}

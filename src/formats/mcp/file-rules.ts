@@ -1,0 +1,104 @@
+import type { CheckFact, ScenarioFact } from '../../model/facts.ts';
+import { companionsOf } from './companions.ts';
+import { block, fail, schemaCheck, setAside, succeeded, type Correction } from './ruling.ts';
+
+// What the suite's files prove by themselves, with or without a witness.
+
+/** Skips and warnings that mean "not in this version" or "optional, and not declared". */
+export function optionalPart(
+  { id, name, outcome, message }: CheckFact,
+  { checks }: ScenarioFact,
+): Correction | undefined {
+  if (outcome === 'warning' && /^server-sse-(?:multiple-streams|polling)-session$/.test(id)) {
+    return setAside('It needs a session. Sessions are optional, and the server opens none.');
+  }
+  if (outcome !== 'untested') return undefined;
+  if (/^ClientMcpMethodHeader_(?:initialize|notifications_initialized)$/.test(name ?? '')) {
+    return setAside('This protocol version has no such message.');
+  }
+  const capability = /^sep-2575-client-declares-(\w+)-capability$/.exec(id)?.[1];
+  if (capability) return setAside(`The client does not declare the optional ${capability} capability.`);
+  if (
+    /^sep-2575-server-(?:sends|tags|honors)-/.test(id) &&
+    succeeded(checks, 'sep-2575-server-implements-discover')
+  ) {
+    return setAside(message ?? 'The server declares nothing to subscribe to.');
+  }
+  if (
+    id === 'sep-2549-resources-read-caching-hints' &&
+    succeeded(checks, 'sep-2549-resources-list-caching-hints')
+  ) {
+    return setAside('The server lists no resource to read.');
+  }
+  if (id.startsWith('sep-2106-') && message?.includes('applies from')) return setAside(message);
+  if (id.startsWith('server-session-') && message?.includes('405')) {
+    return setAside('Ending a session is optional, and the server declines it.');
+  }
+  return undefined;
+}
+
+// The suite's words for a fixture that is listed, or a capability that is declared, and then refused.
+const brokenPromise = /call was rejected \(code|server did not return MissingRequired|server advertises /;
+
+function untestable({ details, message = '' }: CheckFact): Correction | undefined {
+  const prefix = 'Not testable: ';
+  if (!details?.untestable && !message.startsWith(prefix)) return undefined;
+  if (brokenPromise.test(message)) return fail('The server offers this, and then refuses it.');
+  return block('not-testable', message.replace(prefix, '') || 'The suite gave no reason.');
+}
+
+function successOnError({ id, outcome, details }: CheckFact): Correction | undefined {
+  if (outcome !== 'success' || !details?.isError) return undefined;
+  if (details.notFound) {
+    return block('missing-fixture', 'The suite accepted the server’s answer that it has no such tool.');
+  }
+  return wantsWorkingTool(id)
+    ? block('inconclusive', 'The suite accepted an error in place of the tool’s result.')
+    : undefined;
+}
+
+export function wantsWorkingTool(check: string): boolean {
+  return /^tools-call-(?!error$)|^sep-2322-.*(?:-complete|-r3|-ignore-unexpected-params)$/.test(check);
+}
+
+export function fileRule(check: CheckFact, scenario: ScenarioFact): Correction | undefined {
+  const { id, outcome, message } = check;
+  if (id === 'scenario-timeout') return block('timed-out', message ?? 'The scenario did not finish in time.');
+  if (id === 'wire-schema-harness-error') return block('not-testable', 'The suite sent an invalid message.');
+  if (message?.startsWith('DNS rebinding tests require a localhost')) return notOnLocalhost;
+  if (id === 'localhost-host-rebinding-rejected' && outcome === 'success') {
+    if (!succeeded(scenario.checks, 'localhost-host-valid-accepted')) {
+      return block('inconclusive', 'The server turned down its own host name too.');
+    }
+  }
+  return untestable(check) ?? successOnError(check);
+}
+
+export const notOnLocalhost = block(
+  'not-applicable',
+  'DNS rebinding concerns only a server on localhost without HTTPS.',
+);
+
+// Node's words at the end of the suite's own. An error that the subject sent may quote the same words.
+const noConnection =
+  /^(?!.*(?:MCP|JSON-RPC) error).*(?:fetch failed$|\b(?:connect|getaddrinfo) E[A-Z_]+ \S+$)/;
+const noEntry = /^(?!.*(?:MCP|JSON-RPC) error).*\bHTTP 401\b/;
+
+function refusalIn({ outcome, message = '' }: CheckFact): Correction | undefined {
+  if (outcome === 'success' || outcome === 'info') return undefined;
+  if (noConnection.test(message))
+    return block('subject-unreachable', `The suite could not connect. ${message}`);
+  return noEntry.test(message)
+    ? block('unauthorized', `The server asked for credentials. ${message}`)
+    : undefined;
+}
+
+/** For a server that no witness watched: the checks that never reached it. */
+export function unreached(scenario: ScenarioFact): (check: CheckFact) => Correction | undefined {
+  const refusal = scenario.checks.map(refusalIn).find(Boolean);
+  const wasReached = scenario.checks.some(
+    (check) =>
+      check.outcome === 'success' && check.id !== schemaCheck && !companionsOf(scenario.id, check.id),
+  );
+  return (check) => refusalIn(check) ?? (wasReached ? undefined : refusal);
+}

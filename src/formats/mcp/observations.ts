@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { exitSchema } from '../../model/run.ts';
+import { recordedReasonSchema } from '../../model/verdict.ts';
+
+// What the witness saw. These shapes are stored: add optional fields only, and never a body or a header.
+
+const requestSchema = z.object({
+  method: z.string(),
+  /** The tool, prompt or fixture resource that it asked for. */
+  name: z.string().optional(),
+  /** Whether the server listed that. Absent when its listing could not be read. */
+  listed: z.boolean().optional(),
+  /** `held` was never sent; `overdue` was waited for in vain; `none` is any other lack of an answer. */
+  answer: z.enum(['result', 'tool-error', 'error', 'held', 'overdue', 'none']),
+  /** The answer had not begun after half a second, or when the suite gave up on it. */
+  late: z.literal(true).optional(),
+  /** Its HTTP status, when that was a refusal. */
+  status: z.number().optional(),
+});
+
+const trafficSchema = z.object({
+  /** Each distinct one, once. */
+  requests: z.array(requestSchema),
+  /** The version that `initialize` agreed on, when it was not the target's. */
+  negotiated: z.string().optional(),
+  /** How the server was found to be gone during this scenario. */
+  lost: recordedReasonSchema.optional(),
+});
+
+const serverSchema = z.object({
+  role: z.literal('server'),
+  /** `remote` is HTTPS, or a host other than localhost. */
+  reach: z.enum(['localhost', 'remote', 'stdio']),
+  /** As declared: `tools`, `resources.subscribe`, `extensions.io.modelcontextprotocol/tasks`. */
+  capabilities: z.array(z.string()),
+  /** The suite's own tools that the server lists. Absent when its listing could not be read. */
+  fixtures: z.array(z.string()).optional(),
+  /** Methods that refused a name which nothing has. Only those that served an unlisted name are tried. */
+  refusesUnknown: z.array(z.string()),
+  scenarios: z.record(z.string(), trafficSchema),
+});
+
+const clientRunSchema = z.object({
+  exit: exitSchema,
+  /** Whether it connected to the scenario's server. */
+  connected: z.boolean(),
+});
+
+const clientSchema = z.object({
+  role: z.literal('client'),
+  scenarios: z.record(z.string(), clientRunSchema),
+});
+
+export const observationsSchema = z.discriminatedUnion('role', [serverSchema, clientSchema]);
+
+export type SeenRequest = z.infer<typeof requestSchema>;
+export type Traffic = z.infer<typeof trafficSchema>;
+export type ServerObservations = z.infer<typeof serverSchema>;
+export type ClientRun = z.infer<typeof clientRunSchema>;
+export type ClientObservations = z.infer<typeof clientSchema>;
+export type Observations = z.infer<typeof observationsSchema>;

@@ -1,0 +1,25 @@
+import type { CheckFact, CheckFinding } from '../../model/facts.ts';
+import type { RecordedReason } from '../../model/verdict.ts';
+
+/** What a rule adds to a check. Of several rules, the first that has something to say decides. */
+export type Correction = Pick<CheckFinding, 'ruling' | 'optional'>;
+
+export function block(code: RecordedReason['code'], detail: string): Correction {
+  return { ruling: { verdict: 'blocked', reason: { code, detail } } };
+}
+
+/** Blocks a check that is no gap, so that it leaves its scenario's roll-up. */
+export function setAside(detail: string): Correction {
+  return { ...block('not-applicable', detail), optional: true };
+}
+
+export function fail(why: string): Correction {
+  return { ruling: { verdict: 'failed', why } };
+}
+
+/** The suite's check that each message fits the specification's schema. It succeeds on no messages, too. */
+export const schemaCheck = 'wire-schema-valid';
+
+export function succeeded(checks: CheckFact[], id: string): boolean {
+  return checks.some((check) => check.id === id && check.outcome === 'success');
+}
