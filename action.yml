@@ -141,6 +141,14 @@ runs:
         echo "$PLAN" > "$VERDICTS_HOME/plan.json"
         verdicts plan --close "$VERDICTS_HOME/plan.json"
 
+    # With it, a build judges only the runs that are new.
+    - if: inputs.step == 'report' && github.event_name != 'pull_request'
+      uses: actions/cache@v5
+      with:
+        path: ${{ inputs.working-directory }}/.verdicts/history
+        key: verdicts-history-${{ github.run_id }}
+        restore-keys: verdicts-history-
+
     - name: Compare and build
       if: inputs.step == 'report'
       shell: bash

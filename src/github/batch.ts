@@ -2,21 +2,30 @@ import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { safeName } from '../model/names.ts';
 import type { Project } from '../model/project.ts';
+import type { Provenance } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { selectTargets } from '../project/select.ts';
 import { checkoutState } from '../project/sources.ts';
-import { ciLink } from '../run/ci.ts';
+import { ciProvenance } from '../run/ci.ts';
+import { platformsDiffer } from '../run/platform.ts';
+import { recordRun } from '../run/record.ts';
 import { listRuns, readRunRecord } from '../store/read.ts';
-import { writeRun } from '../store/write.ts';
 
 /** A GitHub Actions matrix. Its keys must all be lists, so each job carries the batch id. */
 export const planSchema = z.object({
   include: z.array(z.object({ target: z.string().min(1), batch: z.string().min(1) })),
 });
 
+/** GitHub's hosted runners, with the platform of each. */
+const runners = [
+  ['ubuntu-latest', 'linux-x64'],
+  ['macos-latest', 'macos-arm64'],
+  ['windows-latest', 'windows-x64'],
+  ['ubuntu-24.04-arm', 'linux-arm64'],
+] as const;
+
 function runnerFor({ platform = '' }: Target): string {
-  if (/^(?:mac|darwin|osx)/i.test(platform)) return 'macos-latest';
-  return /^win/i.test(platform) ? 'windows-latest' : 'ubuntu-latest';
+  return runners.find(([, own]) => !platformsDiffer(platform, own))?.[0] ?? 'self-hosted';
 }
 
 export function planOf(targets: Target[]) {
@@ -36,16 +45,12 @@ function recordMissing(project: Project, target: Target, batch: string, newest: 
   // It must be the current run even where another machine's clock ran ahead.
   const time = Math.max(Date.now(), newest ? Date.parse(readRunRecord(newest).startedAt) + 1 : 0);
   const { format: resultFormat, role, protocol } = target;
-  writeRun(project.dirs.results, {
-    target: target.id,
-    expected: project.known.get(target.id),
-    facts: { scenarios: [] },
-    provenance: {
-      ...{ origin: 'plan', resultFormat, role, protocol, batch, ci: ciLink() },
-      ...{ startedAt: new Date(time).toISOString(), timeSource: 'clock', ...checkoutState(project) },
-      blocked: { code: 'not-run', detail: 'This target was planned, and its job never reported a run.' },
-    },
-  });
+  const provenance: Provenance = {
+    ...{ origin: 'plan', resultFormat, role, protocol, batch, ci: ciProvenance().ci },
+    ...{ startedAt: new Date(time).toISOString(), timeSource: 'clock', ...checkoutState(project) },
+    blocked: { code: 'not-run', detail: 'This target was planned, and its job never reported a run.' },
+  };
+  recordRun(project, target, { facts: { scenarios: [] } }, provenance);
 }
 
 /** Records a `not-run` run for each planned target that has no run in the batch, and gives their ids. */

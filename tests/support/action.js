@@ -30,7 +30,7 @@ function moveArtifacts(uses, { name, pattern, path }, workspace, artifacts) {
     cpSync(place, join(artifacts.get(name), statSync(place).isFile() ? basename(place) : ''), {
       recursive: true,
     });
-  } else {
+  } else if (uses.startsWith('actions/download-artifact@')) {
     const names = name ? [name] : [...artifacts.keys()].filter((each) => picomatch(pattern)(each));
     for (const each of names) cpSync(artifacts.get(each), place, { recursive: true });
   }

@@ -33,6 +33,7 @@ export function changesText(changes: Changes, { all = false } = {}): string {
   const headline = styleText(['bold', changes.regressed ? 'red' : 'green'], words.headline(changes));
   return [
     `Against ${oneLine(changes.base)}: ${headline}.`,
+    ...(changes.firstRun ? ['If runs are not committed, compare with the deployed site’s status.json.'] : []),
     ...losses.flatMap(results),
     ...block(words.rulesHeading(changes), changes.policy, policyLine),
     ...others.flatMap(results),
