@@ -1,4 +1,5 @@
 import { InputError } from '../model/problem.ts';
+import { secretName } from '../run/secrets.ts';
 import type { Answers } from './answers.ts';
 
 /** A target as it will be written. */
@@ -9,8 +10,6 @@ export type DraftTarget = Record<string, unknown> & {
 };
 
 export const scoredProtocols = ['2025-11-25', '2026-07-28'];
-
-const secretName = /auth|key|token|secret|password|cookie|signature/i;
 
 /** verdicts.yaml is committed, so it names a secret by its variable. */
 function refuseSecret(what: string, value: string | null, example: string): void {

@@ -4,7 +4,7 @@ import type { Target } from '../model/target.ts';
 /** Values to keep out of results. `true` marks one that is secret by its name, and not just by caution. */
 export type Secrets = Map<string, boolean>;
 
-const secretName =
+export const secretName =
   /(?:TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|APIKEY|AUTHORIZATION|COOKIE)S?(?![A-Z])|(?<![A-Z])(?:KEY|PASS|PAT|AUTH|DSN|JWT|BEARER)(?![A-Z])|_PWD$/i;
 const aboutASecret =
   /[_-](?:FILE|PATH|DIR|SOCK|MODE|TYPE|NAME|HEADER|METHOD|PROVIDER|ENDPOINT)$|^GIT_CONFIG_KEY/i;
