@@ -116,6 +116,7 @@ export function judgeTarget(input: TargetInput, isExempt?: FindingRules['isExemp
   return {
     ...describe(input),
     ...verdictOf(worst(scenarios.filter(({ scored }) => scored)) ?? nothingScored),
+    scenarioSet: target.scenarios ? 'list' : expected && target.protocol ? 'version' : 'open',
     run: current && summarize(current),
     freshness,
     ...countResults(scenarios),

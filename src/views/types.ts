@@ -30,6 +30,8 @@ export interface Directive {
   name: string;
   label: string;
   attributes: Record<string, string>;
+  /** The depth of the nearest heading above it, under which its own headings go. The title's, if absent. */
+  under?: number;
 }
 
 /** What a page's author wrote, or a generated page, as `llms.txt` and the mirrors need it. */
@@ -38,6 +40,9 @@ export interface MirroredPage {
   slug: string;
   title: string;
   description: string;
+  /** Whether it only continues a long list. */
+  continues?: boolean;
+  /** Its body, without the title. */
   markdown(): string;
 }
 

@@ -64,7 +64,7 @@ export function changeSections(changes: Changes, options: SectionOptions = {}): 
 }
 
 /** The body of a preview's changes page. */
-export function changesNodes(changes: Changes, options?: Pick<SectionOptions, 'link'>): Block[] {
+export function changesNodes(changes: Changes, options?: Pick<SectionOptions, 'link' | 'rows'>): Block[] {
   return blocks([
     paragraph('Against ', code(brief(changes.base)), ': ', strong(words.headline(changes)), '.'),
     paragraph(words.gateText(changes)),

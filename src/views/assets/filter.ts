@@ -1,0 +1,140 @@
+// Runs in the browser. Every page is complete without it: it adds a filter, and opens a linked scenario.
+
+const rowSelector = '.vd [data-v], .vd-rows li';
+const fewestRows = 8;
+
+interface Query {
+  words: string[];
+  verdict: string;
+  differences: boolean;
+}
+
+function readQuery(): Query {
+  const params = new URLSearchParams(location.search);
+  return {
+    words: (params.get('q') ?? '').toLowerCase().split(/\s+/).filter(Boolean),
+    verdict: params.get('verdict') ?? '',
+    differences: params.has('differences'),
+  };
+}
+
+const isActive = ({ words, verdict, differences }: Query) =>
+  words.length > 0 || verdict !== '' || differences;
+
+function matches(row: HTMLElement, { words, verdict, differences }: Query): boolean {
+  const list = row.closest<HTMLElement>('[data-rows]');
+  if (!(list?.dataset.rows ?? row.dataset.v ?? '').includes(verdict)) return false;
+  if (differences && row.dataset.differs !== 'true') return false;
+  // A row in a list leaves its group's name to the heading above.
+  const group = list ? (row.parentElement?.previousElementSibling?.textContent ?? '') : '';
+  const text = `${group} ${row.textContent}`.toLowerCase();
+  return words.every((word) => text.includes(word));
+}
+
+/** Hides each heading, table and section whose rows are all hidden. */
+function hideEmptied(): void {
+  const isEmptied = (holder: Element) =>
+    holder.querySelector(':is([data-v], .vd-rows li):not([hidden])') === null &&
+    holder.querySelector(rowSelector) !== null;
+  for (const holder of document.querySelectorAll<HTMLElement>('.vd-section, .vd-table, .vd-rows ul')) {
+    holder.hidden = isEmptied(holder);
+    if (holder.matches('ul')) holder.previousElementSibling?.toggleAttribute('hidden', holder.hidden);
+  }
+  for (const area of document.querySelectorAll<HTMLElement>('.vd-area')) {
+    let row = area.nextElementSibling;
+    while (row?.matches('[data-v][hidden]')) row = row.nextElementSibling;
+    area.hidden = !row?.matches('[data-v]');
+  }
+}
+
+/** Looks through the other pages of a long list, and links to each that has a match. */
+async function searchPages(pager: HTMLElement, found: HTMLElement): Promise<void> {
+  const { search } = location;
+  const query = readQuery();
+  const [page, pages] = [Number(pager.dataset.page), Number(pager.dataset.pages)];
+  const path = page > 1 ? location.pathname.replace(/\/\d+(\/|\.html)?$/, '$1') : location.pathname;
+  const addressOf = (other: number) => (other > 1 ? path.replace(/(\/|\.html)?$/, `/${other}$1`) : path);
+  const progress = new Text();
+  found.replaceChildren(progress);
+  for (let other = 1; other <= pages; other++) {
+    if (other === page) continue;
+    progress.data = `Searching page ${other} of ${pages}…`;
+    const response = await fetch(addressOf(other)).catch(() => undefined);
+    const html = response?.ok ? await response.text() : undefined;
+    if (location.search !== search) return;
+    const rows = new DOMParser()
+      .parseFromString(html ?? '', 'text/html')
+      .querySelectorAll<HTMLElement>(rowSelector);
+    const hits = [...rows].filter((row) => matches(row, query)).length;
+    if (html !== undefined && hits === 0) continue;
+    const textContent = html === undefined ? `page ${other} (could not be read)` : `${hits} on page ${other}`;
+    found.append(
+      found.children.length > 0 ? ', ' : ' ',
+      Object.assign(document.createElement('a'), { href: addressOf(other) + search, textContent }),
+    );
+  }
+  progress.data = found.children.length > 0 ? 'On other pages:' : 'No other page has a match.';
+}
+
+function addFilter(rows: HTMLElement[], pager: HTMLElement | null): void {
+  const canDiffer = rows.some((row) => row.dataset.differs);
+  const form = Object.assign(document.createElement('form'), {
+    className: 'vd vd-filter not-content',
+    role: 'search',
+    ariaLabel: 'Results',
+  });
+  form.innerHTML = `<input type="search" name="q" aria-label="Filter by text" placeholder="Filter by text">
+    <select name="verdict" aria-label="Filter by verdict"><option value="">Any verdict<option>passed<option>failed<option>blocked</select>
+    ${canDiffer ? '<label><input type="checkbox" name="differences" value="1">Only differences</label>' : ''}
+    ${pager ? '<button>Search the other pages</button>' : ''}<output></output><p aria-live="polite"></p>`;
+  rows[0]?.closest('.vd')?.before(form);
+  const controls = [...form.querySelectorAll<HTMLInputElement>('[name]')];
+  const [output, found] = [form.querySelector('output'), form.querySelector('p')];
+
+  function apply(): void {
+    const query = readQuery();
+    for (const row of rows) row.hidden = !matches(row, query);
+    hideEmptied();
+    const shown = rows.filter(({ hidden }) => !hidden).length;
+    output?.replaceChildren(
+      isActive(query) ? `${shown} of ${rows.length} rows${pager ? ' on this page' : ''}` : '',
+    );
+    found?.replaceChildren();
+    for (const link of document.querySelectorAll<HTMLAnchorElement>('.vd-pager a'))
+      link.search = location.search;
+  }
+
+  form.addEventListener('input', () => {
+    const url = new URL(location.href);
+    for (const { name, value, type, checked } of controls) {
+      if (value && (type !== 'checkbox' || checked)) url.searchParams.set(name, value);
+      else url.searchParams.delete(name);
+    }
+    history.replaceState(history.state, '', url);
+    apply();
+  });
+  form.addEventListener('submit', (event) => {
+    event.preventDefault();
+    if (pager && found && isActive(readQuery())) void searchPages(pager, found);
+  });
+
+  const params = new URLSearchParams(location.search);
+  for (const control of controls) {
+    if (control.type === 'checkbox') control.checked = params.has(control.name);
+    else control.value = params.get(control.name) ?? '';
+  }
+  if (isActive(readQuery())) apply();
+}
+
+function openLinked(): void {
+  const linked = document.getElementById(location.hash.slice(1));
+  linked?.closest('.vd-scenario')?.setAttribute('open', '');
+}
+
+const allRows = [...document.querySelectorAll<HTMLElement>(rowSelector)];
+const pagerOfPage = document.querySelector<HTMLElement>('.vd-pager');
+if (allRows.length >= fewestRows || pagerOfPage) addFilter(allRows, pagerOfPage);
+addEventListener('hashchange', openLinked);
+openLinked();
+
+export {};

@@ -1,0 +1,43 @@
+import type { ClaimCell, ClaimReport } from '../../model/report.ts';
+import { code, joined, type Inline } from '../document/nodes.ts';
+import { scenarioHref } from '../evidence/layout.ts';
+import { brief, count, someOf, tallyText, total } from '../parts/words.ts';
+import type { ViewContext } from '../types.ts';
+
+type Selector = ClaimReport['selectors'][number];
+
+const id = (text: string) => code(brief(text, 120));
+
+/** What a selector asks for, less its target. */
+export function selectorText({ scenarios, checks, scored }: Selector): Inline {
+  const which = scenarios ? [someOf(scenarios, id, 6), scored && ' (scored ones)'] : 'every scored scenario';
+  return checks
+    ? [checks.length > 1 ? 'the checks ' : 'the check ', someOf(checks, id, 4), ' in ', which]
+    : which;
+}
+
+/** What a claim leaves out. It stands beside the claim's verdict wherever that is shown. */
+export function exceptText({ except }: ClaimReport): Inline {
+  return except.length > 0 && ['except ', someOf(except, id, 200)];
+}
+
+/** The evidence of a cell's worst result. */
+export function cellHref(context: ViewContext, { target, items }: ClaimCell): string {
+  return scenarioHref(context, target, items[0]?.scenario);
+}
+
+export function cellFigures({ counts, verdict }: ClaimCell): Inline {
+  const units = [
+    ['scenario', counts.scenarios],
+    ['check', counts.checks],
+  ] as const;
+  const figures = units.map(([unit, tally]) => {
+    if (total(tally) === 0) return undefined;
+    const size = count(total(tally), unit);
+    return tally[verdict] === total(tally) ? size : `${size}: ${tallyText(tally)}`;
+  });
+  return joined(figures, '; ');
+}
+
+export const itemId = ({ scenario, check }: { scenario: string; check?: string }): string =>
+  brief(check === undefined ? scenario : `${scenario}:${check}`, 300);

@@ -1,0 +1,93 @@
+import type { ClaimCell, ClaimReport } from '../../model/report.ts';
+import {
+  aside,
+  box,
+  bullets,
+  code,
+  link,
+  paragraph,
+  strong,
+  type Block,
+  type Blocks,
+  type Inline,
+} from '../document/nodes.ts';
+import { scenarioHref } from '../evidence/layout.ts';
+import { claimsById, targetsBehind, targetsById } from '../lookup.ts';
+import { fitting, footnote } from '../parts/paging.ts';
+import { asOf } from '../parts/stamp.ts';
+import { targetIdLink, targetLink } from '../parts/target.ts';
+import { reasonText, verdictPhrase } from '../parts/verdict.ts';
+import { brief, count, someOf } from '../parts/words.ts';
+import type { ViewContext } from '../types.ts';
+import { claimHref } from './capabilities.ts';
+import { cellFigures, cellHref, exceptText, itemId } from './evidence.ts';
+
+const mostLines = 20;
+
+function cellLine(context: ViewContext, cell: ClaimCell): Inline {
+  const target = targetsById(context.report).get(cell.target);
+  const open = cell.items.filter(({ verdict }) => verdict !== 'passed');
+  const { scenarios, checks } = cell.counts;
+  const openCount = scenarios.failed + scenarios.blocked + checks.failed + checks.blocked;
+  const named = (item: ClaimCell['items'][number]) =>
+    link(scenarioHref(context, cell.target, item.scenario), code(itemId(item)));
+  return [
+    [
+      verdictPhrase(cell, cellHref(context, cell)),
+      ' ',
+      target ? targetLink(context, target) : targetIdLink(context, cell.target),
+    ],
+    aside(cellFigures(cell)),
+    open.length > 0 && aside(['Still to pass: ', someOf(open, named, 6, openCount)]),
+  ];
+}
+
+function claimLine(context: ViewContext, ground: ClaimReport['claims'][number]): Inline {
+  const title = claimsById(context.report).get(ground.id)?.title ?? ground.id;
+  return [
+    [verdictPhrase(ground), ' ', link(claimHref(context, ground.id), brief(title))],
+    ground.verdict === 'blocked' && aside(brief(ground.reason.detail, 240)),
+  ];
+}
+
+/** What a claim rests on, with what does not pass yet first. */
+export function requires(context: ViewContext, claim: ClaimReport): Block {
+  const grounds = [...claim.cells, ...claim.claims];
+  const open = grounds.filter(({ verdict }) => verdict !== 'passed');
+  const met = grounds.filter(({ verdict }) => verdict === 'passed');
+  const lines = (some: typeof grounds): Blocks => [
+    bullets(
+      some
+        .slice(0, mostLines)
+        .map((each) => ('target' in each ? cellLine(context, each) : claimLine(context, each))),
+    ),
+    some.length > mostLines && footnote(`And ${count(some.length - mostLines, 'more requirement')}.`),
+  ];
+  const stamp = asOf(context, targetsBehind(context.report, claim));
+  const standing =
+    claim.label && (claim.verdict === 'passed' ? 'This label is earned.' : 'This label is not earned.');
+  return box({ class: `vd-card vd-${claim.verdict}` }, [
+    paragraph(
+      [strong(brief(claim.title, 300)), ' ', verdictPhrase(claim, claimHref(context, claim.id))],
+      aside(exceptText(claim)),
+      aside([
+        standing,
+        standing && claim.description && ' ',
+        claim.description && brief(claim.description, 1000),
+      ]),
+      claim.note && aside(`Note: ${brief(claim.note, 1000)}`),
+    ),
+    grounds.length === 0 &&
+      claim.verdict === 'blocked' &&
+      paragraph('Nothing is measured for it yet; ', reasonText(claim.reason, 600)),
+    open.length > 0 && [paragraph('It would require these to pass:'), lines(open)],
+    met.length > 0 && [paragraph(open.length > 0 ? 'Already met:' : 'It rests on:'), lines(met)],
+    stamp && footnote('Results are ', stamp, '.'),
+  ]);
+}
+
+export function labels(context: ViewContext): Blocks {
+  const all = context.report.claims.filter(({ label }) => label);
+  const { shown, left } = fitting(all, (claim) => requires(context, claim), 40_000);
+  return [shown, left > 0 && footnote(`The tables list ${count(left, 'more label')}.`)];
+}

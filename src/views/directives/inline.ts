@@ -1,0 +1,60 @@
+import { suggest } from '../../model/problem.ts';
+import type { Tally } from '../../model/verdict.ts';
+import { claimVerdict, scenarioVerdict } from '../claims/inline.ts';
+import type { Inline } from '../document/nodes.ts';
+import { targetHref } from '../links.ts';
+import { publishedTargets, scenariosById } from '../lookup.ts';
+import { verdictPhrase, verdictWords } from '../parts/verdict.ts';
+import { count, number, tallyText, total } from '../parts/words.ts';
+import { chosenTargets, claimOf, oneOf, oneTarget, refuse, type Call } from './arguments.ts';
+
+export function verdict(call: Call): Inline {
+  const { context, label, attributes } = call;
+  const { id, target: reference, scenario: scenarioId } = attributes;
+  if (reference === undefined && scenarioId === undefined) return claimVerdict(context, claimOf(call));
+  if (label || id)
+    refuse(
+      call,
+      'names both a claim and a result',
+      'Write `:verdict[claim]` or `:verdict{target=… scenario=…}`.',
+    );
+  const target = oneTarget(call);
+  if (scenarioId === undefined) return verdictPhrase(target, targetHref(context, target.id));
+  const scenarios = scenariosById(target);
+  const scenario = scenarios.get(scenarioId);
+  if (scenario) return scenarioVerdict(context, target, scenario);
+  // With no list, a run that is absent or stopped short cannot tell a wrong id, and must not stop the build.
+  const cause = target.run ? target.run.blocked : target.verdict === 'blocked' && target.reason;
+  if (cause && (target.scenarioSet ?? 'open') === 'open') {
+    return verdictPhrase({ verdict: 'blocked', reason: cause }, targetHref(context, target.id));
+  }
+  return refuse(
+    call,
+    `names "${scenarioId}", which is no scenario of ${target.id}`,
+    suggest(scenarioId, [...scenarios.keys()]),
+  );
+}
+
+function sum(tallies: Tally[]): Tally {
+  const of = (word: keyof Tally) => tallies.reduce((figure, tally) => figure + tally[word], 0);
+  return { passed: of('passed'), failed: of('failed'), blocked: of('blocked') };
+}
+
+export function figure(call: Call): Inline {
+  const { report } = call.context;
+  const unit = oneOf(call, 'unit', call.attributes.unit ?? 'scenarios', ['scenarios', 'checks', 'claims']);
+  const isScored =
+    oneOf(call, 'value of `scored`', call.attributes.scored ?? 'true', ['true', 'false']) === 'true';
+  const chosen = chosenTargets(call);
+  if (unit === 'claims' && (chosen || !isScored))
+    refuse(call, 'counts claims for the whole project only', 'Leave out the other attributes.');
+  const targets = chosen ?? publishedTargets(report);
+  const tally =
+    unit === 'claims'
+      ? report.totals.claims
+      : sum(targets.map(({ counts }) => (isScored ? counts : counts.unscored)[unit]));
+  if (!call.label)
+    return `${tallyText(tally)} of ${count(total(tally), `${isScored ? '' : 'unscored '}${unit.slice(0, -1)}`)}`;
+  const word = oneOf(call, 'figure', call.label, [...verdictWords, 'total']);
+  return number(word === 'total' ? total(tally) : tally[word]);
+}

@@ -1,0 +1,43 @@
+import { safeText } from './safe.ts';
+
+/** What could start markup, a directive, an MDX expression, math, an entity or an autolink. */
+const markup =
+  /[\\`*[\]<>|~{}$]|(?<![a-z\d])_|_(?![a-z\d])|&(?=[#a-z])|:(?=[^\s\d])|(?<=www)\.|(?<=\S)@(?=[\w-]+\.)|#(?=\s|$)|!$/gi;
+
+function flat(text: string): string {
+  return safeText(text).replace(/\s*[\n\t\u2028\u2029]\s*/g, ' ');
+}
+
+export function escapeMarkdown(text: string): string {
+  return flat(text).replace(markup, '\\$&');
+}
+
+/** Keeps a paragraph from being read as a list, heading, rule or indented code. */
+export function escapeLineStart(line: string): string {
+  return line
+    .trim()
+    .replace(/^[-+=#:]/, '\\$&')
+    .replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2');
+}
+
+/** A run of backticks longer than any in the text. */
+export function fenceFor(text: string, shortest: number): string {
+  let length = shortest;
+  if (text.includes('`')) for (const [run] of text.matchAll(/`+/g)) length = Math.max(length, run.length + 1);
+  return '`'.repeat(length);
+}
+
+export function codeSpan(value: string, inTable: boolean): string {
+  const text = flat(value).trim();
+  // Parsers disagree on whether a pipe after a backslash ends the cell.
+  if (!text || (inTable && text.includes('\\|'))) return escapeMarkdown(text);
+  const fence = fenceFor(text, 1);
+  const padding = fence.length > 1 ? ' ' : '';
+  return fence + padding + (inTable ? text.replaceAll('|', '\\|') : text) + padding + fence;
+}
+
+export function destination(url: string): string {
+  return url.replace(/[\s<>()|\\`]/g, (mark) =>
+    mark === '(' ? '%28' : mark === ')' ? '%29' : encodeURIComponent(mark),
+  );
+}

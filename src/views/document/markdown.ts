@@ -1,0 +1,115 @@
+// mdast-util-to-markdown takes two seconds for 100,000 rows. This writes only the nodes that views use.
+import type { List, RootContent, Table } from 'mdast';
+import { codeSpan, destination, escapeLineStart, escapeMarkdown, fenceFor } from './markdown-text.ts';
+import { safeText } from './safe.ts';
+
+export interface MarkdownOptions {
+  /** Where a link leads in this document. Undefined keeps its words only. */
+  resolve?: (url: string) => string | undefined;
+  /** Stands in for each stamp. */
+  stamp?: string;
+  /** The text goes into a table cell. */
+  inTable?: boolean;
+}
+
+const marks = { strong: '**', emphasis: '*', delete: '~~' };
+
+function inline(nodes: readonly RootContent[], options: MarkdownOptions): string {
+  let markdown = '';
+  let text = '';
+  for (const node of nodes) {
+    // Neighbouring texts are escaped as one, since markup could span them.
+    if (node.type === 'text' || node.type === 'separator') text += node.value;
+    else {
+      markdown += (text && escapeMarkdown(text)) + phrase(node, options);
+      text = '';
+    }
+  }
+  return markdown + (text && escapeMarkdown(text));
+}
+
+function phrase(node: RootContent, options: MarkdownOptions): string {
+  if (node.data?.stamp && options.stamp) return options.stamp;
+  switch (node.type) {
+    case 'inlineCode':
+      return codeSpan(node.value, options.inTable ?? false);
+    case 'link': {
+      const url = options.resolve ? options.resolve(node.url) : node.url;
+      const words = inline(node.children, options);
+      return url === undefined ? words : `[${words}](${destination(url)})`;
+    }
+    case 'strong':
+    case 'emphasis':
+    case 'delete': {
+      const words = inline(node.children, options).trim();
+      return words && marks[node.type] + words + marks[node.type];
+    }
+    case 'span':
+      return inline(node.children, options);
+    case 'break':
+      return ' ';
+    case 'drawing':
+      return '';
+    default:
+      throw new Error(`A view returned a "${node.type}" node, which has no Markdown form.`);
+  }
+}
+
+function table({ children: rows }: Table, options: MarkdownOptions): string {
+  const inTable = { ...options, inTable: true };
+  const lines = rows.map(
+    (row) => `| ${row.children.map((cell) => inline(cell.children, inTable)).join(' | ')} |`,
+  );
+  return lines.toSpliced(1, 0, `|${' --- |'.repeat(rows[0]?.children.length ?? 0)}`).join('\n');
+}
+
+function list({ children: items, ordered }: List, options: MarkdownOptions): string {
+  const lines = items.map((item, index) => {
+    const marker = ordered ? `${index + 1}. ` : '- ';
+    const content = flow(item.children, options);
+    return (
+      marker +
+      (content.includes('\n') ? content.replace(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`) : content)
+    );
+  });
+  return lines.join('\n');
+}
+
+function block(node: RootContent, options: MarkdownOptions): string | undefined {
+  switch (node.type) {
+    case 'paragraph':
+      return escapeLineStart(inline(node.children, options));
+    case 'heading':
+      return `${'#'.repeat(node.depth)} ${inline(node.children, options)}`;
+    case 'code': {
+      const text = safeText(node.value);
+      const fence = fenceFor(text, 3);
+      return `${fence}${node.lang ?? ''}\n${text}\n${fence}`;
+    }
+    case 'blockquote':
+      return flow(node.children, options).replace(/^/gm, '> ');
+    case 'box':
+      return flow(node.children, options);
+    case 'list':
+      return list(node, options);
+    case 'table':
+      return table(node, options);
+    default:
+      return undefined;
+  }
+}
+
+function flow(nodes: readonly RootContent[], options: MarkdownOptions): string {
+  let markdown = '';
+  for (const node of nodes) {
+    const text = block(node, options);
+    if (text === undefined) return inline(nodes, options);
+    if (text) markdown += markdown ? `\n\n${text}` : text;
+  }
+  return markdown;
+}
+
+/** GitHub Flavored Markdown for a list of blocks, or of phrasing. It has no final line feed. */
+export function toMarkdown(nodes: readonly RootContent[], options: MarkdownOptions = {}): string {
+  return flow(nodes, options);
+}

@@ -1,0 +1,144 @@
+import type * as mdast from 'mdast';
+
+export type Attributes = Record<string, string | number | undefined>;
+
+/** An element around blocks. Markdown keeps only what it holds. */
+export interface Box extends mdast.Parent {
+  type: 'box';
+  children: Block[];
+}
+
+/** An element around phrasing. Markdown keeps only what it holds. */
+export interface Span extends mdast.Parent {
+  type: 'span';
+  children: mdast.PhrasingContent[];
+}
+
+/** Punctuation that Markdown needs where HTML has layout. In HTML it is a space. */
+export interface Separator extends mdast.Literal {
+  type: 'separator';
+}
+
+/** HTML that draws what the words beside it say, such as a bar. Markdown leaves it out. */
+export interface Drawing extends mdast.Literal {
+  type: 'drawing';
+}
+
+declare module 'mdast' {
+  interface Data {
+    /** The element's name and attributes in HTML, where they are not the node's usual ones. */
+    tag?: string;
+    attributes?: Attributes;
+    /** It tells when and where a run was made, and so differs between runs with the same results. */
+    stamp?: boolean;
+  }
+  interface BlockContentMap {
+    box: Box;
+  }
+  interface PhrasingContentMap {
+    span: Span;
+    separator: Separator;
+    drawing: Drawing;
+  }
+  interface RootContentMap {
+    box: Box;
+    span: Span;
+    separator: Separator;
+    drawing: Drawing;
+  }
+}
+
+export type Block = mdast.BlockContent;
+type Nothing = false | undefined | '';
+/** What builders take: nodes, text, lists of them, and nothing, which lets a condition stand in a list. */
+export type Inline = mdast.PhrasingContent | string | Nothing | Inline[];
+export type Blocks = Block | Nothing | Blocks[];
+
+export function phrasing(content: Inline, nodes: mdast.PhrasingContent[] = []): mdast.PhrasingContent[] {
+  if (!content) return nodes;
+  if (typeof content === 'string') nodes.push({ type: 'text', value: content });
+  else if (Array.isArray(content)) for (const part of content) phrasing(part, nodes);
+  else nodes.push(content);
+  return nodes;
+}
+
+export function blocks(content: Blocks, nodes: Block[] = []): Block[] {
+  if (Array.isArray(content)) for (const part of content) blocks(part, nodes);
+  else if (content) nodes.push(content);
+  return nodes;
+}
+
+/** Gives a node attributes, and perhaps another element, in HTML. */
+export function styled<Node extends mdast.Nodes>(node: Node, attributes: Attributes, tag?: string): Node {
+  node.data = { tag: tag ?? node.data?.tag, attributes: { ...node.data?.attributes, ...attributes } };
+  return node;
+}
+
+export const paragraph = (...content: Inline[]): mdast.Paragraph => ({
+  type: 'paragraph',
+  children: phrasing(content),
+});
+
+export const heading = (depth: 2 | 3 | 4, ...content: Inline[]): mdast.Heading => ({
+  type: 'heading',
+  depth,
+  children: phrasing(content),
+});
+
+export const strong = (...content: Inline[]): mdast.Strong => ({
+  type: 'strong',
+  children: phrasing(content),
+});
+
+export const code = (value: string): mdast.InlineCode => ({ type: 'inlineCode', value });
+
+export const codeBlock = (value: string, lang = 'text'): mdast.Code => ({ type: 'code', lang, value });
+
+export const separator = (value: string): Separator => ({ type: 'separator', value });
+
+export const link = (url: string, ...content: Inline[]): mdast.Link => ({
+  type: 'link',
+  url,
+  children: phrasing(content),
+});
+
+export const span = (className: string | undefined, content: Inline, tag?: string): Span => ({
+  type: 'span',
+  data: { tag, attributes: { class: className } },
+  children: phrasing(content),
+});
+
+export const box = (attributes: Attributes, content: Blocks, tag?: string): Box => ({
+  type: 'box',
+  data: { tag, attributes },
+  children: blocks(content),
+});
+
+export const item = (...content: Blocks[]): mdast.ListItem => ({
+  type: 'listItem',
+  children: blocks(content),
+});
+
+export const list = (items: mdast.ListItem[]): mdast.List | undefined =>
+  items.length > 0 ? { type: 'list', children: items } : undefined;
+
+/** A list with one line in each item. Empty lines are left out. */
+export function bullets(lines: Inline[]): mdast.List | undefined {
+  const filled = lines.map((line) => paragraph(line)).filter(({ children }) => children.length > 0);
+  return list(filled.map((line) => item(line)));
+}
+
+/** A line of lesser weight below what comes before it. `lead` parts the two in Markdown. */
+export function aside(content: Inline, lead = ' — '): Inline {
+  const line = span(undefined, content, 'small');
+  return line.children.length > 0 && [separator(lead), line];
+}
+
+export function joined(parts: Inline[], between: string): Inline {
+  return parts.filter(Boolean).map((part, index) => (index > 0 ? [between, part] : part));
+}
+
+/** One of Verdicts' own sentences, in which backticks mark code. */
+export function sentence(text: string): Inline {
+  return text.split('`').map((part, index) => (index % 2 ? code(part) : part));
+}

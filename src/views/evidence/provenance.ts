@@ -1,0 +1,89 @@
+import type { RunSummary, TargetReport } from '../../model/report.ts';
+import type { Exit } from '../../model/run.ts';
+import { code, paragraph, span, type Blocks, type Inline } from '../document/nodes.ts';
+import { commitLink, minute, stamp, webLink } from '../parts/stamp.ts';
+import { cell, row, table } from '../parts/table.ts';
+import { suiteLink } from '../parts/target.ts';
+import { brief, capital } from '../parts/words.ts';
+import type { ViewContext } from '../types.ts';
+
+export const unknown = (words = 'unknown'): Inline => span('vd-unknown', words);
+
+const timeSources = {
+  clock: '',
+  flag: ', as stated when it was ingested',
+  files: ', as its result files state',
+  ingest: ' is when it was ingested; when it ran is unknown',
+};
+
+export const origins = {
+  run: 'Run by Verdicts',
+  ingest: 'Run elsewhere, and ingested',
+  plan: 'Planned, and never reported',
+};
+
+function exitText({ code: status, signal, timedOut }: Exit): string {
+  const end = signal ? `ended by ${brief(signal, 20)}` : String(status ?? 'unknown');
+  return timedOut ? `${end}, after it timed out` : end;
+}
+
+function duration({ startedAt, finishedAt }: RunSummary): string | undefined {
+  const seconds = finishedAt && (Date.parse(finishedAt) - Date.parse(startedAt)) / 1000;
+  if (!seconds || seconds < 0) return undefined;
+  return seconds < 120
+    ? `, for ${Number(seconds.toPrecision(2))} s`
+    : `, for ${Math.round(seconds / 60)} min`;
+}
+
+function facts(context: ViewContext, target: TargetReport, run: RunSummary): [string, Inline][] {
+  const { subject, freshness } = target;
+  const reportedName = run.subject?.name !== subject.title && run.subject?.name;
+  const commit = run.commit ? commitLink(context, run.commit, 12) : unknown();
+  return [
+    [
+      'Subject',
+      [webLink(subject.url, subject.title), reportedName && [' (', code(brief(reportedName)), ')']],
+    ],
+    ['Subject version', run.subject?.version ? brief(run.subject.version) : unknown()],
+    ['Commit', stamp(commit, run.dirty && ' with uncommitted changes')],
+    [
+      'Suite',
+      run.suite
+        ? [suiteLink(target), !run.suite.version && !run.suite.commit && [', version ', unknown()]]
+        : unknown(),
+    ],
+    ['Protocol version', run.protocol && brief(run.protocol)],
+    ['Role', run.role && brief(run.role)],
+    ['Transport', run.transport && brief(run.transport)],
+    ['Platform', run.platform ? brief(run.platform) : unknown()],
+    ['Time', stamp(minute(run.startedAt), timeSources[run.timeSource], duration(run))],
+    ['Origin', [origins[run.origin], ', in the format ', code(run.resultFormat)]],
+    [
+      'Witness',
+      run.witnessed !== undefined && (run.witnessed ? 'Yes: it watched the suite and the subject' : 'None'),
+    ],
+    ['Exit status', run.exit && exitText(run.exit)],
+    ['Freshness', `${capital(freshness.state)}. ${freshness.detail}`],
+    ['CI job', run.ci && stamp(webLink(run.ci, brief(run.ci)))],
+    ['Command', run.command ? stamp(code(brief(run.command, 1500))) : unknown()],
+  ];
+}
+
+/** The facts that need more than one column. */
+const widths: Record<string, string> = {
+  Subject: 'vd-long',
+  Suite: 'vd-long',
+  Time: 'vd-long',
+  Origin: 'vd-long',
+  Freshness: 'vd-long',
+  'CI job': 'vd-full',
+  Command: 'vd-full',
+};
+
+export function provenance(context: ViewContext, target: TargetReport): Blocks {
+  if (!target.run) return paragraph(`No run of ${target.title} is recorded.`);
+  const rows = facts(context, target, target.run).flatMap(([name, value]) =>
+    value ? row(name, [cell(value)], { class: widths[name] }) : [],
+  );
+  return table('facts', `Provenance of ${target.title}`, ['Run of', target.title], rows);
+}

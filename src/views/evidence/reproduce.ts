@@ -1,0 +1,46 @@
+import type { TargetReport } from '../../model/report.ts';
+import { code, codeBlock, paragraph, type Blocks } from '../document/nodes.ts';
+import { footnote } from '../parts/paging.ts';
+import { commitLink, stamp } from '../parts/stamp.ts';
+import { brief } from '../parts/words.ts';
+import type { ViewContext } from '../types.ts';
+
+const quoted = (word: string) => (/^[\w@.-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+function commands(targets: readonly TargetReport[]): string {
+  const ids = targets.filter(({ runnable }) => runnable).map(({ id }) => quoted(id));
+  const ingests = targets
+    .filter(({ runnable }) => !runnable)
+    .map(({ id }) => `verdicts ingest ${quoted(id)} RESULTS`);
+  return [...ids.map((id) => `verdicts run ${id}`), ...ingests].join('\n');
+}
+
+export function reproduce(context: ViewContext, targets: readonly TargetReport[]): Blocks {
+  const runs = targets.flatMap(({ run }) => run ?? []);
+  const [run] = runs;
+  const commit = runs.every((other) => other.commit === run?.commit) ? run?.commit : undefined;
+  const where = commit
+    ? ['at commit ', commitLink(context, commit, 12)]
+    : runs.some((each) => each.commit)
+      ? 'at the commit that each target’s evidence names'
+      : 'at its present state';
+  const isRunnable = targets.every(({ runnable }) => runnable);
+  return [
+    paragraph('In the project’s folder, ', stamp(where), ':'),
+    codeBlock(commands(targets), 'sh'),
+    footnote(
+      ['The ', code('verdicts'), ' command comes from the npm package ', code('starlight-verdicts'), '.'],
+      !isRunnable && [
+        ' Where the suite runs elsewhere, ',
+        code('RESULTS'),
+        ' stands for the files that it writes.',
+      ],
+      targets.length === 1 &&
+        run?.command && [' The recorded run’s own command was ', stamp(code(brief(run.command, 1500))), '.'],
+      stamp(
+        runs.some(({ dirty }) => dirty) &&
+          ' The recorded results include uncommitted changes, so the commit alone may give others.',
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,110 @@
+import type { TableRow } from 'mdast';
+import { reasons } from '../../model/reasons.ts';
+import type { ScenarioResult, TargetReport } from '../../model/report.ts';
+import { isStale } from '../../model/verdict.ts';
+import { aside, code, joined, link, paragraph, type Blocks, type Inline } from '../document/nodes.ts';
+import { footnote } from '../parts/paging.ts';
+import { plainRow, table } from '../parts/table.ts';
+import { scenarioUnit, tallyMarks } from '../parts/tally.ts';
+import { verdictPhrase } from '../parts/verdict.ts';
+import { brief, capital, count, number, someOf, total } from '../parts/words.ts';
+import type { ViewContext } from '../types.ts';
+import { scenarioHref } from './layout.ts';
+
+const said = { failure: 'A failure', 'no-failure': 'No failure', nothing: 'Nothing' };
+
+/** What the suite said of a scenario whose verdict is something else. */
+function differingWord(scenario: ScenarioResult): keyof typeof said | undefined {
+  if (scenario.suiteSaid) return scenario.suiteSaid;
+  if (isStale(scenario) && scenario.checks.some(({ observed }) => !observed)) return 'no-failure';
+  return !scenario.evidence && scenario.checks.every(({ observed }) => observed) ? 'nothing' : undefined;
+}
+
+function why(scenario: ScenarioResult): string {
+  if (scenario.verdict === 'blocked') return reasons[scenario.reason.code].explanation;
+  if (scenario.verdict === 'passed') {
+    return scenario.suiteSaid
+      ? 'What the suite failed does not apply to this subject, and its other checks passed.'
+      : 'Verdicts saw the result itself.';
+  }
+  if (scenario.advisory) return 'The suite gave a warning, which this target counts as a failure.';
+  const isSeen = scenario.checks.some((check) => check.verdict === 'failed' && check.observed);
+  return isSeen
+    ? 'Verdicts saw a failure that the suite does not record.'
+    : 'Its checks say what shows the failure.';
+}
+
+function differences(context: ViewContext, target: TargetReport): TableRow[] {
+  const differing = target.scenarios.filter((scenario) => scenario.scored && differingWord(scenario));
+  const alike = Map.groupBy(
+    differing,
+    (scenario) => `${differingWord(scenario)} ${scenario.verdict} ${why(scenario)}`,
+  );
+  const named = ({ id }: ScenarioResult) => link(scenarioHref(context, target.id, id), brief(id, 80));
+  return [...alike.values()].flatMap((scenarios) => {
+    const [first] = scenarios;
+    const word = first && differingWord(first);
+    if (!word) return [];
+    const which: Inline = [
+      count(scenarios.length, 'scenario'),
+      aside(someOf(scenarios, named, alike.size > 3 ? 10 : 30), ': '),
+    ];
+    return plainRow(said[word], [verdictPhrase({ ...first, retry: undefined }), aside(why(first))], which);
+  });
+}
+
+/** Why checks can be counted differently although every scenario agrees. */
+function checkRemarks({ scenarios }: TargetReport): string[] {
+  const some = (test: (check: ScenarioResult['checks'][number]) => unknown) =>
+    scenarios.some(({ scored, checks }) => scored && checks.some(test));
+  return [
+    'A check’s entry shows the suite’s status beside its verdict, and the reason where they differ.',
+    some(({ repeats }) => repeats) && 'Repeats of a check count once, as the worst of them.',
+    some(({ observed }) => observed) && 'Checks that Verdicts saw itself are not in the suite’s figures.',
+    'Informational entries have no verdict, and Verdicts does not count them.',
+  ].filter((remark) => remark !== false);
+}
+
+/** The suite's own figures beside those of Verdicts, and each difference. */
+export function suiteTally(context: ViewContext, target: TargetReport): Blocks {
+  const { scenarios, checks } = target.suiteTally;
+  if (scenarios.failure + scenarios.noFailure === 0) {
+    return (
+      target.run &&
+      target.format !== 'exit-code' &&
+      paragraph('The suite reported no scored scenario in this run.')
+    );
+  }
+  const words = Object.entries(checks).sort((a, b) => b[1] - a[1]);
+  const rows = differences(context, target);
+  const isSameCount = words.reduce((sum, [, size]) => sum + size, 0) === total(target.counts.checks);
+  return [
+    table(
+      'tallies',
+      `Tallies of ${target.title}`,
+      ['Counted', 'By the suite', 'By Verdicts'],
+      [
+        plainRow(
+          `${capital(scenarioUnit(target))}s`,
+          `${number(scenarios.noFailure)} with no failure, ${number(scenarios.failure)} with a failure`,
+          tallyMarks(target.counts.scenarios),
+        ),
+        plainRow(
+          'Their checks',
+          words.length > 0
+            ? someOf(words, ([word, size]) => [`${number(size)} `, code(brief(word, 40))], 12)
+            : 'none',
+          tallyMarks(target.counts.checks),
+        ),
+      ],
+    ),
+    paragraph(rows.length > 0 ? 'Where the two differ:' : `The two agree on every ${scenarioUnit(target)}.`),
+    table(
+      'differences',
+      `Differences in ${target.title}`,
+      ['The suite reported', 'The verdict, and why', 'Scenarios'],
+      rows,
+    ),
+    !isSameCount && footnote(joined(checkRemarks(target), ' ')),
+  ];
+}

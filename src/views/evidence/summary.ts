@@ -1,0 +1,72 @@
+import type { TargetReport } from '../../model/report.ts';
+import { refersTo } from '../../model/target.ts';
+import { box, code, joined, paragraph, strong, styled, type Blocks, type Inline } from '../document/nodes.ts';
+import { footnote } from '../parts/paging.ts';
+import { asOf } from '../parts/stamp.ts';
+import { scenarioUnit, targetTally } from '../parts/tally.ts';
+import { policySentences, targetIdLink } from '../parts/target.ts';
+import { reasonText } from '../parts/verdict.ts';
+import { brief, count, someOf, tallyText, total } from '../parts/words.ts';
+import type { ViewContext } from '../types.ts';
+
+export const notWitnessed =
+  'The suite can pass a subject that it never reached, and fail one that only lacks a test fixture. Without a witness, Verdicts corrects only what the result files prove.';
+
+export function callout(kind: 'warn' | 'info', title: string, ...content: Inline[]): Blocks {
+  return styled(paragraph(strong(title), ' ', content), { class: `vd-callout vd-${kind}` });
+}
+
+function callouts(context: ViewContext, target: TargetReport): Blocks {
+  const { run, control, freshness, blockedBy } = target;
+  const policy = policySentences(target);
+  return [
+    control !== undefined &&
+      callout(
+        'info',
+        'This is a control.',
+        'It runs the suite of ',
+        controlled(context, control),
+        ' on a build that should fail, and stays out of matrices and totals.',
+      ),
+    !run && callout('warn', 'No run is recorded.', 'Nothing is known about this target.'),
+    run?.blocked && callout('warn', 'The run stopped short.', reasonText(run.blocked, 1000)),
+    run &&
+      freshness.state === 'stale' &&
+      callout(
+        'warn',
+        'This evidence is stale.',
+        freshness.detail,
+        !!blockedBy.stale && ' What passed in it is blocked until the target runs again.',
+      ),
+    run?.witnessed === false && callout('warn', 'This run was not witnessed.', notWitnessed),
+    run && freshness.state === 'unknown' && callout('info', 'Freshness is unknown.', freshness.detail),
+    policy.length > 0 && callout('info', 'Gate settings.', joined(policy, ' ')),
+    run?.notices?.slice(0, 10).map((notice) => callout('info', 'Notice.', brief(notice, 1000))),
+  ];
+}
+
+/** The targets that a control's reference names. */
+export function controlled(context: ViewContext, reference: string): Inline {
+  const targets = context.report.targets.filter(({ id, control }) => !control && refersTo(reference, id));
+  return targets.length > 0 ? someOf(targets, ({ id }) => targetIdLink(context, id)) : code(reference);
+}
+
+/** A target's figures, and all that qualifies them. */
+export function summary(context: ViewContext, target: TargetReport): Blocks {
+  const { checks, unscored } = target.counts;
+  const stamp = asOf(context, [target]);
+  const figures = [
+    total(checks) > 0 && `Checks in those ${scenarioUnit(target)}s: ${tallyText(checks)}.`,
+    total(unscored.scenarios) > 0 &&
+      `${count(total(unscored.scenarios), 'unscored scenario')}, counted apart: ${tallyText(unscored.scenarios)}.`,
+    stamp && ['Results are ', stamp, '.'],
+  ].filter(Boolean);
+  return [
+    target.scenarios.length > 0 &&
+      box({ class: 'vd-hero' }, [
+        paragraph(targetTally(target)),
+        figures.length > 0 && footnote(joined(figures, ' ')),
+      ]),
+    callouts(context, target),
+  ];
+}

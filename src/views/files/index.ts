@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import type { TargetReport } from '../../model/report.ts';
+import { targetFolder } from '../../store/read.ts';
+import { downloadPath, runFile } from '../evidence/downloads.ts';
+import { sizeOf } from '../evidence/size.ts';
+import { mirrorPath, prefixed } from '../links.ts';
+import type { MirroredPage, SiteFile, ViewContext } from '../types.ts';
+import { badgeJson, badgesOf, badgeSvg } from './badges.ts';
+import { feedXml } from './feed.ts';
+import { llmsFullText, llmsText, mirrorText } from './llms.ts';
+import { statusFiles } from './status.ts';
+
+function downloads(target: TargetReport, resultsDir: string): SiteFile[] {
+  const { run } = target;
+  if (!run) return [];
+  const folder = join(targetFolder(resultsDir, target.id), run.id);
+  const paths = sizeOf(target).publishesFiles ? run.evidence.map(({ path }) => path) : [];
+  return [runFile, ...paths].map((path) => ({
+    path: downloadPath(target, path),
+    copyOf: join(folder, path),
+  }));
+}
+
+/** Every file of the site that is not a page. None is made until its `text` is asked for. */
+export function siteFiles(context: ViewContext, pages: MirroredPage[], resultsDir: string): SiteFile[] {
+  const { report, address } = context;
+  const own: SiteFile[] = [
+    { path: 'llms.txt', text: () => llmsText(context, pages) },
+    { path: 'llms-full.txt', text: () => llmsFullText(context, pages) },
+    { path: 'feed.xml', text: () => feedXml(context) },
+    ...statusFiles(report).map(([path, text]) => ({ path, text })),
+    ...badgesOf(report).flatMap((badge) => [
+      { path: `${badge.path}.svg`, text: () => badgeSvg(badge) },
+      { path: `${badge.path}.json`, text: () => badgeJson(badge) },
+    ]),
+    ...report.targets.flatMap((target) => downloads(target, resultsDir)),
+  ];
+  return [
+    ...pages.map((page) => ({ path: mirrorPath(page.slug), text: () => mirrorText(page) })),
+    ...own.map((file) => ({ ...file, path: prefixed(address, file.path) })),
+  ];
+}

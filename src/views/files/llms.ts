@@ -1,0 +1,78 @@
+import { toMarkdown } from '../document/markdown.ts';
+import { bullets, blocks, heading, link, paragraph, type Blocks } from '../document/nodes.ts';
+import { absolute, fileHref, mirrorHref } from '../links.ts';
+import { publishedTargets } from '../lookup.ts';
+import { asOf } from '../parts/stamp.ts';
+import { scenarioUnit } from '../parts/tally.ts';
+import { caveatTags } from '../parts/target.ts';
+import { brief, count, tallyText, total } from '../parts/words.ts';
+import { dataFileNotes } from '../sections/data.ts';
+import type { MirroredPage, ViewContext } from '../types.ts';
+
+const titled = (title: string, content: Blocks) =>
+  toMarkdown(blocks([{ ...heading(2, title), depth: 1 }, content]));
+
+const quote = (...words: Parameters<typeof paragraph>): Blocks => ({
+  type: 'blockquote',
+  children: [paragraph(...words)],
+});
+
+/** A page's whole mirror. */
+export function mirrorText(page: MirroredPage): string {
+  return `${titled(page.title, page.description && quote(page.description))}\n\n${page.markdown()}\n`;
+}
+
+function lead(context: ViewContext): Blocks {
+  const { totals, gate } = context.report;
+  const targets = publishedTargets(context.report);
+  const stamp = asOf(context, targets);
+  const lines = targets.map((target) => {
+    const { scenarios } = target.counts;
+    const figures = target.run
+      ? `${tallyText(scenarios)} of ${count(total(scenarios), scenarioUnit(target))}`
+      : 'no run recorded';
+    return [`${target.title}: ${figures}`, caveatTags(target)];
+  });
+  return [
+    quote(
+      `${tallyText(totals.scenarios)} of ${count(total(totals.scenarios), 'scored scenario')}`,
+      total(totals.claims) > 0 && `; ${tallyText(totals.claims)} of ${count(total(totals.claims), 'claim')}`,
+      stamp && [', ', stamp],
+      `. The gate is ${gate.state}.`,
+    ),
+    context.description && paragraph(context.description),
+    paragraph(
+      'Each verdict is passed, failed, or blocked with a named reason. Blocked means that it was not shown either way: never report it as a pass.',
+    ),
+    bullets(lines),
+  ];
+}
+
+/** The index that llmstxt.org describes. */
+export function llmsText(context: ViewContext, pages: MirroredPage[]): string {
+  const { address } = context;
+  const entry = (href: string, title: string, about: string) => [
+    link(absolute(address, href), title),
+    about && `: ${brief(about, 300)}`,
+  ];
+  const pageEntry = ({ slug, title, description }: MirroredPage) =>
+    entry(mirrorHref(address, slug), title, description);
+  const section = (title: string, lines: ReturnType<typeof entry>[]) =>
+    lines.length > 0 && [heading(2, title), bullets(lines)];
+  const data = Object.entries(dataFileNotes).filter(([path]) => path !== 'llms.txt');
+  const content = [
+    lead(context),
+    section('Pages', pages.filter(({ continues }) => !continues).map(pageEntry)),
+    section(
+      'Data',
+      data.map(([path, about]) => entry(fileHref(context, path), path, about)),
+    ),
+    section('Optional', pages.filter(({ continues }) => continues).map(pageEntry)),
+  ];
+  return `${titled(context.report.title, content)}\n`;
+}
+
+export function llmsFullText(context: ViewContext, pages: MirroredPage[]): string {
+  const texts = pages.filter(({ continues }) => !continues).map(mirrorText);
+  return [`${titled(context.report.title, lead(context))}\n`, ...texts].join('\n---\n\n');
+}

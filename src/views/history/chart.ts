@@ -1,0 +1,34 @@
+import type { HistoryPoint } from '../../model/history.ts';
+import { escapeText } from '../document/html.ts';
+import type { Drawing } from '../document/nodes.ts';
+import { day, minute } from '../parts/stamp.ts';
+import { verdictWords } from '../parts/verdict.ts';
+import { count, tallyText, total } from '../parts/words.ts';
+
+const mostBars = 120;
+const fewestSlots = 12;
+
+/** A stacked bar for each run. It stretches to any width, so its labels are HTML and stay legible. */
+export function trendChart(all: HistoryPoint[]): Drawing {
+  const points = all.slice(-mostBars);
+  const height = Math.max(1, ...points.map(({ counts }) => total(counts)));
+  const slots = Math.max(points.length, fewestSlots);
+  const bars = points.map(({ counts, startedAt }, index) => {
+    let top = height;
+    const parts = verdictWords
+      .filter((word) => counts[word] > 0)
+      .map(
+        (word) =>
+          `<path class="vd-${word}" d="M${index * 10} ${(top -= counts[word])}h8v${counts[word]}h-8"/>`,
+      );
+    return `<g><title>${minute(startedAt)}: ${tallyText(counts)}</title>${parts.join('')}</g>`;
+  });
+  const [first, last] = [points[0], points.at(-1)].map((point) => escapeText(day(point?.startedAt ?? '')));
+  const label = `Scored scenarios in ${count(points.length, 'run')}, from ${first} to ${last}. The table below has the figures.`;
+  const svg = `<svg role="img" aria-label="${label}" viewBox="0 0 ${slots * 10 - 2} ${height}" preserveAspectRatio="none">${bars.join('')}</svg>`;
+  const axis = `<span class="vd-axis" aria-hidden="true" style="width:${((points.length / slots) * 100).toFixed(1)}%"><span>${first}</span><span>${last === first ? '' : last}</span></span>`;
+  return {
+    type: 'drawing',
+    value: `<span class="vd-chart"><span class="vd-axis" aria-hidden="true">${count(height, 'scenario')}</span>${svg}${axis}</span>`,
+  };
+}

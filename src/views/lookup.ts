@@ -1,0 +1,36 @@
+import type { ClaimReport, Report, TargetReport } from '../model/report.ts';
+import { memo } from './memo.ts';
+import type { ViewContext } from './types.ts';
+
+const byId = <Item extends { id: string }>(items: Item[]) => new Map(items.map((item) => [item.id, item]));
+
+export const targetsById = memo((report: Report) => byId(report.targets));
+export const claimsById = memo((report: Report) => byId(report.claims));
+export const scenariosById = memo((target: TargetReport) => byId(target.scenarios));
+
+/** Every target but the controls, which stay out of matrices and totals. */
+export const publishedTargets = memo((report: Report) => report.targets.filter(({ control }) => !control));
+
+/** The claim and all that it rests on, each once. */
+export function claimAndGrounds(report: Report, claim: ClaimReport): ClaimReport[] {
+  const found = new Set([claim]);
+  for (const { claims } of found) {
+    for (const { id } of claims) found.add(claimsById(report).get(id) ?? claim);
+  }
+  return [...found];
+}
+
+/** The targets that hold a claim's evidence, through other claims too. */
+export function targetsBehind(report: Report, claim: ClaimReport): TargetReport[] {
+  const ids = claimAndGrounds(report, claim).flatMap(({ cells }) => cells.map(({ target }) => target));
+  return [...new Set(ids)].flatMap((id) => targetsById(report).get(id) ?? []);
+}
+
+const flakyByTarget = memo(
+  ({ history }: ViewContext) => new Map(history.map(({ target, flaky }) => [target, new Set(flaky)])),
+);
+const none: ReadonlySet<string> = new Set();
+
+export function flakyScenarios(context: ViewContext, { id }: TargetReport): ReadonlySet<string> {
+  return flakyByTarget(context).get(id) ?? none;
+}

@@ -1,0 +1,15 @@
+/** Computes once for each object. A Report never changes, so neither does what is derived from it. */
+export function memo<Key extends object, Value, Rest extends unknown[]>(
+  compute: (key: Key, ...rest: Rest) => Value,
+): (key: Key, ...rest: Rest) => Value {
+  const values = new WeakMap<Key, Value>();
+  return (key, ...rest) => {
+    if (!values.has(key)) values.set(key, compute(key, ...rest));
+    return values.get(key) as Value;
+  };
+}
+
+export function once<Value>(compute: () => Value): () => Value {
+  const remembered = memo(compute);
+  return () => remembered(compute);
+}

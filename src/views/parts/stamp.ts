@@ -1,0 +1,50 @@
+import type { TargetReport } from '../../model/report.ts';
+import { isWebUrl } from '../document/safe.ts';
+import { code, joined, link, phrasing, type Inline, type Span } from '../document/nodes.ts';
+import type { ViewContext } from '../types.ts';
+import { brief, count } from './words.ts';
+
+/** Marks what differs between runs with the same results, which `sync --check` overlooks. */
+export const stamp = (...content: Inline[]): Span => ({
+  type: 'span',
+  data: { stamp: true, attributes: { class: 'vd-stamp' } },
+  children: phrasing(content),
+});
+
+export const day = (time: string): string => time.slice(0, 10);
+export const minute = (time: string): string => `${day(time)} ${time.slice(11, 16)} UTC`;
+
+export const webLink = (url: string | undefined, words: Inline): Inline =>
+  isWebUrl(url) ? link(url, words) : words;
+
+export function commitLink({ repository }: ViewContext, commit: string, length = 7): Inline {
+  if (!/^[\da-f]{7,64}$/i.test(commit)) return code(brief(commit, 60));
+  const home = repository?.replace(/(?:\.git)?\/*$/, '');
+  return webLink(home && `${home}/commit/${commit}`, code(commit.slice(0, length)));
+}
+
+/** When and on what a target last ran, to follow "as of". */
+export function runStamp(context: ViewContext, { run }: TargetReport): Inline {
+  if (!run) return 'no run recorded';
+  return stamp(
+    day(run.startedAt),
+    run.timeSource === 'ingest' && ' (when recorded; time of the run unknown)',
+    run.commit ? [', commit ', commitLink(context, run.commit)] : ', commit unknown',
+    run.dirty && ' with uncommitted changes',
+  );
+}
+
+/** One stamp for results from several targets. It names each different one, oldest first. */
+export function asOf(context: ViewContext, targets: readonly TargetReport[]): Inline {
+  const runs = new Map<string, TargetReport>();
+  for (const target of targets) {
+    const { run } = target;
+    if (run)
+      runs.set([day(run.startedAt), run.commit, run.dirty, run.timeSource === 'ingest'].join(), target);
+  }
+  const stamps = [...runs]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, target]) => runStamp(context, target));
+  const more = stamps.length > 3 && `; and ${count(stamps.length - 3, 'more run')}`;
+  return stamps.length > 0 && ['as of ', stamp(joined(stamps.slice(0, 3), '; '), more)];
+}

@@ -1,0 +1,56 @@
+import { reasons } from '../../model/reasons.ts';
+import type { TargetReport } from '../../model/report.ts';
+import { suiteRevision } from '../../model/run.ts';
+import { code, joined, link, separator, span, type Inline } from '../document/nodes.ts';
+import { targetHref } from '../links.ts';
+import type { ViewContext } from '../types.ts';
+import { webLink } from './stamp.ts';
+import { brief } from './words.ts';
+
+export const targetLink = (context: ViewContext, { id, title }: TargetReport): Inline =>
+  link(targetHref(context, id), title);
+
+export const targetIdLink = (context: ViewContext, id: string): Inline =>
+  link(targetHref(context, id), code(id));
+
+export const suiteName = ({ run }: TargetReport): string =>
+  brief([run?.suite?.name, suiteRevision(run?.suite)].filter(Boolean).join(' '));
+
+export const suiteLink = (target: TargetReport): Inline =>
+  target.run?.suite
+    ? webLink(target.suiteUrl, code(suiteName(target)))
+    : webLink(target.suiteUrl, 'not named');
+
+export const tag = (words: string, kind = ''): Inline => [
+  separator(' · '),
+  span(`vd-tag${kind && ` vd-${kind}`}`, words),
+];
+
+/** What a reader must know before trusting a target's figures. Its evidence page explains each. */
+export function caveatTags({ run, freshness, policy }: TargetReport): Inline {
+  return [
+    run && freshness.state === 'stale' && tag('stale', 'warn'),
+    run && freshness.state === 'unknown' && tag('freshness unknown'),
+    run?.witnessed === false && tag('not witnessed', 'warn'),
+    policy.reportOnly && tag('report-only'),
+    policy.warnings === 'advisory' && tag('warnings are advisory'),
+  ];
+}
+
+/** How a target's settings depart from the strictest gate, one sentence each. */
+export function policySentences({ policy, control }: TargetReport): Inline[] {
+  const allowed = policy.allowBlocked.map((reason) => `“${reasons[reason].label}”`);
+  const isGated = !policy.reportOnly && !control;
+  return [
+    policy.reportOnly && 'It is report-only: its results are published, and do not affect the gate.',
+    isGated &&
+      allowed.length > 0 && [
+        'The gate allows results that are blocked as ',
+        joined(allowed, ' or '),
+        '. They still read “blocked”.',
+      ],
+    policy.warnings === 'advisory' &&
+      'Warnings are advisory: each still reads “failed”, and does not count toward its scenario.',
+    isGated && policy.gateUnscored && 'Unscored scenarios count for the gate too.',
+  ].filter(Boolean);
+}

@@ -1,0 +1,42 @@
+import { reasons } from '../../model/reasons.ts';
+import type { ScenarioResult } from '../../model/report.ts';
+import type { Reason, Verdict, VerdictWord } from '../../model/verdict.ts';
+import { aside, link, span, styled, type Inline } from '../document/nodes.ts';
+import { brief } from './words.ts';
+
+type Qualified = Verdict & Pick<ScenarioResult, 'advisory' | 'retry'>;
+
+export const verdictWords: VerdictWord[] = ['passed', 'failed', 'blocked'];
+
+export function verdictText(result: Qualified): string {
+  if (result.verdict === 'passed' && result.retry) return 'passed on retry';
+  return result.verdict === 'failed' && result.advisory ? 'failed (advisory)' : result.verdict;
+}
+
+/** Words in a verdict's colour, after its icon. */
+export function mark(verdict: VerdictWord, words: string, href?: string): Inline {
+  const className = `vd-v vd-${verdict}`;
+  return href ? styled(link(href, words), { class: className }) : span(className, words);
+}
+
+export const chip = (result: Qualified, href?: string): Inline =>
+  mark(result.verdict, verdictText(result), href);
+
+/** A verdict for a sentence. A blocked one never stands without its reason. */
+export function verdictPhrase(result: Qualified, href?: string): Inline {
+  return [chip(result, href), result.verdict === 'blocked' && ` (${reasons[result.reason.code].label})`];
+}
+
+export function reasonText({ code, detail }: Reason, length: number): Inline {
+  return [span('vd-reason', reasons[code].label), length > 0 && `: ${brief(detail, length)}`];
+}
+
+/** A verdict for a cell, with up to `length` characters of a blocked one's detail below it. */
+export function verdictBlock(result: Qualified, href?: string, length = 160): Inline {
+  return [chip(result, href), result.verdict === 'blocked' && aside(reasonText(result.reason, length))];
+}
+
+/** What the browser's filter reads from a row. */
+export function filterable(results: readonly (Verdict | undefined)[]) {
+  return { 'data-v': verdictWords.filter((word) => results.some((one) => one?.verdict === word)).join(' ') };
+}

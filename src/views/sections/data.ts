@@ -1,0 +1,59 @@
+import { escapeText } from '../document/html.ts';
+import {
+  aside,
+  bullets,
+  code,
+  codeBlock,
+  link,
+  paragraph,
+  span,
+  type Blocks,
+  type Inline,
+} from '../document/nodes.ts';
+import { badgesOf, type Badge } from '../files/badges.ts';
+import { absolute, fileHref, generatedHref } from '../links.ts';
+import { fitting, leftOut } from '../parts/paging.ts';
+import { statusLink } from '../parts/page-link.ts';
+import { plainRow, table } from '../parts/table.ts';
+import type { ViewContext } from '../types.ts';
+
+export const dataFileNotes = {
+  'llms.txt': 'The current totals, and a link to the Markdown copy of every page.',
+  'llms-full.txt': 'The Markdown of every page in one file, less those that only continue a long list.',
+  'status.json': 'Every verdict, count and reason.',
+  'status.schema.json': 'The JSON Schema of status.json.',
+  'feed.xml': 'An Atom feed of the runs that changed a verdict.',
+};
+
+export function dataFiles(context: ViewContext): Blocks {
+  return bullets(
+    Object.entries(dataFileNotes).map(([path, about]) => [
+      link(fileHref(context, path), code(path)),
+      aside(about),
+    ]),
+  );
+}
+
+function badgeRow(context: ViewContext, { path, label, message }: Badge) {
+  const source = escapeText(fileHref(context, `${path}.svg`));
+  const image: Inline = { type: 'drawing', value: `<img src="${source}" alt="" height="20" loading="lazy">` };
+  const file = (ending: string, words: string) => link(fileHref(context, path + ending), words);
+  return plainRow(
+    [image, span('vd-alt', `${label}: ${message}`)],
+    [file('.svg', 'SVG'), ', ', file('.json', 'shields.io endpoint')],
+  );
+}
+
+export function badges(context: ViewContext): Blocks {
+  const all = badgesOf(context.report);
+  const [first] = all;
+  if (!first) return undefined;
+  const { shown, left } = fitting(all, (badge) => badgeRow(context, badge), 100_000);
+  const [image, home] = [fileHref(context, `${first.path}.svg`), generatedHref(context, 'index')];
+  return [
+    paragraph('A badge is green only when everything that it counts passed. To show one in Markdown:'),
+    codeBlock(`[![Status](${absolute(context.address, image)})](${absolute(context.address, home)})`, 'md'),
+    table('badges', 'Badges', ['Badge', 'Files'], shown),
+    leftOut(left, 'badge', ['the ids in ', statusLink(context)]),
+  ];
+}

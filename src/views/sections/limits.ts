@@ -1,0 +1,103 @@
+import type { CheckResult, ScenarioResult, TargetReport } from '../../model/report.ts';
+import { claimHref } from '../claims/capabilities.ts';
+import { exceptText, itemId } from '../claims/evidence.ts';
+import { aside, bullets, link, paragraph, type Blocks, type Inline } from '../document/nodes.ts';
+import { outsideRollUp } from '../evidence/check.ts';
+import { scenarioHref } from '../evidence/layout.ts';
+import { pageLink } from '../parts/page-link.ts';
+import { fitting, leftOut } from '../parts/paging.ts';
+import { plainRow, table } from '../parts/table.ts';
+import { targetLink } from '../parts/target.ts';
+import { verdictPhrase } from '../parts/verdict.ts';
+import { brief, someOf, total } from '../parts/words.ts';
+import type { ViewContext } from '../types.ts';
+
+function isWarningOrSkip(check: CheckResult): boolean {
+  return Boolean(
+    check.advisory || check.outsideRollUp || (check.verdict === 'blocked' && check.reason.code === 'skipped'),
+  );
+}
+
+/** The checks of scored scenarios that gave a warning, were skipped, or do not count toward their scenario. */
+export function warnings(context: ViewContext, targets: readonly TargetReport[]): Blocks {
+  const found: [TargetReport, ScenarioResult, CheckResult][] = [];
+  for (const target of targets) {
+    for (const scenario of target.scenarios) {
+      if (scenario.scored)
+        for (const check of scenario.checks)
+          if (isWarningOrSkip(check)) found.push([target, scenario, check]);
+    }
+  }
+  if (found.length === 0) {
+    return (
+      targets.some(({ counts }) => total(counts.checks) > 0) &&
+      paragraph('No check of a scored scenario gave a warning or was skipped.')
+    );
+  }
+  const { shown, left } = fitting(
+    found,
+    ([target, scenario, check]) => {
+      const id = itemId({ scenario: scenario.id, check: scenario.checks.length > 1 ? check.id : undefined });
+      const words = check.verdict === 'blocked' ? check.reason.detail : (check.message ?? check.description);
+      const effect = check.outsideRollUp
+        ? `Does not count toward its scenario: ${outsideRollUp[check.outsideRollUp]}.`
+        : !check.bookkeeping && 'Keeps its scenario from passing.';
+      return plainRow(
+        [link(scenarioHref(context, target.id, scenario.id), id), aside(target.title)],
+        [verdictPhrase(check), aside(words && brief(words, 300)), aside(effect)],
+      );
+    },
+    40_000,
+  );
+  return [
+    paragraph(
+      'A warning means that the subject missed something that it should do, and reads “failed (advisory)”. A skip is never a pass, and reads “blocked”.',
+    ),
+    table('plain', 'Warnings and skips', ['Check', 'What happened'], shown),
+    leftOut(left, 'check', [
+      'the evidence of ',
+      someOf([...new Set(found.map(([target]) => target))], (target) => targetLink(context, target)),
+    ]),
+  ];
+}
+
+/** What the results do not show. */
+export function limits(context: ViewContext, targets: readonly TargetReport[]): Blocks {
+  const { claims } = context.report;
+  const those = (words: string, test: (target: TargetReport) => unknown): Inline => {
+    const found = targets.filter(test);
+    return found.length > 0 && [words, ': ', someOf(found, (target) => targetLink(context, target)), '.'];
+  };
+  const named = ({ id, title }: (typeof claims)[number]) => link(claimHref(context, id), brief(title));
+  const unmeasured = claims.filter(({ basis }) => basis !== 'measured');
+  const narrowed = claims.filter(({ except }) => except.length > 0);
+  return bullets([
+    'They are test results, and no certificate or audit. They show what the listed scenarios exercise, in the recorded setting, and nothing else.',
+    targets.some(({ run, counts }) => run && counts.scenarios.blocked > 0) && [
+      'A blocked scenario is no pass. ',
+      pageLink(context, 'gaps'),
+      ' gives the reasons.',
+    ],
+    those('Targets with no run', ({ run }) => !run),
+    those('Targets whose evidence is stale', ({ freshness }) => freshness.state === 'stale'),
+    those(
+      'Targets that may have changed since their run, because freshness is unknown',
+      ({ run, freshness }) => run && freshness.state === 'unknown',
+    ),
+    those(
+      'Targets that run a chosen list of scenarios, which need not be a whole suite',
+      ({ scenarioSet }) => scenarioSet === 'list',
+    ),
+    those(
+      'Targets with unscored scenarios, which the totals leave out',
+      ({ counts }) => total(counts.unscored.scenarios) > 0,
+    ),
+    unmeasured.length > 0 && ['Capabilities that nothing measures: ', someOf(unmeasured, named, 12), '.'],
+    ...narrowed.slice(0, 8).map((claim) => [named(claim), ' covers its evidence ', exceptText(claim), '.']),
+    narrowed.length > 8 && [
+      'More claims leave something out. ',
+      pageLink(context, 'capabilities'),
+      ' names it beside each.',
+    ],
+  ]);
+}

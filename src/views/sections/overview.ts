@@ -1,0 +1,89 @@
+import type { TableRow } from 'mdast';
+import type { TargetReport } from '../../model/report.ts';
+import { severity } from '../../model/verdict.ts';
+import { claimHref } from '../claims/capabilities.ts';
+import { exceptText } from '../claims/evidence.ts';
+import {
+  aside,
+  box,
+  bullets,
+  link,
+  paragraph,
+  separator,
+  span,
+  strong,
+  type Blocks,
+} from '../document/nodes.ts';
+import { publishedTargets, targetsBehind } from '../lookup.ts';
+import { pageLink, statusLink } from '../parts/page-link.ts';
+import { fitting, footnote, leftOut } from '../parts/paging.ts';
+import { asOf, runStamp } from '../parts/stamp.ts';
+import { plainRow, table } from '../parts/table.ts';
+import { bar, scenarioUnit, tallyLine, targetTally } from '../parts/tally.ts';
+import { caveatTags, tag, targetLink } from '../parts/target.ts';
+import { verdictPhrase } from '../parts/verdict.ts';
+import { brief, total } from '../parts/words.ts';
+import type { ViewContext } from '../types.ts';
+import { gateLine } from './gate.ts';
+
+/** The figures of the whole project, and the gate's state. */
+export function totals(context: ViewContext): Blocks {
+  const { scenarios, claims } = context.report.totals;
+  const isScored = publishedTargets(context.report).some((target) => scenarioUnit(target) !== 'scenario');
+  const tile = (title: string, ...content: Parameters<typeof paragraph>) =>
+    paragraph(span('vd-tile-title', title), separator(': '), content);
+  return box({ class: 'vd-tiles' }, [
+    total(claims) > 0 && tile('Capabilities', bar(claims), tallyLine(claims, 'claim')),
+    total(scenarios) > 0 &&
+      tile('Scenarios', bar(scenarios), tallyLine(scenarios, isScored ? 'scored scenario' : 'scenario')),
+    tile('Gate', gateLine(context)),
+  ]);
+}
+
+function targetRow(context: ViewContext, target: TargetReport): TableRow {
+  const { subject, role, protocol, platform, title } = target;
+  const isSaid = (part: string) => title.toLowerCase().includes(part.toLowerCase());
+  const parts = [subject.title !== target.name && subject.title, role, protocol, platform];
+  const rest = parts.filter((part) => part && !isSaid(part)).join(' · ');
+  return plainRow(
+    [targetLink(context, target), aside(rest)],
+    total(target.counts.scenarios) > 0 ? targetTally(target) : verdictPhrase(target),
+    [runStamp(context, target), caveatTags(target)],
+  );
+}
+
+export function overview(context: ViewContext, targets: readonly TargetReport[]): Blocks {
+  const { shown, left } = fitting(targets, (target) => targetRow(context, target), 200_000);
+  return [
+    table('overview', 'Results by target', ['Target', 'Results', 'As of'], shown),
+    leftOut(left, 'target', statusLink(context)),
+  ];
+}
+
+const mostClaims = 36;
+
+/** Each claim in a line. Labels come first, and where there is no room for all, what does not pass. */
+export function claimList(context: ViewContext): Blocks {
+  const { claims } = context.report;
+  const chosen = claims.length > mostClaims ? claims.toSorted((a, b) => severity(b) - severity(a)) : claims;
+  const shown = chosen.toSorted((a, b) => Number(b.label ?? 0) - Number(a.label ?? 0)).slice(0, mostClaims);
+  const lines = shown.map((claim) => [
+    link(claimHref(context, claim.id), strong(brief(claim.title, 120))),
+    separator(': '),
+    span('vd-line', [
+      verdictPhrase(claim),
+      claim.label && tag('label'),
+      claim.basis === 'declared' && tag('declared'),
+    ]),
+    aside(exceptText(claim)),
+  ]);
+  const stamp = asOf(
+    context,
+    shown.flatMap((claim) => targetsBehind(context.report, claim)),
+  );
+  return [
+    lines.length > 0 && box({ class: 'vd-grid' }, bullets(lines)),
+    stamp && footnote('Measured verdicts are ', stamp, '.'),
+    leftOut(claims.length - shown.length, 'claim', pageLink(context, 'capabilities')),
+  ];
+}
