@@ -1,99 +1,108 @@
 import { fileURLToPath } from 'node:url';
 import type { AstroConfig } from 'astro';
-import type { Parents, Root, RootContent } from 'mdast';
-import type { Directives } from 'mdast-util-directive';
-import { toString } from 'mdast-util-to-string';
-import type { MdastPluginEntry, MdastVisitorContext } from 'satteri';
+import type { Root, RootContent } from 'mdast';
+import type { MdastPluginDefinition } from 'satteri';
 import { InputError } from '../model/problem.ts';
-import { directiveNames, expandDirective, toHtml } from '../views/site.ts';
+import { parse, type DirectiveNode } from '../views/directives/parse.ts';
+import { directiveNames, expandDirective, isDirective, readDirective, toHtml } from '../views/site.ts';
 import type { Site } from './site.ts';
+import type { PageFile } from './written.ts';
 
-const kinds = { textDirective: 'text', leafDirective: 'leaf', containerDirective: 'container' } as const;
+/** A quick look, to spare most pages a parse. */
+const likeDirective = new RegExp(
+  `::(?:${directiveNames.join('|')})(?![\\w-])|:(?:${directiveNames.join('|')})[[{]`,
+);
 
-const anyDirective = new RegExp(`(?<![\\p{L}\\p{N}]):(?:${directiveNames.join('|')})(?![\\w-])`, 'u');
-
-/** A quick look, which a directive quoted in code also satisfies. */
-export function mayUseDirective(source: string): boolean {
-  return anyDirective.test(source);
+function holdsDirective(nodes: RootContent[]): boolean {
+  return nodes.some(
+    (node) =>
+      (isDirective(node) && directiveNames.includes(node.name)) ||
+      ('children' in node && holdsDirective(node.children)),
+  );
 }
 
-function rawHtml(html: string, { type }: Directives, path: string): RootContent {
+/** Whether a page has one of our directives, other than in code. */
+export function usesDirective({ source }: PageFile): boolean {
+  // Read as Markdown, MDX cannot fail to parse. Its components are blanked, or they would hide what they hold.
+  return (
+    likeDirective.test(source) &&
+    holdsDirective(parse(source.replace(/^[ \t]+|<\/?[A-Za-z][^<>]*>/gm, '')).children)
+  );
+}
+
+function rawHtml(html: string, { type }: DirectiveNode, path: string): RootContent {
   if (!path.endsWith('.mdx')) return { type: 'html', value: html };
   return {
     type: type === 'textDirective' ? 'mdxJsxTextElement' : 'mdxJsxFlowElement',
     name: 'Fragment',
     attributes: [{ type: 'mdxJsxAttribute', name: 'set:html', value: html }],
     children: [],
-  } as RootContent;
+  };
 }
 
-/** What takes a directive's place, or undefined for one that is not ours. */
-function expand(node: Directives, path: string, site: Site): RootContent[] | undefined {
-  const [first] = node.children;
-  const isContainer = node.type === 'containerDirective';
-  const hasLabel = first?.type === 'paragraph' && first.data?.directiveLabel === true;
-  const attributes = Object.entries(node.attributes ?? {}).map(([key, value]) => [key, value ?? '']);
-  try {
-    const expansion = expandDirective(
-      {
-        kind: kinds[node.type],
-        name: node.name,
-        label: isContainer ? (hasLabel ? toString(first) : '') : toString(node),
-        attributes: Object.fromEntries(attributes),
-      },
-      site.context,
-    );
+/** A document's nodes with our directives expanded. Nodes that hold none are returned as they are. */
+function expandDocument(root: Readonly<Root>, path: string, { context }: Site): RootContent[] {
+  let under = 1;
+
+  function expand(node: DirectiveNode): RootContent[] | undefined {
+    const { directive, body } = readDirective(node, under);
+    const expansion = expandDirective(directive, context);
     if (!expansion) return undefined;
-    const kept = 'keepChildren' in expansion && expansion.keepChildren ? node.children.slice(+hasLabel) : [];
-    return [rawHtml(toHtml(expansion.nodes), node, path), ...kept];
+    const kept = 'keepChildren' in expansion && expansion.keepChildren ? body : [];
+    return [rawHtml(toHtml(expansion.nodes), node, path), ...expandAll(kept)];
+  }
+
+  function expandAll(nodes: readonly RootContent[]): RootContent[] {
+    return nodes.flatMap((node) => {
+      if (node.type === 'heading') under = node.depth;
+      const replacement = isDirective(node) && expand(node);
+      if (replacement) return replacement;
+      if (!('children' in node)) return node;
+      const children = expandAll(node.children);
+      const isSame =
+        children.length === node.children.length &&
+        children.every((child, at) => child === node.children[at]);
+      return isSame ? node : ({ ...node, children } as RootContent);
+    });
+  }
+
+  try {
+    return expandAll(root.children);
   } catch (error) {
+    // Pages were checked beforehand, by line. This is a file from elsewhere, or an edit in the dev server.
     if (!(error instanceof InputError)) throw error;
     throw new InputError(error.problems.map((problem) => ({ ...problem, file: path })));
   }
 }
 
-function isDirective(node: RootContent): node is Directives {
-  return node.type in kinds;
+interface FileData {
+  astro?: { frontmatter?: Record<string, unknown> };
 }
-
-/** The nodes with every directive in and under them expanded. Those with none are returned as they are. */
-function expandAll(nodes: readonly RootContent[], path: string, site: Site): RootContent[] {
-  return nodes.flatMap((node) => {
-    const replacement = isDirective(node) && expand(node, path, site);
-    if (replacement) return expandAll(replacement, path, site);
-    if (!('children' in node)) return node;
-    const children = expandAll(node.children, path, site);
-    const isSame =
-      children.length === node.children.length && children.every((child, at) => child === node.children[at]);
-    return isSame ? node : ({ ...node, children } as RootContent & Parents);
-  });
-}
-
-type Frontmatter = { astro?: { frontmatter?: Record<string, unknown> } };
 
 /** Other Markdown plugins work out a page's route from its place in the docs folder, unless it has a slug. */
-function stateSlug(data: Frontmatter, path: string, site: Site): void {
-  const page = site.content.pages.find((page) => page.path === path);
-  if (page && data.astro?.frontmatter) data.astro.frontmatter.slug = site.slugOf(page.name) || '/';
+function stateSlug({ astro }: FileData, path: string, site: Site): void {
+  const page = site.content.pages.get(path);
+  if (page && astro?.frontmatter) astro.frontmatter.slug = site.slugOf(path, page.name) || '/';
 }
 
-function satteriPlugin(site: Site): MdastPluginEntry {
+function satteriPlugin(site: Site): MdastPluginDefinition {
   return {
     name: 'starlight-verdicts',
-    before(root: Readonly<Root>, context: MdastVisitorContext) {
-      const path = context.fileURL ? fileURLToPath(context.fileURL) : '';
-      stateSlug(context.data as Frontmatter, path, site);
-      if (!mayUseDirective(context.source)) return;
-      context.setProperty(root, 'children', expandAll(root.children, path, site));
+    before(root, document) {
+      const path = document.fileURL ? fileURLToPath(document.fileURL) : '';
+      stateSlug(document.data as FileData, path, site);
+      if (likeDirective.test(document.source))
+        document.setProperty(root, 'children', expandDocument(root, path, site));
     },
   };
 }
 
 function remarkPlugin(site: Site) {
-  return () => (root: Root, file: { path?: string; data: Frontmatter }) => {
-    stateSlug(file.data, file.path ?? '', site);
-    root.children = expandAll(root.children, file.path ?? '', site);
-  };
+  return () =>
+    (root: Root, { path = '', data }: { path?: string; data: FileData }) => {
+      stateSlug(data, path, site);
+      root.children = expandDocument(root, path, site);
+    };
 }
 
 /** Runs first, so that no other plugin sees prose that a claim withholds. */

@@ -28,7 +28,7 @@ function parsing(context: LoaderContext, site: Site, adjust = (data: Data) => da
 
 async function loadWritten(context: LoaderContext, site: Site): Promise<void> {
   const { folder, pattern, pages } = site.content;
-  if (pages.length === 0) return;
+  if (pages.size === 0) return;
   const loader = glob({
     base: pathToFileURL(folder),
     pattern,

@@ -5,6 +5,7 @@ import { InputError } from '../model/problem.ts';
 import { requestedConfig } from './address.ts';
 import { serveFiles, watchSite } from './dev-server.ts';
 import { addDirectives } from './directives.ts';
+import { distantComponents } from './distant-components.ts';
 import { writeSiteFiles } from './output.ts';
 import { ownFile } from './own-file.ts';
 import { makeRelative, previewBanner, relativeScripts } from './preview.ts';
@@ -41,7 +42,11 @@ export function integration({ site, reload, wrapped }: Wiring): AstroIntegration
         const define = { VERDICTS_PREVIEW_BANNER: JSON.stringify(previewBanner(site.context)) };
         updateConfig({
           ...requestedConfig(shared.request),
-          vite: { resolve: { alias }, define, plugins: isPreview ? [relativeScripts()] : [] },
+          vite: {
+            resolve: { alias },
+            define,
+            plugins: [distantComponents(), isPreview && relativeScripts()],
+          },
         });
       },
       'astro:routes:resolved'({ routes }) {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { fileHref } from '../views/links.ts';
 import { mirrorHref, mirrorOf, siteFiles } from '../views/site.ts';
 import type { MirroredPage, SiteFile, ViewContext } from '../views/types.ts';
 import { joinRoute } from './address.ts';
@@ -15,8 +16,9 @@ export function mirrorBody(page: PageFile, slug: string, context: ViewContext): 
   );
 }
 
-export function headLinks({ address, report }: ViewContext, slug: string): ReturnType<Site['headLinks']> {
-  const feed = address.base + joinRoute(address.prefix, 'feed.xml');
+export function headLinks(context: ViewContext, slug: string): ReturnType<Site['headLinks']> {
+  const { address, report } = context;
+  const feed = fileHref(context, 'feed.xml');
   return [
     { type: 'text/markdown', href: mirrorHref(address, slug), title: 'Markdown' },
     { type: 'application/atom+xml', href: feed, title: `${report.title}: verdict changes` },

@@ -2,15 +2,15 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { escape } from 'html-escaper';
 import { globSync } from 'tinyglobby';
-import { pageHref } from '../views/site.ts';
+import { generatedHref } from '../views/links.ts';
 import type { ViewContext } from '../views/types.ts';
-import { joinRoute } from './address.ts';
 import type { VitePlugin } from './vite.ts';
 
 /** The banner's HTML, which is empty unless the build is a preview. */
-export function previewBanner({ address, changes }: ViewContext): string {
+export function previewBanner(context: ViewContext): string {
+  const { changes } = context;
   if (!changes) return '';
-  const href = escape(pageHref(address, joinRoute(address.prefix, 'changes')));
+  const href = escape(generatedHref(context, 'changes'));
   return `This is a preview, not the published site. <a href="${href}">See what changed since ${escape(changes.base)}</a>.`;
 }
 

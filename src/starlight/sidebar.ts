@@ -20,7 +20,7 @@ interface Link {
 
 /** Generated pages keep their place when they are replaced. Other written pages follow them. */
 function linksOf({ builtIn, content }: Site): Link[] {
-  const written = new Map(content.pages.map(({ name, frontmatter }) => [name, frontmatter]));
+  const written = new Map(content.pages.values().map(({ name, frontmatter }) => [name, frontmatter]));
   const links: Link[] = [];
   for (const { name, sidebar } of builtIn) {
     const own = written.get(name);

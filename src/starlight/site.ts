@@ -6,10 +6,10 @@ import { loadHistory } from '../project/history.ts';
 import { loadProject } from '../project/load.ts';
 import { guardProject } from '../project/prose.ts';
 import { loadReport } from '../project/report.ts';
+import { slugOf } from '../views/links.ts';
 import { generatedPages } from '../views/site.ts';
 import type { GeneratedPage, SiteAddress, ViewContext } from '../views/types.ts';
-import { joinRoute } from './address.ts';
-import { mayUseDirective } from './directives.ts';
+import { usesDirective } from './directives.ts';
 import { headLinks, mirrorBody } from './mirrors.ts';
 import { shared } from './shared.ts';
 import { contentPage, pageName, pagePattern, readPages, type ContentPage } from './written.ts';
@@ -28,7 +28,7 @@ export interface SiteSettings {
 export interface Site {
   project: Project;
   context: ViewContext;
-  content: { folder: string; pattern: string; pages: ContentPage[] };
+  content: { folder: string; pattern: string; pages: Map<string, ContentPage> };
   /** By slug, less those that a page in `content/` replaces. */
   generated: Map<string, GeneratedPage>;
   /** Every generated page, replaced or not, in the sidebar's order. */
@@ -43,10 +43,6 @@ export interface Site {
   headLinks(slug: string): { tag: 'link'; attrs: Record<string, string> }[];
   /** What Astro's hooks and the loader learn later. */
   astro: { routes: Set<string>; docs?: { store: DataStore; root: URL }; isLinkChecked?: boolean };
-}
-
-export function slugOfName({ prefix }: SiteAddress, name: string): string {
-  return joinRoute(prefix, name === 'index' ? '' : name);
 }
 
 async function loadContext(project: Project, address: SiteAddress): Promise<ViewContext> {
@@ -80,13 +76,13 @@ export async function loadSite({ root, source, address, mirrorAll, isDev }: Site
     const page = await collecting(problems, () => contentPage(file, folder));
     if (page && (isDev || !page.frontmatter.draft)) pages.push(page);
   }
-  const guests = hostFiles.filter(({ source }) => mayUseDirective(source));
+  const guests = hostFiles.filter(usesDirective);
   for (const { file, source } of guests) {
     const { guardProse } = await import('../views/prose/index.ts');
     for (const problem of guardProse(source, { file, config: project.config.prose })) problems.push(problem);
   }
   // Expanding now finds every bad directive at once, and before Astro has written anything.
-  for (const page of [...pages.filter(({ source }) => mayUseDirective(source)), ...guests]) {
+  for (const page of [...pages, ...guests]) {
     if (context) await collecting(problems, () => mirrorBody(page, '', context));
   }
   throwIfAny([...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()]);
@@ -99,12 +95,12 @@ export async function loadSite({ root, source, address, mirrorAll, isDev }: Site
   return {
     project,
     context,
-    content: { folder, pattern: pagePattern, pages },
+    content: { folder, pattern: pagePattern, pages: new Map(pages.map((page) => [page.path, page])) },
     generated: new Map(builtIn.filter(({ name }) => !replaced.has(name)).map((page) => [page.slug, page])),
     builtIn,
     mirrored: new Set(mirrored),
     digest: digestOf(project, context, [mirrored, pages.map(({ frontmatter }) => frontmatter)]),
-    slugOf: (entry, slug) => slugOfName(address, pageName(entry, slug)),
+    slugOf: (entry, slug) => slugOf(address, pageName(entry, slug)),
     headLinks: (slug) => headLinks(context, slug),
     astro: { routes: new Set() },
   };

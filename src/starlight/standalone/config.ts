@@ -12,7 +12,6 @@ import { verdicts } from '../plugin.ts';
 import { shared } from '../shared.ts';
 import { verdictsSidebarItems } from '../sidebar.ts';
 import { readPages } from '../written.ts';
-import { distantComponents } from './distant-components.ts';
 
 function accentStyles({ accent, accentDark }: Config['colors']): string {
   const mix = (colour: string, other: string, share: number) =>
@@ -77,7 +76,6 @@ export async function standaloneConfig(
     ],
     vite: {
       cacheDir: join(scratch, 'cache/vite'),
-      plugins: [distantComponents()],
       css: { postcss: {} },
       resolve: { noExternal: [/astro/], dedupe: ['@astrojs/starlight'] },
     },

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { VitePlugin } from '../vite.ts';
+import type { VitePlugin } from './vite.ts';
 
 /**
  * Astro takes a component's path for one inside the project unless the two share a top folder, which a
