@@ -19,12 +19,16 @@ function element(node: Nodes, usualTag: string, content: string, usualAttributes
 
 const parent = (node: Parents, tag: string) => element(node, tag, toHtml(node.children));
 
+const row = (node: TableRow, cellTag: string) =>
+  element(node, 'tr', node.children.map((cell) => parent(cell, cellTag)).join(''));
+
 function table(node: Table): string {
-  const row = (cells: TableRow, tag: string) =>
-    element(cells, 'tr', cells.children.map((cell) => parent(cell, tag)).join(''));
   const [head, ...body] = node.children;
-  const rows = body.map((cells) => row(cells, 'td')).join('');
-  return element(node, 'table', `<thead>${head ? row(head, 'th') : ''}</thead><tbody>${rows}</tbody>`);
+  return element(
+    node,
+    'table',
+    `<thead>${head ? row(head, 'th') : ''}</thead><tbody>${toHtml(body)}</tbody>`,
+  );
 }
 
 const plainTags = {
@@ -68,6 +72,8 @@ function nodeHtml(node: RootContent): string {
     }
     case 'table':
       return table(node);
+    case 'tableRow':
+      return row(node, 'td');
     case 'paragraph':
     case 'strong':
     case 'emphasis':

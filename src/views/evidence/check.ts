@@ -14,6 +14,7 @@ import {
 import { webLink } from '../parts/stamp.ts';
 import { chip, reasonText } from '../parts/verdict.ts';
 import { brief, excerpt, withFullStop } from '../parts/words.ts';
+import { longestMessage } from './size.ts';
 
 export const outsideRollUp = {
   optional: 'it is not in this version, or is optional and not declared',
@@ -32,8 +33,7 @@ function remarks(check: CheckResult) {
   ];
 }
 
-/** `scenarioId` is left unsaid, for the many formats in which a check repeats it. */
-export function checkItem(check: CheckResult, scenarioId: string, messageLength: number): ListItem {
+export function checkItem(check: CheckResult, { isNamed }: { isNamed: boolean }): ListItem {
   const { id, name, description, message, why } = check;
   const reason = check.verdict === 'blocked' ? check.reason : undefined;
   const about = description ?? (name === id ? undefined : name);
@@ -41,7 +41,7 @@ export function checkItem(check: CheckResult, scenarioId: string, messageLength:
   const node = item(
     paragraph(
       chip(check),
-      !scenarioId.endsWith(id) && [' ', code(brief(id))],
+      isNamed && [' ', code(brief(id))],
       about && [separator(' — '), span('vd-about', brief(about, 400))],
       reason && aside(reasonText(reason, 600)),
       why && aside(withFullStop(brief(why, 600))),
@@ -49,7 +49,7 @@ export function checkItem(check: CheckResult, scenarioId: string, messageLength:
         aside(`Does not count toward the scenario: ${outsideRollUp[check.outsideRollUp]}.`),
       aside(joined(remarks(check), ' · ')),
     ),
-    isOwnMessage && codeBlock(excerpt(message, messageLength)),
+    isOwnMessage && codeBlock(excerpt(message, longestMessage)),
   );
   return styled(node, { class: check.outsideRollUp && 'vd-outside' });
 }

@@ -72,7 +72,8 @@ export function scenarioDetails(context: ViewContext, target: TargetReport, scen
   const reason = scenario.verdict === 'blocked' ? scenario.reason : undefined;
   const { shown, left } = fitting(
     checks.toSorted((a, b) => severity(b) - severity(a)),
-    (check) => checkItem(check, id, 4000),
+    // The only check of a test has no name of its own.
+    (check) => checkItem(check, { isNamed: checks.length > 1 || ![id, 'test'].includes(check.id) }),
     60_000,
   );
   const summary = [

@@ -3,7 +3,7 @@ import { memo } from '../memo.ts';
 
 /** Characters of messages that one target may add to each kind of output. */
 const messageRoom = 3_000_000;
-const longestMessage = 4000;
+export const longestMessage = 4000;
 const shortestMessage = 32;
 
 export interface TargetSize {
