@@ -155,6 +155,7 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         BASE: ${{ inputs.base }}
+        RESULTS: ${{ inputs.results }}
         PAGES: ${{ inputs.pages-branch }}
         PULL: ${{ github.event.pull_request.number }}
         FORK: ${{ github.event.pull_request.head.repo.full_name != github.repository }}
@@ -174,7 +175,9 @@ runs:
           verdicts diff --base "${BASE:-HEAD}" --format markdown >> "$GITHUB_STEP_SUMMARY" || true
           site=$(verdicts pages url)
           verdicts build --site "$site" --out "$VERDICTS_HOME/site"
-          exit
+          # An artifact's path may not hold `..`, and the results folder's may.
+          if [ -d "$RESULTS" ]; then cp -R "$RESULTS" "$VERDICTS_HOME/history"; fi
+          exit 0
         fi
 
         # Exit status 1 is a regression, which the gate step weighs.
@@ -204,7 +207,7 @@ runs:
       uses: actions/upload-artifact@v7
       with:
         name: verdicts-history
-        path: ${{ inputs.working-directory }}/${{ inputs.results }}
+        path: ${{ env.VERDICTS_HOME }}/history
         include-hidden-files: true
         overwrite: true
 

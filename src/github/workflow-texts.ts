@@ -89,6 +89,13 @@ jobs:
           step: deploy
 `;
 
+const trustedSteps = (step: string) => `      - uses: actions/checkout@v6
+        with:
+          ref: \${{ github.event.repository.default_branch }}
+      - uses: ${action}
+        with:
+          step: ${step}`;
+
 export const reviewWorkflow = `name: Verdicts review
 
 # These jobs can write, so they check out the default branch and never a pull request's code.
@@ -114,12 +121,7 @@ jobs:
       pages: write
       pull-requests: write
     steps:
-      - uses: actions/checkout@v6
-        with:
-          ref: \${{ github.event.repository.default_branch }}
-      - uses: ${action}
-        with:
-          step: review
+${trustedSteps('review')}
 
   close:
     if: github.event.pull_request.head.repo.full_name == github.repository
@@ -128,10 +130,5 @@ jobs:
       contents: write
       pages: write
     steps:
-      - uses: actions/checkout@v6
-        with:
-          ref: \${{ github.event.repository.default_branch }}
-      - uses: ${action}
-        with:
-          step: close
+${trustedSteps('close')}
 `;

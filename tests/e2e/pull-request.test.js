@@ -6,8 +6,6 @@ import { commitAll, git, makeFolder, repository, verdicts, writeFiles } from '..
 import { mockGitHub } from '../support/github.js';
 import { makeRemote } from '../support/remote.js';
 
-const secret = 'canary s3cret/value';
-
 const project = {
   '.gitignore': 'node_modules\nresults/\n',
   'verdicts.yaml': `
@@ -18,7 +16,6 @@ targets:
     protocol: 2025-11-25
     start: node server/http.js
     url: http://127.0.0.1:\${PORT}/mcp
-    headers: { X-Key: "\${API_KEY}" }
 `,
   'content/claims.yaml': `
 - { id: images, title: Image results, evidence: { target: server, scenarios: tools-call-image } }
@@ -36,11 +33,10 @@ test('a broken tool shows as exactly its regression and its claim, from the run 
   /** The jobs of one workflow run, each in a checkout of its own. */
   function workflowRun(branch, event_name, event, artifacts = new Map()) {
     const github = { repository: home.full_name, token: api.env.GITHUB_TOKEN, event_name, event };
-    const env = { ...api.env, API_KEY: secret };
     async function job() {
       const workspace = await remote.checkOut(branch);
       symlinkSync(join(repository, 'node_modules'), join(workspace, 'node_modules'));
-      return { workspace, step: startJob(workspace, { github, artifacts, env }) };
+      return { workspace, step: startJob(workspace, { github, artifacts, env: api.env }) };
     }
     async function upToReport() {
       const { plan } = await (await job()).step({ step: 'plan' });
@@ -101,7 +97,6 @@ test('a broken tool shows as exactly its regression and its claim, from the run 
   expect(page).toMatch(/<meta name="robots" content="noindex/);
   expect(page).toContain('href="/widget/pr/12/evidence/server/');
   expect(paths).not.toContain('changes/index.html');
-  expect([comment, text.stdout, report.summary].join()).not.toMatch(/canary|s3cret/);
 
   await (await push.job()).step({ step: 'deploy' });
   expect(await remote.files('gh-pages')).toEqual(paths);

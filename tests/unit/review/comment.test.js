@@ -75,6 +75,19 @@ describe('the text', () => {
   });
 });
 
+test('a secret that the subject echoes is not in the comment', async () => {
+  const script = `const key = process.env.KEY;
+    console.log(['1..1', 'not ok 1 - a', '  ---', '  message: refused ' + key + ' ' + encodeURIComponent(key), '  ...'].join('\\n'));`;
+  const unit = { format: 'tap', command: 'node echo.js', env: { KEY: '${API_KEY}' } };
+  const project = makeProject({ targets: { unit } }, { 'echo.js': script });
+  await project.record({ a: 'pass' });
+  project.write({ 'base.json': JSON.stringify(await project.report()) });
+  await verdicts(project.root, ['run'], { env: { API_KEY: 'canary/s3cret+value' } });
+  const { stdout } = await verdicts(project.root, ['diff', '--base', 'base.json', '--format', 'markdown']);
+  expect(stdout).toMatch(/passed → failed\. `.*refused /);
+  expect(stdout).not.toMatch(/canary|s3cret/);
+});
+
 describe('posting', () => {
   async function setUp(options) {
     const github = await mockGitHub(options);
