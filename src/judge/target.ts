@@ -1,6 +1,11 @@
 import type { Config } from '../model/config.ts';
 import type { KnownScenario, ScenarioFinding } from '../model/facts.ts';
-import type { RunSummary, ScenarioResult, TargetReport } from '../model/report.ts';
+import {
+  runSummarySchema,
+  type RunSummary,
+  type ScenarioResult,
+  type TargetReport,
+} from '../model/report.ts';
 import type { Provenance, Run } from '../model/run.ts';
 import { isRunnable, type Target } from '../model/target.ts';
 import { blocked, verdictOf, worst, type Reason } from '../model/verdict.ts';
@@ -69,8 +74,8 @@ function wholeRunRow(
 }
 
 function summarize({ id, run }: NonNullable<TargetInput['current']>): RunSummary {
-  const { sources, settings, expected, format, target, recordedAt, evidence = [], ...rest } = run as Run;
-  return { id, ...rest, evidence };
+  // Parsing drops the fields that are the store’s own business.
+  return runSummarySchema.parse({ id, evidence: [], ...run });
 }
 
 function describe({ target, subject }: TargetInput) {

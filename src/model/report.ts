@@ -50,10 +50,12 @@ export const scenarioResultSchema = withVerdict({
 
 const unitsSchema = z.object({ scenarios: tallySchema, checks: tallySchema });
 
-export const runSummarySchema = provenanceSchema.omit({ sources: true, settings: true }).extend({
-  id: z.string(),
-  evidence: z.array(evidenceSchema),
-});
+export const runSummarySchema = provenanceSchema
+  .omit({ sources: true, settings: true, wallTime: true, inputs: true })
+  .extend({
+    id: z.string(),
+    evidence: z.array(evidenceSchema),
+  });
 
 const freshnessSchema = z.object({
   state: z.enum(['fresh', 'stale', 'unknown']),
