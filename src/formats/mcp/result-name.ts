@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path';
+import { safeName } from '../../model/names.ts';
 import { requiredNames } from './requirements.ts';
 
 /** What a result's path says about it. The file itself names neither scenario nor role. */
@@ -22,10 +23,13 @@ function knownAs(name: string): ResultName | undefined {
   known ??= new Map([
     ...authorizationNames.map((scenario) => [scenario, { scenario, role: 'authorization' }] as const),
     ...['server', 'client'].flatMap((role) =>
-      requiredNames(role).map((scenario) => [scenario, { scenario, role }] as const),
+      // Verdicts keeps evidence under safe names.
+      requiredNames(role).flatMap((scenario) =>
+        [scenario, safeName(scenario)].map((key) => [key, { scenario, role }] as const),
+      ),
     ),
   ]);
-  return known.get(spelling(name));
+  return known.get(spelling(name)) ?? known.get(name);
 }
 
 function identify(name: string, parent: string, isStamped: boolean): ResultName {

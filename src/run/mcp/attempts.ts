@@ -15,7 +15,11 @@ export interface Findings {
 }
 
 export function factsOf({ scenarios, observations }: Findings): Facts {
-  return { scenarios, observations };
+  // As they will be stored: JSON has no `undefined`.
+  return {
+    scenarios,
+    observations: observations && (JSON.parse(JSON.stringify(observations)) as Facts['observations']),
+  };
 }
 
 /** The findings with one more attempt at a scenario. The files of earlier attempts stay. */

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { valueAt } from '../../formats/json-file.ts';
+
 import type { ProcessOptions } from '../process.ts';
 import { listen } from './listen.ts';
-import { parseMessage, versionKey } from './messages.ts';
+import { parseMessage, textAt, versionKey } from './messages.ts';
 import { openChannel, type Channel } from './stdio-channel.ts';
 
 export interface Bridge {
@@ -16,9 +16,9 @@ export interface Bridge {
 
 /**
  * Serves a stdio server over HTTP. A process speaks the version that it was first spoken to in, and takes one
- * handshake, so each session has a process of its own, and requests with no session share one more.
+ * handshake, so each session, and each request in another version, has a process of its own. The rest share one.
  */
-export async function startBridge(options: ProcessOptions): Promise<Bridge> {
+export async function startBridge(options: ProcessOptions, protocol: string): Promise<Bridge> {
   const sessions = new Map<string, Channel>();
   const channels: Channel[] = [];
   let shared: Channel | undefined;
@@ -42,9 +42,9 @@ export async function startBridge(options: ProcessOptions): Promise<Bridge> {
       return response.end();
     }
     if (method !== 'POST') return response.writeHead(405).end();
-    if (message.method !== 'initialize' || valueAt(message, ['params', '_meta', versionKey])) {
-      return (shared ??= start()).send(message, response);
-    }
+    const version = textAt(message, 'params', '_meta', versionKey);
+    const opensAnew = version ? version !== protocol : message.method === 'initialize';
+    if (!opensAnew) return (shared ??= start()).send(message, response);
     const session = { id: randomUUID(), channel: start() };
     sessions.set(session.id, session.channel);
     return session.channel.send(message, response.setHeader('Mcp-Session-Id', session.id));

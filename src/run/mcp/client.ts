@@ -4,13 +4,11 @@ import { missedClient, neverStarted } from '../../formats/mcp/client-rules.ts';
 import type { ClientObservations, ClientRun } from '../../formats/mcp/observations.ts';
 import { safeName } from '../../model/names.ts';
 import type { Exit } from '../../model/run.ts';
-import { startProcess, type RunningProcess } from '../process.ts';
+import { longestTimer, startProcess, type RunningProcess } from '../process.ts';
 import type { RunContext } from '../runner.ts';
 import { subjectOptions } from '../subject.ts';
 import type { Leg } from './leg.ts';
 import type { ClientQuestion } from './suite-process.ts';
-
-const longestTimer = 2 ** 31 - 1;
 
 /** Lets a few clients run at a time, so that none times out waiting for a core. */
 function takeTurns(): (run: () => Promise<Exit>) => Promise<Exit> {
@@ -53,7 +51,7 @@ export function clientLeg(context: RunContext, command: string): Leg {
     }
     await inTurn(async () => {
       if (stopping.signal.aborted || signal.aborted) return {};
-      context.progress(scenario);
+
       const client = startProcess({
         ...options,
         args: [...(options.args ?? []), question.url],

@@ -1,6 +1,7 @@
 import { clip } from '../../formats/files.ts';
 import { valueAt } from '../../formats/json-file.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
+import { longestTimer } from '../process.ts';
 import {
   call,
   clientCapabilities,
@@ -31,7 +32,7 @@ const secondOpinionLimit = 3000;
 export function within({ limit, signal }: Patience): AbortSignal {
   // Held by its timer: one made by `AbortSignal.timeout` can be collected inside `any`, and never fire.
   const timeout = new AbortController();
-  setTimeout(() => timeout.abort(), Math.min(limit, 2 ** 31 - 1)).unref();
+  setTimeout(() => timeout.abort(), Math.min(limit, longestTimer)).unref();
   return AbortSignal.any([signal, timeout.signal]);
 }
 

@@ -2,7 +2,8 @@ import { suiteOf } from '../../formats/mcp/suite.ts';
 import type { ScenarioFact } from '../../model/facts.ts';
 import type { Provenance } from '../../model/run.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
-import { describeExit, isTimeout } from '../process.ts';
+import { describeExit } from '../exit.ts';
+import { isTimeout } from '../process.ts';
 import type { Execution, RunContext, Runner } from '../runner.ts';
 import type { AbsentSubject } from '../subject.ts';
 import { factsOf, judge, retested, withAttempt, withObservation, type Findings } from './attempts.ts';
@@ -41,6 +42,7 @@ async function retryFailures({ context, build, protocol, leg }: Setting, first: 
     for (const failed of judge(findings, context.target).filter(({ verdict }) => verdict === 'failed')) {
       if (leg.hookup.signal.aborted) return findings;
       const { id } = failed;
+      context.progress(`running ${id} again`);
       const { results } = await runSuite(context, build, launchAlone(id, protocol, build), leg.hookup);
       const attempted = withAttempt(findings, id, results.get(id) ?? [], failed);
       const next = withObservation(attempted, id, await leg.observe());
@@ -65,6 +67,11 @@ async function runLeg(
   let trouble: AbsentSubject | undefined;
   for (const launch of plan.launches) {
     if (leg.hookup.signal.aborted) break;
+    context.progress(
+      launch.scenarios.length > 1
+        ? `running ${launch.scenarios.length} scenarios`
+        : `running ${launch.scenarios[0]}`,
+    );
     const output = await runSuite(context, build, launch, leg.hookup);
     for (const [id, entries] of output.results) findings = withAttempt(findings, id, entries);
     findings.observations = await leg.observe();

@@ -8,7 +8,8 @@ import {
   usesPinnedSuite,
 } from '../../formats/mcp/suite.ts';
 import { scratchFolder } from '../../project/scratch.ts';
-import { describeExit, startProcess } from '../process.ts';
+import { describeExit } from '../exit.ts';
+import { startProcess } from '../process.ts';
 import type { RunContext } from '../runner.ts';
 import type { AbsentSubject } from '../subject.ts';
 

@@ -4,7 +4,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { ServerObservations } from '../../formats/mcp/observations.ts';
 import { InputError } from '../../model/problem.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
-import { describeExit, type RunningProcess } from '../process.ts';
+import { describeExit } from '../exit.ts';
+import { type RunningProcess } from '../process.ts';
 import type { RunContext } from '../runner.ts';
 import { startSubject, subjectOptions, type AbsentSubject } from '../subject.ts';
 import { startBridge } from './bridge.ts';
@@ -52,7 +53,7 @@ function headersOf(context: RunContext): Record<string, string> {
 }
 
 async function reachStdio(context: RunContext, command: string, protocol: string): Promise<ReachedServer> {
-  const bridge = await startBridge(subjectOptions(context, command));
+  const bridge = await startBridge(subjectOptions(context, command), protocol);
   return {
     endpoint: { url: bridge.url, headers: {}, protocol },
     reach: 'stdio',

@@ -1,5 +1,6 @@
 import type { ServerObservations, Traffic } from '../../formats/mcp/observations.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
+import { longestTimer } from '../process.ts';
 import type { RunContext } from '../runner.ts';
 import type { AbsentSubject } from '../subject.ts';
 import type { Build } from './install.ts';
@@ -17,7 +18,7 @@ const keepsHanging: RecordedReason = {
 };
 
 function suiteArguments({ target }: RunContext, build: Build, url: URL): string[] {
-  const limit = String(Math.min(target.timeouts.scenario, 2 ** 31 - 1));
+  const limit = String(Math.min(target.timeouts.scenario, longestTimer));
   return [
     'server',
     '--url',
@@ -32,7 +33,6 @@ function directLeg(context: RunContext, build: Build, { endpoint: { url }, stop 
       args: suiteArguments(context, build, url),
       host: url.hostname.replace(/^\[|\]$/g, ''),
       signal: context.signal,
-      begin: async (scenario) => context.progress(scenario),
     },
     observe: async () => undefined,
     trouble: () => undefined,
@@ -73,7 +73,7 @@ async function witnessedLeg(
     ...{ endpoint, profile, patience, onLost },
     isRemote: reach === 'remote',
     guard: toolGuard(profile, fixtures, target.allowTools),
-    scenarioLimit: Math.min(target.timeouts.scenario, 2 ** 30),
+    scenarioLimit: Math.min(target.timeouts.scenario, longestTimer / 2),
   });
   const refusals = new Map<string, boolean>();
 
@@ -82,9 +82,7 @@ async function witnessedLeg(
     const overdue = latest.filter(({ requests }) => requests.some(({ answer }) => answer === 'overdue'));
     if (overdue.length === maxOverdueInARow) await onLost(keepsHanging);
     await server.betweenScenarios?.();
-    if (signal.aborted) return;
-    context.progress(scenario);
-    witness.begin(scenario);
+    if (!signal.aborted) witness.begin(scenario);
   }
 
   async function observe(): Promise<ServerObservations> {

@@ -22,6 +22,7 @@ interface Waiting {
   response: ServerResponse;
 }
 
+const lineLimit = { maxLength: maxAnswerBytes, skipOverflow: true } as split.Options;
 const subscriptionKey = 'io.modelcontextprotocol/subscriptionId';
 const streamHeaders = { 'Content-Type': 'text/event-stream', 'Cache-Control': 'no-cache' };
 const announcement = /list_changed$|resources\/updated$|^notifications\/subscriptions\//;
@@ -72,7 +73,7 @@ export function openChannel(options: ProcessOptions): Channel {
     }
   }
 
-  process.stdout.pipe(split('\n', { maxLength: maxAnswerBytes, skipOverflow: true })).on('data', receive);
+  process.stdout.pipe(split(lineLimit)).on('data', receive);
   void process.exited.then(() => {
     channel.hasDied = !isStopping;
     for (const { response } of waiting.values()) response.destroy();
