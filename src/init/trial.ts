@@ -31,8 +31,10 @@ export const ordinaryCodes: ReasonCode[] = [
   'inconclusive',
 ];
 
-function isServed({ counts, blockedBy }: TargetReport): boolean {
-  return counts.scenarios.passed > 0 && !blockedBy['version-not-served'];
+/** A version is left out only on the evidence that it is not served, so that a defect in it stays in sight. */
+function servedOf(targets: TargetReport[]): TargetReport[] {
+  const served = targets.filter(({ blockedBy }) => !blockedBy['version-not-served']);
+  return served.some(({ counts }) => counts.scenarios.passed > 0) ? served : [];
 }
 
 export type Findings = { protocols: string[]; allowBlocked: ReasonCode[] } | { trouble: string };
@@ -51,7 +53,7 @@ export async function tryServer(
   if (run.status !== 0) return { trouble: run.stderr.trim() };
 
   const { targets } = await loadReport(project, { ignoreStaleness: true });
-  const served = targets.filter(isServed);
+  const served = servedOf(targets);
   if (served.length === 0) {
     const [reason] = targets.flatMap(({ scenarios }) =>
       scenarios.flatMap((each) => (each.verdict === 'blocked' ? each.reason : [])),

@@ -40,10 +40,12 @@ export function integration({ site, reload, wrapped }: Wiring): AstroIntegration
           'starlight-verdicts:wrapped': wrapped.startsWith('.') ? resolve(root, wrapped) : wrapped,
         };
         const define = { VERDICTS_PREVIEW_BANNER: JSON.stringify(previewBanner(site.context)) };
+        // The suite depends on an older `cookie` than Astro does, and npm may hoist that one.
+        const noExternal = ['cookie'];
         updateConfig({
           ...requestedConfig(shared.request),
           vite: {
-            resolve: { alias },
+            resolve: { alias, noExternal },
             define,
             plugins: [distantComponents(), isPreview && relativeScripts()],
           },

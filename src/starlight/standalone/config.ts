@@ -12,6 +12,7 @@ import { verdicts } from '../plugin.ts';
 import { shared } from '../shared.ts';
 import { verdictsSidebarItems } from '../sidebar.ts';
 import { readPages } from '../written.ts';
+import { externalsByPath } from './externals.ts';
 
 function accentStyles({ accent, accentDark }: Config['colors']): string {
   const mix = (colour: string, other: string, share: number) =>
@@ -76,8 +77,10 @@ export async function standaloneConfig(
     ],
     vite: {
       cacheDir: join(scratch, 'cache/vite'),
+      plugins: [externalsByPath()],
       css: { postcss: {} },
-      resolve: { noExternal: [/astro/], dedupe: ['@astrojs/starlight'] },
+      // An import that a build left external would be looked up in the packages of the project under test.
+      resolve: { noExternal: isDev ? [/astro/] : true, dedupe: ['@astrojs/starlight'] },
     },
   };
 }
