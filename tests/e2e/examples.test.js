@@ -27,12 +27,13 @@ const byId = (items) => Object.fromEntries(items.map((item) => [item.id, item]))
 const lineWith = (page, words) => page.split('\n').find((line) => line.includes(words));
 const sectionOf = (page, heading) => page.split('\n## ').find((section) => section.startsWith(heading));
 
-function replaceIn(root, path, before, after) {
+/** Runs a copy of an example with one fault put in, expects a red gate, and returns the ids that failed. */
+async function failuresWith(name, path, before, after) {
+  const root = copyExample(name);
   expect(read(root, path)).toContain(before);
   writeFileSync(join(root, path), read(root, path).replace(before, after));
-}
-
-async function failedScenarios(root) {
+  await succeed(root, 'run');
+  expect((await verdicts(root, ['check'])).exitCode).toBe(1);
   const { targets } = JSON.parse((await verdicts(root, ['status', '--json'])).stdout);
   return targets[0].scenarios.filter(({ verdict }) => verdict === 'failed').map(({ id }) => id);
 }
@@ -90,11 +91,13 @@ describe('the scenario suite', () => {
   });
 
   test('turns red when the service forgets idempotency keys', async () => {
-    const broken = copyExample('scenario-suite');
-    replaceIn(broken, 'service/current.mjs', 'holdsByKey.has(key)', 'false');
-    await succeed(broken, 'run');
-    expect(await failedScenarios(broken)).toEqual(['repeat-hold']);
-    expect((await verdicts(broken, ['check'])).exitCode).toBe(1);
+    const failed = await failuresWith(
+      'scenario-suite',
+      'service/current.mjs',
+      'holdsByKey.has(key)',
+      'false',
+    );
+    expect(failed).toEqual(['repeat-hold']);
   });
 });
 
@@ -145,10 +148,7 @@ describe('the interoperability page', () => {
   });
 
   test('turns red when the server accepts TLS 1.2', async () => {
-    const broken = copyExample('interop');
-    replaceIn(broken, 'server.mjs', 'TLSv1.3', 'TLSv1.2');
-    await succeed(broken, 'run');
-    expect(await failedScenarios(broken)).toEqual(['tls-old-version']);
-    expect((await verdicts(broken, ['check'])).exitCode).toBe(1);
+    const failed = await failuresWith('interop', 'server.mjs', 'TLSv1.3', 'TLSv1.2');
+    expect(failed).toEqual(['tls-old-version']);
   });
 });
