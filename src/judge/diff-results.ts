@@ -7,7 +7,7 @@ import { byId, compare, eachPair } from './diff-verdicts.ts';
 const longestMessage = 500;
 
 function failureMessage(check: CheckResult | undefined): string | undefined {
-  const message = check?.verdict === 'failed' ? (check.message ?? check.why) : undefined;
+  const message = check?.verdict === 'failed' ? (check.message ?? check.why ?? check.description) : undefined;
   return message && oneLine(message.slice(0, longestMessage * 4), longestMessage);
 }
 
@@ -74,7 +74,10 @@ export function scenarioChanges(
     if (!before) return;
     const now = after ?? { ...before, checks: [] };
     if (saysItAll(before, now)) return;
-    for (const check of checkChanges(target, before, now)) changes.push(check);
+    const checks = checkChanges(target, before, now);
+    // A suite often gives a scenario's main check the scenario's own id.
+    if (checks.length === 1 && checks[0]?.check === id && checks[0].kind === change?.kind) return;
+    for (const check of checks) changes.push(check);
   });
   return changes;
 }

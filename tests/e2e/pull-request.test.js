@@ -8,6 +8,7 @@ import { makeRemote } from '../support/remote.js';
 
 const project = {
   '.gitignore': 'node_modules\nresults/\n',
+  'server/package.json': '{"type":"module"}',
   'verdicts.yaml': `
 targets:
   server:
@@ -24,7 +25,7 @@ targets:
 };
 
 test('a broken tool shows as exactly its regression and its claim, from the run to the preview’s removal', async () => {
-  const root = makeFolder({ ...project, 'package.json': '{"type":"module"}' });
+  const root = makeFolder(project);
   cpSync(join(repository, 'examples/mcp-server'), join(root, 'server'), { recursive: true });
   const remote = await makeRemote(root);
   const api = await mockGitHub();
@@ -35,7 +36,7 @@ test('a broken tool shows as exactly its regression and its claim, from the run 
     const github = { repository: home.full_name, token: api.env.GITHUB_TOKEN, event_name, event };
     async function job() {
       const workspace = await remote.checkOut(branch);
-      symlinkSync(join(repository, 'node_modules'), join(workspace, 'node_modules'));
+      symlinkSync(join(repository, 'node_modules'), join(workspace, 'server/node_modules'));
       return { workspace, step: startJob(workspace, { github, artifacts, env: api.env }) };
     }
     async function upToReport() {
@@ -69,7 +70,6 @@ test('a broken tool shows as exactly its regression and its claim, from the run 
   expect(text.stdout.match(/^.*→.*$/gm)).toEqual([
     '  claim images (Image results): passed → failed',
     '  scenario tools-call-image on server: passed → failed',
-    '  check tools-call-image:tools-call-image on server: passed → failed',
   ]);
 
   const review = workflowRun(
@@ -86,16 +86,18 @@ test('a broken tool shows as exactly its regression and its claim, from the run 
   const page = await remote.read('gh-pages', 'pr/12/changes/index.html');
   const mirror = await remote.read('gh-pages', 'pr/12/changes.md');
   for (const markdown of [comment, report.summary, mirror]) {
-    expect(markdown).toContain('1 claim, 1 scenario and 1 check regressed');
+    expect(markdown).toContain('1 claim and 1 scenario regressed');
     expect(markdown.match(/^- .*→.*$/gm).map((row) => /`(.*?)`/.exec(row)[1])).toEqual([
       'images',
       'tools-call-image',
-      'tools-call-image:tools-call-image',
     ]);
   }
-  expect(page).toContain('1 claim, 1 scenario and 1 check regressed');
+  expect(page).toContain('1 claim and 1 scenario regressed');
   expect(page).toMatch(/<meta name="robots" content="noindex/);
-  expect(page).toContain('href="/widget/pr/12/evidence/server/');
+  const here = 'https://acme.github.io/widget/pr/12/changes/';
+  const links = Array.from(page.matchAll(/ href="([^"]*)"/g), ([, href]) => new URL(href, here).pathname);
+  expect(links).toContain('/widget/pr/12/evidence/server/');
+  expect(links.filter((path) => !path.startsWith('/widget/pr/12/'))).toEqual([]);
   expect(paths).not.toContain('changes/index.html');
 
   await (await push.job()).step({ step: 'deploy' });

@@ -40,9 +40,12 @@ export function idOf({ claim, scenario, check }: ResultChange): string {
 
 export const unitOf = ({ unit, unscored }: ResultChange) => (unscored ? `unscored ${unit}` : unit);
 
-export function headline({ firstRun, regressed, counts, results, policy }: Changes): string {
+export function headline({ firstRun, regressed, counts, results, policy, staleness }: Changes): string {
   if (firstRun) return 'first run, so there are no results to compare with';
   if (regressed) return counts.regressed ? `${unitsText(counts.regressed)} regressed` : 'a pass vanished';
+  const stale = staleness.filter(({ after }) => after).length;
+  // A target that was not run again cannot show a regression.
+  if (stale > 0) return `no regression so far, with ${count(stale, 'stale target')}`;
   if (results.length > 0) return 'no regression';
   return policy.length > 0 ? 'no result changed, but the rules did' : 'no changes';
 }

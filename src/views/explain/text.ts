@@ -17,7 +17,7 @@ function evidenceLines(item: Evidence, answer: Answer): string[] {
     item.outsideRollUp && '(not counted)',
   ];
   const details = [
-    reasonText(item),
+    reasonText(item) !== reasonText(answer) && reasonText(item),
     item.verdict !== 'passed' && item.message && brief(item.message, 500),
     ...(item.verdict === 'passed'
       ? []

@@ -101,7 +101,9 @@ describe('results', () => {
     const regression = await diff({ results: { a: 'pass' }, ...stale }, { results: { a: 'skip' }, run: {} });
     expect(rows(regression)).toEqual(['regressed scenario a']);
     expect(regression.staleness).toEqual([{ target: 'unit', before: true, after: false }]);
-    expect(await diff({ results: { a: 'pass' } }, stale)).toMatchObject({
+    const outdated = await diff({ results: { a: 'pass' } }, stale);
+    expect(changesText(outdated)).toContain('no regression so far, with 1 stale target');
+    expect(outdated).toMatchObject({
       regressed: false,
       results: [],
       staleness: [{ target: 'unit', before: false, after: true }],
