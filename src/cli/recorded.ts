@@ -5,6 +5,7 @@ import type { Project } from '../model/project.ts';
 import type { StoredRun } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { judgeStoredRun } from '../project/report.ts';
+import { exitRowId } from '../run/exit-row.ts';
 import { bold, dim, tallyText } from '../views/terminal/style.ts';
 
 export function batchOption(): Option {
@@ -17,13 +18,11 @@ export function batchOption(): Option {
 export async function recordedText(project: Project, target: Target, stored: StoredRun): Promise<string> {
   const { counts, scenarios } = await judgeStoredRun(project, target, stored);
   const { blocked, notices = [] } = stored.run;
-  const doubts = scenarios.flatMap((row) =>
-    ['(exit status)', '(subject)'].includes(row.id) && row.verdict === 'blocked' ? row.reason : [],
-  );
-  const reasons = blocked ? [blocked] : doubts;
+  const exitRow = scenarios.find(({ id }) => id === exitRowId);
+  const reason = blocked ?? (exitRow?.verdict === 'blocked' ? exitRow.reason : undefined);
   return [
     `${bold(target.id)}: scenarios: ${tallyText(counts.scenarios)}  ${dim(shownPath(stored.folder))}`,
-    ...reasons.map(({ code, detail }) => `  ${code}: ${oneLine(detail)}`),
+    ...(reason ? [`  ${reason.code}: ${oneLine(reason.detail)}`] : []),
     ...notices.map((notice) => dim(`  ${oneLine(notice)}`)),
   ].join('\n');
 }

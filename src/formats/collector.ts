@@ -1,8 +1,9 @@
 import type { CheckFact, ScenarioFact } from '../model/facts.ts';
+import { sha256 } from '../model/names.ts';
 import { oneLine } from '../model/printable.ts';
 import type { Provenance } from '../model/run.ts';
 import type { RecordedReason } from '../model/verdict.ts';
-import { clip } from './files.ts';
+import { clip, maxMessageLength } from './files.ts';
 
 /** Joins the parts of an id: `tests/cart.test.js > totals > rounds up`. */
 export const separator = ' > ';
@@ -13,12 +14,16 @@ export interface Collector {
   scenarios: Map<string, ScenarioFact>;
   provenance: Partial<Provenance>;
   notices: Set<string>;
+  /** The length of all messages kept. */
+  messageLength: number;
 }
 
 /** A name as a part of an id: one printable line of bounded length. */
 export function cleanName(name = ''): string {
   if (name.length <= maxNameLength && /^[!-~]+(?: [!-~]+)*$/.test(name)) return name;
-  return oneLine(clip(name, maxNameLength) ?? '').normalize();
+  const line = oneLine(name).toWellFormed().normalize();
+  // The digest keeps apart names that differ only in what is cut.
+  return line.length > maxNameLength ? `${clip(line, maxNameLength)} ${sha256(line).slice(0, 8)}` : line;
 }
 
 /** Gives each name back as it is the first time, and as `name (2)`, `name (3)` after that. */
@@ -33,8 +38,27 @@ export function numbering(): (name: string) => string {
   };
 }
 
+// When everything fails with a long trace, the first few thousand traces say all there is to say.
+const allowances = [
+  { from: 32_000_000, length: 80 },
+  { from: 4_000_000, length: 240 },
+];
+
+function keepMessage(collector: Collector, holder: { message?: string }) {
+  if (holder.message === undefined) return;
+  const length = allowances.find(({ from }) => collector.messageLength > from)?.length ?? maxMessageLength;
+  if (length < maxMessageLength && holder.message.length > length) {
+    collector.notices.add('The report holds so much text that its later messages are cut shorter.');
+  }
+  holder.message = clip(holder.message, length);
+  collector.messageLength += holder.message?.length ?? 0;
+}
+
 /** Adds a scenario. If its id is there already, its checks join that one's, so that the worst counts. */
-export function addScenario({ scenarios }: Collector, scenario: ScenarioFact): void {
+export function addScenario(collector: Collector, scenario: ScenarioFact): void {
+  const { scenarios } = collector;
+  for (const check of scenario.checks) keepMessage(collector, check);
+  for (const failure of scenario.retry?.failures ?? []) keepMessage(collector, failure);
   const earlier = scenarios.get(scenario.id);
   if (!earlier) return void scenarios.set(scenario.id, scenario);
   for (const check of scenario.checks) {
@@ -45,15 +69,12 @@ export function addScenario({ scenarios }: Collector, scenario: ScenarioFact): v
 
 /** The one check of a scenario that is a single test. */
 export function testCheck(outcome: CheckFact['outcome'], raw: string, message?: string): CheckFact {
-  const check: CheckFact = { id: 'test', outcome, raw };
-  const kept = clip(message);
-  if (kept) check.message = kept;
-  return check;
+  return message?.trim() ? { id: 'test', outcome, raw, message } : { id: 'test', outcome, raw };
 }
 
 /** A check for a gap that Verdicts saw, and that the suite did not report. */
 export function gapCheck({ code, detail }: RecordedReason, id = 'test'): CheckFact {
-  return { id, outcome: 'untested', raw: 'absent', code, message: clip(detail), observed: true };
+  return { id, outcome: 'untested', raw: 'absent', code, message: detail, observed: true };
 }
 
 /** The attempts of a retried test, from what went wrong in each but the last. */
@@ -62,7 +83,7 @@ export function retryOf(
   attempts = messages.length + 1,
 ): ScenarioFact['retry'] {
   if (attempts < 2) return undefined;
-  return { attempts, failures: messages.map((message) => ({ check: 'test', message: clip(message) })) };
+  return { attempts, failures: messages.map((message) => ({ check: 'test', message })) };
 }
 
 const isoTime = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d(?:\.\d+)?) ?(Z|UTC|GMT|[+-]\d\d:?\d\d)?$/;

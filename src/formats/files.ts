@@ -75,6 +75,10 @@ export function clip(message: string | undefined, maxLength = maxMessageLength):
     while (end > 0 && !/[\s"',;<>(){}]/.test(text.charAt(end))) end--;
     kept = `${text.slice(0, end).trimEnd()} … [cut from ${text.length} characters]`.trimStart();
   }
-  // A copy, since a slice would keep the whole file in memory.
-  return Buffer.from(printable(kept)).toString() || undefined;
+  return detached(printable(kept)) || undefined;
+}
+
+/** A copy of a piece of a file's text. The piece itself would keep all of that text in memory. */
+export function detached(text: string): string {
+  return Buffer.from(text).toString();
 }

@@ -76,17 +76,31 @@ export function problemAt(
   hint?: string,
 ): Problem {
   const place = { line: 1, column: 1 };
-  function note(line: number, column: number, pathOf: () => (string | number)[]) {
-    const isAround = pathOf().every((key, index) => String(key) === String(path[index]));
-    if (isAround) Object.assign(place, { line: line + 1, column: column + 1 });
-    // False skips what is inside.
-    return isAround;
+  const done = new Error('The rest of the file need not be read');
+  let depth = -1;
+  function note(
+    _offset: number,
+    _length: number,
+    line: number,
+    column: number,
+    pathOf: () => (string | number)[],
+  ) {
+    const here = pathOf();
+    const shared = here.findIndex((key, index) => String(key) !== String(path[index]));
+    if (shared !== -1 && shared < depth) throw done;
+    if (shared !== -1) return;
+    depth = here.length;
+    Object.assign(place, { line: line + 1, column: column + 1 });
   }
-  locator().visit(json.text, {
-    onObjectBegin: (_offset, _length, line, column, pathOf) => note(line, column, pathOf),
-    onArrayBegin: (_offset, _length, line, column, pathOf) => note(line, column, pathOf),
-    onLiteralValue: (_value, _offset, _length, line, column, pathOf) => void note(line, column, pathOf),
-  });
+  try {
+    locator().visit(json.text, {
+      onObjectBegin: note,
+      onArrayBegin: note,
+      onLiteralValue: (_value, ...rest) => note(...rest),
+    });
+  } catch (error) {
+    if (error !== done) throw error;
+  }
   return { file: json.file, ...place, message, hint };
 }
 

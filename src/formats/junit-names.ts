@@ -1,4 +1,5 @@
 import { cleanName, separator } from './collector.ts';
+import { detached } from './files.ts';
 
 // What runners call a suite that has no name of its own.
 const placeholder = /^(?:pytest|\(empty\)|Root Suite|CLI Arguments)$|phpunit\.(?:dist\.)?xml(?:\.dist)?$/;
@@ -20,25 +21,27 @@ function repeats(inner: string, outer: string): boolean {
   return inner.startsWith(outer) && /^[ ./:\\]?$/.test(inner.charAt(outer.length));
 }
 
-/** The suites and class above a case, less the names that say nothing or that the next one repeats. */
-export function partsAbove(suites: string[], className: string): string[] {
+/** Names the cases of one class in one suite: the id of each, and the group that it is listed under. */
+export function caseNamer(
+  suites: string[],
+  className: string,
+): (name: string) => { id: string; group?: string } {
   // node:test gives every case the class "test". PHPUnit spells a class with dots, and its suite without.
   const own = className === 'test' ? '' : className;
-  const isOwn = (suite: string) => own && suite.replaceAll('\\', '.').replace(/::\w+$/, '') === own;
-  return [...suites.filter((suite) => !placeholder.test(suite) && !isOwn(suite)), own]
-    .filter(Boolean)
-    .filter((part, index, parts) => !repeats(parts[index + 1] ?? '', part));
-}
-
-/** The id of a case, and the group that it is listed under: its file, or else all that is above it. */
-export function nameCase(above: string[], name: string): { id: string; group?: string } {
+  const named = suites.filter((suite) => suite && !placeholder.test(suite));
+  const above = [...named.filter((suite) => suite.replaceAll('\\', '.').replace(/::\w+$/, '') !== own), own]
+    .filter((part, index, parts) => part && !repeats(parts[index + 1] ?? '', part))
+    .map(detached);
   const last = above.at(-1) ?? '';
-  // Jest, Mocha, CTest and .NET repeat the class in the name.
-  const isTitle = name === last || name.endsWith(` ${last}`);
-  const parts = isTitle || repeats(name, last) ? above.slice(0, -1) : above;
+  const outer = above.slice(0, -1);
   const file = above.find((part) => sourceFile.test(part));
-  return {
-    id: [...parts, name].join(separator),
-    group: file ?? ((isTitle ? parts : above).join(separator) || undefined),
+  const group = file ?? (above.join(separator) || undefined);
+  const groupOfTitles = file ?? (detached(outer.join(separator) || (named.at(-1) ?? '')) || undefined);
+
+  return (name) => {
+    // Jest, Mocha and CTest put the test's title in the class. .NET starts the name with the class.
+    const isTitle = name === last || name.endsWith(` ${last}`);
+    const parts = isTitle || repeats(name, last) ? outer : above;
+    return { id: [...parts, name].join(separator), group: isTitle ? groupOfTitles : group };
   };
 }

@@ -3,7 +3,7 @@ import { InputError, type Place } from '../model/problem.ts';
 import { addScenario, gapCheck, noteTime, numbering, type Collector } from './collector.ts';
 import type { Format } from './format.ts';
 import { judgeCase, resultElements, statusWords, type CaseResult } from './junit-case.ts';
-import { nameCase, partName, partsAbove, suiteName } from './junit-names.ts';
+import { caseNamer, partName, suiteName } from './junit-names.ts';
 import { NotAReport, readReports, type ReportFile } from './reports.ts';
 import { idleSettings } from './settings.ts';
 import { visitXml, type Attributes } from './xml.ts';
@@ -18,7 +18,7 @@ type Element =
 interface Suite {
   path: string[];
   /** By class. Cases that share one share the work of naming. */
-  classes: Map<string, { above: string[]; key: string }>;
+  classes: Map<string, { nameCase: ReturnType<typeof caseNamer>; key: string }>;
 }
 
 type Identify = (id: string, key: string) => string;
@@ -56,14 +56,19 @@ function statusesOf({ status, result, ignored }: Attributes, place: () => Place)
 function parse(report: ReportFile, collector: Collector, identify: Identify) {
   const open: Element[] = [];
   let found = 0;
+  let showsFailure = false;
+  let countsFailure = false;
 
   function add(suite: Suite, className: string, name: string, judged: ReturnType<typeof judgeCase>) {
     let names = suite.classes.get(className);
     if (!names) {
-      names = { above: partsAbove(suite.path, className), key: [...suite.path, className].join('\n') };
+      names = {
+        nameCase: caseNamer(suite.path, className),
+        key: [...suite.path, className].join('\n'),
+      };
       suite.classes.set(className, names);
     }
-    const { id, group } = nameCase(names.above, name);
+    const { id, group } = names.nameCase(name);
     addScenario(collector, {
       id: identify(id, names.key),
       group,
@@ -71,6 +76,7 @@ function parse(report: ReportFile, collector: Collector, identify: Identify) {
       retry: judged.retry,
     });
     found++;
+    showsFailure ||= judged.retry !== undefined || judged.checks[0]?.outcome === 'failure';
   }
 
   function enter(tag: string, attributes: Attributes, place: () => Place): Element {
@@ -81,7 +87,9 @@ function parse(report: ReportFile, collector: Collector, identify: Identify) {
       const { name, tests, failures, errors } = attributes;
       const suite =
         tag === 'testsuite' ? { path: [...outer.path, suiteName(name)], classes: new Map() } : outer;
-      const promised = Math.max(Number(tests) || 0, (Number(failures) || 0) + (Number(errors) || 0));
+      const failed = (Number(failures) || 0) + (Number(errors) || 0);
+      const promised = Math.max(Number(tests) || 0, failed);
+      countsFailure ||= failed > 0;
       return { kind: 'suite', suite, promised, foundBefore: found, results: [] };
     }
     if (!parent) {
@@ -95,7 +103,9 @@ function parse(report: ReportFile, collector: Collector, identify: Identify) {
     }
     if (tag === 'testcase') {
       const className = partName(attributes.classname ?? attributes.class);
-      const name = partName(attributes.name) || '(unnamed)';
+      // node:test escapes quotes twice.
+      const written = className === 'test' ? attributes.name?.replaceAll('&quot;', '"') : attributes.name;
+      const name = partName(written) || '(unnamed)';
       return { kind: 'case', suite: outer, className, name, results: statusesOf(attributes, place) };
     }
     const outcome = resultElements.get(tag);
@@ -123,7 +133,17 @@ function parse(report: ReportFile, collector: Collector, identify: Identify) {
       const element = open.at(-1);
       if (element?.kind === 'result') element.result.text = (element.result.text ?? '') + text;
     },
+    comment(text) {
+      // Only in these totals does node:test show that a test failed after its subtests had passed.
+      const suite = open.length === 1 ? open[0]?.suite : undefined;
+      if (!suite || showsFailure || !/^ (?:fail|cancelled) [1-9]\d* $/.test(text)) return;
+      const detail = `The runner’s totals say "${text.trim()}", and no case shows it.`;
+      add(suite, '', '(missing cases)', { checks: [gapCheck({ code: 'no-result', detail })] });
+    },
   });
+  if (countsFailure && !showsFailure && found > 0) {
+    collector.notices.add('The totals of a report count a failure that none of its cases shows.');
+  }
 }
 
 export default {

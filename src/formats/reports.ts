@@ -39,7 +39,7 @@ function refuseDamagedNames(file: string, collector: Collector) {
 export function readReports(paths: string[], { extensions, parse }: ReportReader): Reading {
   const files = findFiles(paths, (name) => extensions.some((end) => name.toLowerCase().endsWith(end)));
   const named = new Set(paths.map((path) => resolve(path)));
-  const collector: Collector = { scenarios: new Map(), provenance: {}, notices: new Set() };
+  const collector: Collector = { scenarios: new Map(), provenance: {}, notices: new Set(), messageLength: 0 };
   const digest = createHash('sha256');
   const bad: Problem[][] = [];
   const strays: Problem[] = [];

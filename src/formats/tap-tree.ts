@@ -53,11 +53,23 @@ function parseStream(text: string, file: string): TapStream {
   return stream;
 }
 
+/** The parser's YAML warnings, which cannot be turned off, would print a report's text unredacted. */
+function quietly<Result>(work: () => Result): Result {
+  const { emitWarning } = process;
+  process.emitWarning = () => undefined;
+  try {
+    return work();
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
 /** The streams in a text: one, or several that were joined. Text with nothing of TAP in it gives none. */
 export function parseTap(text: string, file: string): TapStream[] {
+  // A version line starts a new stream, unless it has only come late, after an opening plan.
   return printable(text)
-    .split(/^(?=TAP version \d+ *$)/m)
-    .map((part) => ({ part, stream: parseStream(part, file) }))
+    .split(/^(?=TAP version \d+ *$)(?<!(?<![^])1\.\.[1-9]\d*\n)/m)
+    .map((part) => ({ part, stream: quietly(() => parseStream(part, file)) }))
     .filter(({ part, stream: { points, plan, unclosed, bailOut } }) =>
       Boolean(points.length > 0 || plan || unclosed || bailOut !== undefined || /^TAP version \d/.test(part)),
     )

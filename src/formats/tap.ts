@@ -101,7 +101,7 @@ function gapsOf({ points, plan, unclosed, bailOut, misplaced }: TapStream): Row[
 
 function rowsOf(stream: TapStream): Row[] {
   const rows: Row[] = stream.points.map(({ result, subtest }, index) => {
-    const name = cleanName(result.name) || cleanName(subtest?.name);
+    const name = cleanName(result.name.replace(/^Subtest: /, '')) || cleanName(subtest?.name);
     return {
       name: name || `test ${result.id || index + 1}`,
       isNamed: Boolean(name),

@@ -9,6 +9,7 @@ export type Attributes = Record<string, string | undefined>;
 export interface XmlVisitor {
   open(name: string, attributes: Attributes, place: () => Place): void;
   text(text: string): void;
+  comment(text: string): void;
   close(): void;
 }
 
@@ -46,6 +47,7 @@ export function visitXml({ file, bytes, text }: ReportFile, visitor: XmlVisitor)
     visitor.open(name, attributes, place);
   };
   parser.ontext = parser.oncdata = visitor.text;
+  parser.oncomment = visitor.comment;
   parser.onclosetag = visitor.close;
 
   for (let start = 0; start < bytes.length; start += chunkBytes)

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import semver from 'semver';
 import { gapCheck, retryOf, testCheck } from '../formats/collector.ts';
+import { clip } from '../formats/files.ts';
 import type { CheckFact, ScenarioFact } from '../model/facts.ts';
 import { oneLine } from '../model/printable.ts';
 import type { Exit } from '../model/run.ts';
@@ -60,7 +61,9 @@ async function probe({ peer, precondition }: CommandCheck, ask: Shell, shell: Sh
 function checkOf({ exit, isSuccess, tail }: Outcome): CheckFact {
   const raw = exit.timedOut ? 'timed out' : (exit.signal ?? `exit ${exit.code}`);
   if (isSuccess) return testCheck('success', raw);
-  const message = [`The command ${describeExit(exit)}.`, ...tail.split('\n').slice(-messageLines)].join('\n');
+  const message = clip(
+    [`The command ${describeExit(exit)}.`, ...tail.split('\n').slice(-messageLines)].join('\n'),
+  );
   // The shell's own status and words for a program that is not installed.
   const isAbsent = exit.code === 127 && /: (?:command )?not found$/m.test(tail);
   if (!exit.timedOut && !isAbsent) return testCheck('failure', raw, message);

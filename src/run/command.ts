@@ -27,13 +27,14 @@ async function execute(context: RunContext, { env }: Stage): Promise<Execution> 
     const blocked = { code: exit.timedOut ? 'timed-out' : 'no-result', detail } as const;
     return { facts: { scenarios: [] }, provenance: { command, exit, blocked }, logTail: running.tail() };
   }
-  const isInDoubt = addExitRow(reading.facts, exit, format);
+  const doubt = addExitRow(reading.facts, exit, format);
+  const blocked = exit.timedOut ? doubt : undefined;
   // What the report says of its time, commit and platform is less sure than what was just seen.
   const { notices, subject, suite } = reading.provenance ?? {};
   return {
     facts: reading.facts,
-    provenance: { command, exit, notices, subject, suite: target.suite ? undefined : suite },
-    logTail: isInDoubt ? running.tail() : undefined,
+    provenance: { command, exit, blocked, notices, subject, suite: target.suite ? undefined : suite },
+    logTail: doubt ? running.tail() : undefined,
   };
 }
 

@@ -7,6 +7,8 @@ import { InputError } from '../model/problem.ts';
 import type { Exit } from '../model/run.ts';
 import { openLog } from './log.ts';
 
+export { describeExit } from './exit.ts';
+
 export interface ProcessOptions {
   /** A line for the shell or, with `shell: false`, the path of a program. */
   command: string;
@@ -74,6 +76,8 @@ export function startProcess(options: ProcessOptions): RunningProcess {
     buffer: false,
     reject: false,
     killDescendants: true,
+    // Elsewhere the watcher does this.
+    cleanup: process.platform === 'win32',
     forceKillAfterDelay: false,
   });
   const { stdin, stdout, stderr, nodeChildProcess: child } = subprocess;
@@ -132,11 +136,4 @@ export function startProcess(options: ProcessOptions): RunningProcess {
 /** Whether a run's signal aborted because its time was up, as against Ctrl-C. */
 export function isTimeout(signal: AbortSignal): boolean {
   return signal.reason instanceof DOMException && signal.reason.name === 'TimeoutError';
-}
-
-/** How a process ended, to follow its name in a sentence: "exited with status 3". */
-export function describeExit({ code, signal, timedOut }: Exit): string {
-  if (timedOut) return 'was stopped at its time limit';
-  if (signal) return `was ended by ${signal}`;
-  return code === undefined ? 'could not be started' : `exited with status ${code}`;
 }

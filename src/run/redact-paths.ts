@@ -10,18 +10,15 @@ export function folderRules(root: string): Rule[] {
   const inside = (folder: string) => {
     const parts = folder.split(/[/\\]/);
     // A folder such as /app may as well be a route.
-    const sure = parts.length > 2 ? '' : leadsToFile;
-    return new RegExp(
-      `${pathStart}${parts.map(spellings).join('[/\\\\]{1,2}')}(?:[/\\\\]{1,2}${sure}|${sure}(?![\\w.-]))`,
-      'g',
-    );
+    const end = parts.length > 2 ? '(?![\\w-]|\\.\\w)' : `(?=[/\\\\]${leadsToFile})`;
+    return new RegExp(`${pathStart}${parts.map(spellings).join('[/\\\\]{1,2}')}${end}`, 'g');
   };
   const checkout = `${pathStart}(?:/(?:home|Users)/runner/work|/__w|[A-Z]:[/\\\\]a)[/\\\\](${segment})[/\\\\]\\1[/\\\\]`;
   const home = `${pathStart}(?:/home|/Users|[A-Z]:[/\\\\]Users)[/\\\\]${segment}[/\\\\]${leadsToFile}`;
   return [
-    [inside(root), './'],
+    [inside(root), '.'],
     [new RegExp(checkout, 'g'), './'],
-    [inside(homedir()), '~/'],
+    [inside(homedir()), '~'],
     [new RegExp(home, 'g'), '~/'],
   ];
 }

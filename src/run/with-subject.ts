@@ -1,7 +1,7 @@
 import { gapCheck } from '../formats/collector.ts';
 import type { Exit } from '../model/run.ts';
 import type { RecordedReason } from '../model/verdict.ts';
-import { describeExit } from './process.ts';
+import { describeExit } from './exit.ts';
 import type { Execution, RunContext } from './runner.ts';
 import { startSubject } from './subject.ts';
 
@@ -40,7 +40,11 @@ export async function withSubject(
     const crash = exit?.code === 0 ? undefined : loss();
     if (!crash) return execution;
     execution.facts.scenarios.push({ id: '(subject)', checks: [gapCheck(crash)] });
-    return { ...execution, logTail: subject.process?.tail() };
+    return {
+      ...execution,
+      provenance: { ...execution.provenance, blocked: crash },
+      logTail: subject.process?.tail(),
+    };
   } finally {
     await subject.stop();
   }
