@@ -1,0 +1,88 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { idsOf, outcome, run, server, subject, versions } from './support.js';
+
+const broken = (behaviour, settings) =>
+  server({ protocol: versions, start: subject('broken-server', behaviour), ...settings });
+
+describe('with the witness', () => {
+  const cases = [
+    ['errors', 'subject-unreachable', /JSON-RPC error -32603, "Out of order"/],
+    ['empty-results', 'subject-unreachable', /a result that lacks its protocol version/],
+    ['html', 'subject-unreachable', /HTTP 200 and an HTML page/],
+    ['plain-json', 'subject-unreachable', /JSON that is not a JSON-RPC response/],
+    ['not-found', 'subject-unreachable', /HTTP 404 and an empty body/],
+    ['not-http', 'subject-unreachable', /something other than HTTP/],
+    ['hangs-up', 'subject-unreachable', /ECONNRESET/],
+    ['floods', 'subject-unreachable', /over 64 MB/],
+    ['unauthorized', 'unauthorized', /HTTP 401/],
+    ['silent', 'timed-out', /did not answer \S+ within 500ms/],
+  ];
+  let targets;
+  let output;
+
+  beforeAll(async () => {
+    const impatient = { timeouts: { answer: '500ms' } };
+    ({ targets, output } = await run({
+      ...Object.fromEntries(cases.map(([name]) => [name, broken(name, name === 'silent' ? impatient : {})])),
+      dead: server({ protocol: versions, start: 'echo no database; exit 3' }),
+      'dead-stdio': server({ protocol: versions, stdio: 'echo no licence >&2; exit 3' }),
+      'chatty-stdio': server({
+        protocol: versions,
+        stdio: 'echo Welcome; sleep 60',
+        timeouts: { answer: '1s' },
+      }),
+    }));
+  });
+
+  test.each([
+    ...cases,
+    ['dead', 'subject-unreachable', /status 3/],
+    ['dead-stdio', 'subject-unreachable', /status 3/],
+    ['chatty-stdio', 'timed-out', /text that is not JSON-RPC/],
+  ])('%s is blocked %s, and the suite is not run', (name, code, detail) => {
+    for (const version of versions) {
+      const { scenarios } = targets[`${name}@${version}`];
+      expect(new Set(scenarios.map(outcome))).toEqual(new Set([code]));
+      expect(scenarios[0].reason.detail).toMatch(detail);
+      expect(scenarios.flatMap(({ checks }) => checks)).toEqual([]);
+    }
+  });
+
+  test('the log of a server that does not start is shown', () => {
+    expect(output).toContain('no licence');
+  });
+});
+
+// The suite itself runs on these, so a new weak scenario in a later version of it fails this test.
+describe('without the witness', () => {
+  const names = ['errors', 'invalid-params', 'empty-results', 'html', 'unauthorized', 'hangs-up'];
+  let targets;
+
+  beforeAll(async () => {
+    ({ targets } = await run(
+      Object.fromEntries(names.map((name) => [name, broken(name, { witness: false })])),
+    ));
+  });
+
+  test.each(names.flatMap((name) => versions.map((version) => `${name}@${version}`)))(
+    '%s earns no pass',
+    (id) => {
+      const checks = targets[id].scenarios.flatMap((scenario) =>
+        scenario.checks.map((check) => ({ ...check, id: `${scenario.id}:${check.id}` })),
+      );
+      expect(checks.length).toBeGreaterThan(30);
+      expect(checks.filter(({ verdict }) => verdict === 'passed').map(({ id }) => id)).toEqual([]);
+      expect(idsOf(targets[id], 'passed')).toEqual([]);
+    },
+  );
+
+  test('the suite finds no failure in some of those scenarios', () => {
+    const { suiteTally, scenario } = targets['errors@2026-07-28'];
+    expect(suiteTally.scenarios.noFailure).toBeGreaterThan(0);
+    expect(outcome(scenario('input-required-result-validate-input'))).toBe('inconclusive');
+  });
+
+  test('a connection error is no failure', () => {
+    expect(outcome(targets['hangs-up@2025-11-25'].scenario('ping'))).toBe('subject-unreachable');
+  });
+});

@@ -1,0 +1,90 @@
+import { availableParallelism } from 'node:os';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { verdicts } from '../../support/cli.js';
+import { client, idsOf, node, outcome, run, subject, versions } from './support.js';
+
+const broken = (behaviour, settings) => client({ command: subject('broken-client', behaviour), ...settings });
+const few = ['initialize', 'tools_call', 'auth/scope-retry-limit'];
+
+let targets;
+let folder;
+let output;
+
+beforeAll(async () => {
+  ({ targets, folder, output } = await run({
+    // The suite's sse-retry allows 200 ms of delay, which a busy machine can exceed.
+    example: client({ protocol: versions, command: node('examples/mcp-client/client.js'), retries: 2 }),
+    idle: client({ protocol: versions, command: 'true' }),
+    crashes: broken('crashes-after-discovery', { protocol: versions }),
+    killed: broken('killed-after-discovery', { scenarios: few }),
+    hangs: broken('never-exits', { scenarios: few, timeouts: { scenario: '1s' } }),
+    older: broken('asks-for-older-version', { scenarios: few }),
+    mistyped: client({ command: 'no-such-client' }),
+    counted: client({ command: 'echo in >> turns; sleep 0.1; echo out >> turns; true' }),
+  }));
+});
+
+describe.each(versions)('at %s', (version) => {
+  test('the example client passes every scored scenario', () => {
+    const passed = version === versions[0] ? 18 : 32;
+    expect(targets[`example@${version}`].counts.scenarios).toEqual({ passed, failed: 0, blocked: 0 });
+  });
+
+  test.each(['idle', 'crashes'])('the client that %s passes no scenario and no check', (name) => {
+    const { counts, suiteTally } = targets[`${name}@${version}`];
+    expect(suiteTally.scenarios.noFailure).toBeGreaterThan(0);
+    expect(
+      [counts.scenarios, counts.checks, ...Object.values(counts.unscored)].map(({ passed }) => passed),
+    ).toEqual([0, 0, 0, 0]);
+  });
+});
+
+test('a crash is a failure, except where the scenario asks the client to refuse', () => {
+  expect(targets['crashes@2025-11-25'].check('initialize', 'client-exit')).toMatchObject({
+    verdict: 'failed',
+    raw: 'exit 1',
+  });
+  expect(targets['crashes@2026-07-28'].scenario('auth/iss-wrong-issuer')).toMatchObject({
+    suiteSaid: 'no-failure',
+    reason: { code: 'inconclusive', detail: expect.stringContaining('auth/iss-supported') },
+  });
+});
+
+test('the files of a crashing client earn no pass at 2026-07-28 either', async () => {
+  const raw = join(folder, 'results', 'crashes@2026-07-28');
+  const { stdout } = await verdicts(folder, ['read', raw, '--format', 'mcp', '--json']);
+  const [read] = JSON.parse(stdout).targets;
+  expect(read.scenarios.map(({ id }) => id)).toContain('auth/iss-wrong-issuer');
+  expect(idsOf(read, 'passed')).toEqual([]);
+});
+
+test('death by a signal is a crash in any scenario', () => {
+  expect(targets.killed.scenarios.map(({ checks }) => checks.at(-1).id)).toEqual(
+    Array(3).fill('client-exit'),
+  );
+});
+
+test('a client that hangs is stopped, although it ignores SIGTERM', () => {
+  expect(targets.hangs.blockedBy).toEqual({ 'timed-out': 3 });
+});
+
+test('a client that asks for an older version does not pass for this one', () => {
+  expect(targets.older.check('initialize', 'mcp-client-initialization').raw).toBe('SUCCESS');
+  expect(outcome(targets.older.scenario('initialize'))).toBe('version-not-served');
+});
+
+test('a command that does not start blocks everything, and its log is shown', () => {
+  expect(targets.mistyped.blockedBy).toEqual({ 'subject-unreachable': 18 });
+  expect(targets.mistyped.scenario('initialize').reason.detail).toContain('status 127');
+  expect(output).toMatch(/no-such-client: (?:command )?not found/);
+});
+
+test('clients take turns, so that none times out waiting for a core', () => {
+  const turns = readFileSync(join(folder, 'turns'), 'utf8').trim().split('\n');
+  let running = 0;
+  const atOnce = turns.map((turn) => (running += turn === 'in' ? 1 : -1));
+  expect(turns).toHaveLength(50);
+  expect(Math.max(...atOnce)).toBeLessThanOrEqual(availableParallelism() + 1);
+});

@@ -1,0 +1,84 @@
+import { cpSync, existsSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { commitAll, makeFolder, repository, verdicts } from '../../support/cli.js';
+import { node, outcome, run, server, status, subject } from './support.js';
+
+const image = 'tools-call-image';
+const small = (quirks, settings) =>
+  server({ start: subject('small-server', quirks), scenarios: ['ping', image], ...settings });
+
+describe('retries and lists', () => {
+  let targets;
+
+  beforeAll(async () => {
+    ({ targets } = await run({
+      flaky: small('flaky-image', { retries: 2 }),
+      wrong: small('wrong-image', { retries: 2 }),
+      listed: small('', {
+        protocol: '2026-07-28',
+        scenarios: ['tools-list', 'ping', 'sep-2640-skills-manifest'],
+      }),
+      weak: small('', { protocol: '2026-07-28', scenarios: ['input-required-result-unsupported-methods'] }),
+    }));
+  });
+
+  test('only what failed is run again, and both attempts are kept', () => {
+    const { scenario, run } = targets.flaky;
+    expect(scenario(image)).toMatchObject({
+      verdict: 'passed',
+      retry: { attempts: 2, failures: [{ check: image }] },
+    });
+    expect(scenario(image).evidence).toHaveLength(2);
+    expect(run.evidence.map(({ path }) => path)).toEqual(expect.arrayContaining(scenario(image).evidence));
+    expect(scenario('ping').retry).toBeUndefined();
+  });
+
+  test('a defect outlasts its retries', () => {
+    expect(targets.wrong.scenario(image)).toMatchObject({ verdict: 'failed', retry: { attempts: 3 } });
+  });
+
+  test('a list may name a scenario of another version, or one that is in no requirement set', () => {
+    expect(targets.listed.scenarios.map(outcome)).toEqual([
+      'passed',
+      'not-applicable',
+      'capability-not-declared',
+    ]);
+  });
+
+  test('a weak scenario does not pass alone', () => {
+    expect(targets.weak.scenarios.map(outcome)).toEqual(['inconclusive']);
+  });
+});
+
+test('a local build is run, and its commit recorded', async () => {
+  const build = makeFolder();
+  cpSync(join(repository, 'node_modules/@modelcontextprotocol/conformance'), join(build, 'suite'), {
+    recursive: true,
+  });
+  symlinkSync(join(repository, 'node_modules'), join(build, 'node_modules'));
+  const commit = await commitAll(join(build, 'suite'));
+  const { targets } = await run({
+    local: small('', { suite: { path: join(build, 'suite') } }),
+    unbuilt: small('', { suite: { path: 'nowhere' } }),
+  });
+  expect(targets.local.run.suite.commit).toBe(commit);
+  expect(targets.local.counts.scenarios.passed).toBe(2);
+  expect(targets.unbuilt.blockedBy).toEqual({ 'needs-infrastructure': 2 });
+});
+
+test('an older version is installed on demand, and is not needed to judge its run', async () => {
+  const start = node('examples/mcp-server/http.js');
+  const { folder, targets } = await run({
+    old: server({ suite: '0.1.16', protocol: ['2025-11-25', '2026-07-28'], start }),
+  });
+  const { run: recorded, counts } = targets['old@2025-11-25'];
+  expect(recorded.suite.version).toBe('0.1.16');
+  expect(counts.scenarios).toEqual({ passed: 30, failed: 0, blocked: 0 });
+  expect(outcome(targets['old@2026-07-28'])).toBe('no-suite');
+
+  rmSync(join(folder, '.verdicts'), { recursive: true });
+  expect((await status(folder))['old@2025-11-25'].counts).toEqual(counts);
+  await verdicts(folder, ['check']);
+  expect(existsSync(join(folder, '.verdicts/suites'))).toBe(false);
+});
