@@ -1,7 +1,8 @@
 import type { ClaimCell, ClaimReport } from '../../model/report.ts';
 import { code, joined, type Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
-import { brief, count, someOf, tallyText, total } from '../parts/words.ts';
+import { shortTally } from '../parts/tally.ts';
+import { brief, count, someOf, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
 type Selector = ClaimReport['selectors'][number];
@@ -34,7 +35,7 @@ export function cellFigures({ counts, verdict }: ClaimCell): Inline {
   const figures = units.map(([unit, tally]) => {
     if (total(tally) === 0) return undefined;
     const size = count(total(tally), unit);
-    return tally[verdict] === total(tally) ? size : `${size}: ${tallyText(tally)}`;
+    return tally[verdict] === total(tally) ? size : `${shortTally(tally)} of ${size}`;
   });
   return joined(figures, '; ');
 }

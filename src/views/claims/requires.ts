@@ -15,7 +15,7 @@ import { scenarioHref } from '../evidence/layout.ts';
 import { claimsById, targetsBehind, targetsById } from '../lookup.ts';
 import { fitting, footnote } from '../parts/paging.ts';
 import { asOf } from '../parts/stamp.ts';
-import { targetIdLink, targetLink } from '../parts/target.ts';
+import { targetLink } from '../parts/target.ts';
 import { reasonText, verdictPhrase } from '../parts/verdict.ts';
 import { brief, count, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
@@ -32,11 +32,7 @@ function cellLine(context: ViewContext, cell: ClaimCell): Inline {
   const named = (item: ClaimCell['items'][number]) =>
     link(scenarioHref(context, cell.target, item.scenario), code(itemId(item)));
   return [
-    [
-      verdictPhrase(cell, cellHref(context, cell)),
-      ' ',
-      target ? targetLink(context, target) : targetIdLink(context, cell.target),
-    ],
+    [target ? targetLink(context, target) : cell.target, ': ', verdictPhrase(cell, cellHref(context, cell))],
     aside(cellFigures(cell)),
     open.length > 0 && aside(['Still to pass: ', someOf(open, named, 6, openCount)]),
   ];
@@ -45,7 +41,7 @@ function cellLine(context: ViewContext, cell: ClaimCell): Inline {
 function claimLine(context: ViewContext, ground: ClaimReport['claims'][number]): Inline {
   const title = claimsById(context.report).get(ground.id)?.title ?? ground.id;
   return [
-    [verdictPhrase(ground), ' ', link(claimHref(context, ground.id), brief(title))],
+    [link(claimHref(context, ground.id), brief(title)), ': ', verdictPhrase(ground)],
     ground.verdict === 'blocked' && aside(brief(ground.reason.detail, 240)),
   ];
 }

@@ -5,7 +5,7 @@ import type { Inline } from '../document/nodes.ts';
 import { targetHref } from '../links.ts';
 import { publishedTargets, scenariosById } from '../lookup.ts';
 import { verdictPhrase, verdictWords } from '../parts/verdict.ts';
-import { count, number, tallyText, total } from '../parts/words.ts';
+import { number, tallyOf, total } from '../parts/words.ts';
 import { chosenTargets, claimOf, oneOf, oneTarget, refuse, type Call } from './arguments.ts';
 
 export function verdict(call: Call): Inline {
@@ -53,8 +53,7 @@ export function figure(call: Call): Inline {
     unit === 'claims'
       ? report.totals.claims
       : sum(targets.map(({ counts }) => (isScored ? counts : counts.unscored)[unit]));
-  if (!call.label)
-    return `${tallyText(tally)} of ${count(total(tally), `${isScored ? '' : 'unscored '}${unit.slice(0, -1)}`)}`;
+  if (!call.label) return tallyOf(tally, (isScored ? '' : 'unscored ') + unit.slice(0, -1));
   const word = oneOf(call, 'figure', call.label, [...verdictWords, 'total']);
   return number(word === 'total' ? total(tally) : tally[word]);
 }

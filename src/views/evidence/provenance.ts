@@ -58,10 +58,7 @@ function facts(context: ViewContext, target: TargetReport, run: RunSummary): [st
     ['Platform', run.platform ? brief(run.platform) : unknown()],
     ['Time', stamp(minute(run.startedAt), timeSources[run.timeSource], duration(run))],
     ['Origin', [origins[run.origin], ', in the format ', code(run.resultFormat)]],
-    [
-      'Witness',
-      run.witnessed !== undefined && (run.witnessed ? 'Yes: it watched the suite and the subject' : 'None'),
-    ],
+    ['Witness', run.witnessed !== undefined && (run.witnessed ? 'Yes' : 'None')],
     ['Exit status', run.exit && exitText(run.exit)],
     ['Freshness', `${capital(freshness.state)}. ${freshness.detail}`],
     ['CI job', run.ci && stamp(webLink(run.ci, brief(run.ci)))],

@@ -23,12 +23,22 @@ import { sizeOf } from './size.ts';
 
 type Row = Extract<Entry, { name: string }>;
 
-function sectionHead({ scored, verdict, code: reason, scenarios }: Section): Blocks {
+function sectionHead(
+  { policy }: TargetReport,
+  { scored, verdict, code: reason, scenarios }: Section,
+): Blocks {
   const title = [!scored && 'Not scored: ', mark(verdict, scored ? capital(verdict) : verdict)];
   const size = span('vd-unit', count(scenarios.length, 'scenario'));
   return [
     heading(2, title, reason && `, ${reasons[reason].label}`, separator(' · '), size),
-    reason && paragraph(reasons[reason].explanation, ' ', sentence(reasons[reason].remedy)),
+    reason &&
+      paragraph(
+        reasons[reason].explanation,
+        ' ',
+        policy.allowBlocked.includes(reason)
+          ? 'This target’s gate allows it.'
+          : sentence(reasons[reason].remedy),
+      ),
   ];
 }
 
@@ -61,7 +71,7 @@ export function results(context: ViewContext, target: TargetReport, page: number
     ([section, entries]) => {
       const rows = entries.filter((entry) => entry.details === undefined);
       const content = [
-        sectionHead(section),
+        sectionHead(target, section),
         entries.map(({ details }) => details),
         rowLists(target, section, rows),
       ];

@@ -1,13 +1,22 @@
 import type { TableRow } from 'mdast';
 import { reasons } from '../../model/reasons.ts';
-import type { ScenarioResult, TargetReport } from '../../model/report.ts';
+import type { CheckResult, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { isStale } from '../../model/verdict.ts';
-import { aside, code, joined, link, paragraph, type Blocks, type Inline } from '../document/nodes.ts';
+import {
+  aside,
+  bullets,
+  code,
+  joined,
+  link,
+  paragraph,
+  type Blocks,
+  type Inline,
+} from '../document/nodes.ts';
 import { footnote } from '../parts/paging.ts';
 import { plainRow, table } from '../parts/table.ts';
 import { scenarioUnit, tallyMarks } from '../parts/tally.ts';
 import { verdictPhrase } from '../parts/verdict.ts';
-import { brief, capital, count, number, someOf, total } from '../parts/words.ts';
+import { brief, capital, count, number, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { scenarioHref } from './layout.ts';
 
@@ -53,16 +62,46 @@ function differences(context: ViewContext, target: TargetReport): TableRow[] {
   });
 }
 
-/** Why checks can be counted differently although every scenario agrees. */
-function checkRemarks({ scenarios }: TargetReport): string[] {
-  const some = (test: (check: ScenarioResult['checks'][number]) => unknown) =>
-    scenarios.some(({ scored, checks }) => scored && checks.some(test));
+/** What became of the checks that had each of the suite's status words. Nothing where that is plain. */
+function checkFates({ scenarios, suiteTally: tally }: TargetReport): Blocks {
+  const checks = scenarios.flatMap((scenario) => (scenario.scored ? scenario.checks : []));
+  const byWord = Map.groupBy(checks, ({ raw, observed }) => (observed ? undefined : raw));
+  const fates = (some: CheckResult[] = []) =>
+    [
+      ...Map.groupBy(some, (check) =>
+        check.verdict === 'blocked' ? check.reason.code : check.verdict,
+      ).values(),
+    ].map((alike) => [`${number(alike.length)} `, verdictPhrase(alike[0] as CheckResult)]);
+  const words = Object.entries(tally.checks).slice(0, 12);
+  const isPlain = ([word, size]: [string, number]) =>
+    byWord.get(word)?.length === size && fates(byWord.get(word)).length === 1;
+  if (
+    words.every(isPlain) &&
+    !byWord.has(undefined) &&
+    checks.every(({ verdict, advisory }) => verdict !== 'blocked' && !advisory)
+  )
+    return undefined;
+  const lines = words.map(([word, size]) => {
+    const rest = size - (byWord.get(word)?.length ?? 0);
+    return [
+      `${number(size)} `,
+      code(brief(word, 40)),
+      ': ',
+      joined([...fates(byWord.get(word)), rest > 0 && `${number(rest)} not counted`], ', '),
+    ];
+  });
+  const isShort = words.some(([word, size]) => size > (byWord.get(word)?.length ?? 0));
   return [
-    'A check’s entry shows the suite’s status beside its verdict, and the reason where they differ.',
-    some(({ repeats }) => repeats) && 'Repeats of a check count once, as the worst of them.',
-    some(({ observed }) => observed) && 'Checks that Verdicts saw itself are not in the suite’s figures.',
-    'Informational entries have no verdict, and Verdicts does not count them.',
-  ].filter((remark) => remark !== false);
+    paragraph('What became of the suite’s checks:'),
+    bullets([
+      ...lines,
+      byWord.has(undefined) && ['Seen by Verdicts itself: ', joined(fates(byWord.get(undefined)), ', ')],
+    ]),
+    isShort &&
+      footnote(
+        'An informational entry has no verdict, and repeats of one check count once, as the worst of them.',
+      ),
+  ];
 }
 
 /** The suite's own figures beside those of Verdicts, and each difference. */
@@ -77,7 +116,6 @@ export function suiteTally(context: ViewContext, target: TargetReport): Blocks {
   }
   const words = Object.entries(checks).sort((a, b) => b[1] - a[1]);
   const rows = differences(context, target);
-  const isSameCount = words.reduce((sum, [, size]) => sum + size, 0) === total(target.counts.checks);
   return [
     table(
       'tallies',
@@ -105,6 +143,6 @@ export function suiteTally(context: ViewContext, target: TargetReport): Blocks {
       ['The suite reported', 'The verdict, and why', 'Scenarios'],
       rows,
     ),
-    !isSameCount && footnote(joined(checkRemarks(target), ' ')),
+    checkFates(target),
   ];
 }

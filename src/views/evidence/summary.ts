@@ -3,7 +3,7 @@ import { refersTo } from '../../model/target.ts';
 import { box, code, joined, paragraph, strong, styled, type Blocks, type Inline } from '../document/nodes.ts';
 import { footnote } from '../parts/paging.ts';
 import { asOf } from '../parts/stamp.ts';
-import { scenarioUnit, targetTally } from '../parts/tally.ts';
+import { targetTally } from '../parts/tally.ts';
 import { policySentences, targetIdLink } from '../parts/target.ts';
 import { reasonText } from '../parts/verdict.ts';
 import { brief, count, someOf, tallyText, total } from '../parts/words.ts';
@@ -56,7 +56,7 @@ export function summary(context: ViewContext, target: TargetReport): Blocks {
   const { checks, unscored } = target.counts;
   const stamp = asOf(context, [target]);
   const figures = [
-    total(checks) > 0 && `Checks in those ${scenarioUnit(target)}s: ${tallyText(checks)}.`,
+    total(checks) > total(target.counts.scenarios) && `Their checks: ${tallyText(checks)}.`,
     total(unscored.scenarios) > 0 &&
       `${count(total(unscored.scenarios), 'unscored scenario')}, counted apart: ${tallyText(unscored.scenarios)}.`,
     stamp && ['Results are ', stamp, '.'],

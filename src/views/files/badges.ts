@@ -6,8 +6,8 @@ import { isStale, type Verdict } from '../../model/verdict.ts';
 import { safeText } from '../document/safe.ts';
 import { publishedTargets } from '../lookup.ts';
 import { memo } from '../memo.ts';
-import { verdictWords } from '../parts/verdict.ts';
-import { brief, count, number, total } from '../parts/words.ts';
+import { shortTally } from '../parts/tally.ts';
+import { brief, count, total } from '../parts/words.ts';
 
 export interface Badge {
   /** Without its ending. */
@@ -28,12 +28,10 @@ function badge(path: string, label: string, message: string, { verdict }: Verdic
 
 function targetBadge(target: TargetReport): Badge {
   const { scenarios } = target.counts;
-  const figures = verdictWords
-    .filter((word) => scenarios[word] > 0)
-    .map((word) => `${number(scenarios[word])} ${word}`);
+
   const isCounted = target.run && total(scenarios) > 0 && !isStale(target);
   const message = isCounted
-    ? `${figures.join(', ')} of ${count(total(scenarios), 'scenario')}`
+    ? `${shortTally(scenarios)} of ${count(total(scenarios), 'scenario')}`
     : words(target);
   return badge(`badges/targets/${safeName(target.id)}`, target.title, message, target);
 }

@@ -3,9 +3,9 @@ import { bullets, blocks, heading, link, paragraph, type Blocks } from '../docum
 import { absolute, fileHref, mirrorHref } from '../links.ts';
 import { publishedTargets } from '../lookup.ts';
 import { asOf } from '../parts/stamp.ts';
-import { scenarioUnit } from '../parts/tally.ts';
+import { targetFigures } from '../parts/tally.ts';
 import { caveatTags } from '../parts/target.ts';
-import { brief, count, tallyText, total } from '../parts/words.ts';
+import { brief, tallyOf, total } from '../parts/words.ts';
 import { dataFileNotes } from '../sections/data.ts';
 import type { MirroredPage, ViewContext } from '../types.ts';
 
@@ -26,17 +26,11 @@ function lead(context: ViewContext): Blocks {
   const { totals, gate } = context.report;
   const targets = publishedTargets(context.report);
   const stamp = asOf(context, targets);
-  const lines = targets.map((target) => {
-    const { scenarios } = target.counts;
-    const figures = target.run
-      ? `${tallyText(scenarios)} of ${count(total(scenarios), scenarioUnit(target))}`
-      : 'no run recorded';
-    return [`${target.title}: ${figures}`, caveatTags(target)];
-  });
+  const lines = targets.map((target) => [`${target.title}: ${targetFigures(target)}`, caveatTags(target)]);
   return [
     quote(
-      `${tallyText(totals.scenarios)} of ${count(total(totals.scenarios), 'scored scenario')}`,
-      total(totals.claims) > 0 && `; ${tallyText(totals.claims)} of ${count(total(totals.claims), 'claim')}`,
+      tallyOf(totals.scenarios, 'scored scenario'),
+      total(totals.claims) > 0 && `; ${tallyOf(totals.claims, 'claim')}`,
       stamp && [', ', stamp],
       `. The gate is ${gate.state}.`,
     ),

@@ -7,10 +7,10 @@ import { flakyScenarios } from '../lookup.ts';
 import { changeMark } from '../parts/changed.ts';
 import { asOf } from '../parts/stamp.ts';
 import { cell } from '../parts/table.ts';
-import { bar } from '../parts/tally.ts';
+import { bar, shortTally } from '../parts/tally.ts';
 import { caveatTags, tag } from '../parts/target.ts';
-import { verdictBlock, verdictWords } from '../parts/verdict.ts';
-import { brief, number } from '../parts/words.ts';
+import { verdictBlock } from '../parts/verdict.ts';
+import { brief } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
 export const noVerdict = (words: Inline): Inline => span('vd-none', words);
@@ -32,7 +32,7 @@ export function scenarioCell(
   const content = [
     verdictBlock(scenario, href, row.detail),
     was,
-    scenario.inBaseline && tag('in the baseline'),
+    scenario.inBaseline && scenario.verdict !== 'passed' && tag('in the baseline'),
     flakyScenarios(context, target).has(scenario.id) && tag('flaky', 'warn'),
     scenario.note && aside(`Note: ${brief(scenario.note, 300)}`),
   ];
@@ -41,10 +41,7 @@ export function scenarioCell(
 
 export function rollUpCell(counts: TargetReport['counts']['scenarios'] | undefined): TableCell {
   if (!counts) return cell(noVerdict('none'));
-  const figures = verdictWords
-    .filter((word) => counts[word] > 0)
-    .map((word) => `${number(counts[word])} ${word}`);
-  return cell([bar(counts), figures.join(', ')]);
+  return cell([bar(counts), shortTally(counts)]);
 }
 
 export function columnHead(context: ViewContext, target: TargetReport, label: string): Inline {

@@ -56,7 +56,7 @@ export function legend(): Blocks {
     [mark('passed', 'passed'), ' tested, and met'],
     [mark('failed', 'failed'), ' tested, and not met'],
     [mark('blocked', 'blocked'), ' not shown either way, for the reason given'],
-    [noVerdict('plain italics'), ' no verdict: not part of that column'],
+    [noVerdict('not in …'), ' no verdict: it is no part of that column'],
   ];
   return box(
     { class: 'vd-legend', 'data-pagefind-ignore': '' },

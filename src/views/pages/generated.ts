@@ -3,7 +3,7 @@ import type { RootContent } from 'mdast';
 import { toString } from 'mdast-util-to-string';
 import { toHtml } from '../document/html.ts';
 import { toMarkdown } from '../document/markdown.ts';
-import { styled } from '../document/nodes.ts';
+import { box, link, paragraph, styled } from '../document/nodes.ts';
 import { mirrorHref, nthName, pageHref, slugOf } from '../links.ts';
 import { memo, once } from '../memo.ts';
 import type { GeneratedPage, ViewContext } from '../types.ts';
@@ -29,6 +29,20 @@ function outline(nodes: RootContent[], slugger = new GithubSlugger()): Headings 
   });
 }
 
+/** A wide page has no table of contents beside it, so a long one gets a row of links above its first section. */
+function withContents(nodes: RootContent[], headings: Headings): RootContent[] {
+  const links = headings.filter(({ depth }) => depth === 2).map(({ slug, text }) => link(`#${slug}`, text));
+  if (links.length < 3) return nodes;
+  const contents = box(
+    { class: 'vd vd-contents not-content', 'aria-label': 'On this page', 'data-pagefind-ignore': '' },
+    paragraph(links),
+    'nav',
+  );
+  const hasHeading = (node: RootContent): boolean =>
+    node.type === 'heading' || (node.type === 'box' && node.children.some(hasHeading));
+  return nodes.toSpliced(nodes.findIndex(hasHeading), 0, contents);
+}
+
 const mirrorsByHref = memo(
   (context: ViewContext) =>
     new Map(
@@ -48,7 +62,11 @@ function generatedPage(context: ViewContext, plan: PagePlan, page: number): Gene
     const template = (page > 1 && plan.continuation) || plan.template;
     const nodes = fillTemplate(context, template, { target: plan.target ?? '', page: String(page) });
     const headings = outline(nodes);
-    return { headings, html: toHtml(nodes), markdown: toMarkdown(nodes, { resolve: toMirror(context) }) };
+    return {
+      headings,
+      html: toHtml(plan.wide && plan.name !== 'index' ? withContents(nodes, headings) : nodes),
+      markdown: toMarkdown(nodes, { resolve: toMirror(context) }),
+    };
   });
   const isFirst = page === 1;
   return {

@@ -8,8 +8,8 @@ import { publishedTargets } from '../lookup.ts';
 import { comparisonsOf } from '../matrix/families.ts';
 import { comparisonPages, compatibilityPages } from '../matrix/pages.ts';
 import { pageTitles, type PageName } from '../parts/page-link.ts';
-import { scenarioUnit } from '../parts/tally.ts';
-import { brief, count, tallyText, total } from '../parts/words.ts';
+import { targetFigures } from '../parts/tally.ts';
+import { brief } from '../parts/words.ts';
 import { baselinePages } from '../sections/baseline.ts';
 import { hasGaps } from '../sections/gaps.ts';
 import { hasPeers } from '../sections/interop.ts';
@@ -31,15 +31,11 @@ export interface PagePlan extends Pick<GeneratedPage, 'name' | 'title' | 'descri
 const mostInSidebar = 40;
 
 function evidencePlan(context: ViewContext, target: TargetReport): PagePlan {
-  const { scenarios } = target.counts;
-  const figures = target.run
-    ? `${tallyText(scenarios)} of ${count(total(scenarios), scenarioUnit(target))}`
-    : 'no run is recorded';
   const label = brief(target.title, 120) + (target.control ? ' (control)' : '');
   return {
     name: evidenceName(target.id),
     title: label,
-    description: `Evidence for ${label}: ${figures}.`,
+    description: `Evidence for ${label}: ${targetFigures(target)}.`,
     sidebar: context.report.targets.length <= mostInSidebar ? { label, group: 'Evidence' } : undefined,
     wide: true,
     template: 'evidence',

@@ -3,7 +3,7 @@ import type { TargetReport } from '../../model/report.ts';
 import type { Tally } from '../../model/verdict.ts';
 import { aside, separator, span, type Drawing, type Inline } from '../document/nodes.ts';
 import { mark, verdictWords } from './verdict.ts';
-import { count, number, total } from './words.ts';
+import { count, number, tallyOf, total } from './words.ts';
 
 export function bar(counts: Tally): Drawing {
   const parts = verdictWords
@@ -20,6 +20,13 @@ export function tallyMarks(counts: Tally): Inline {
   });
 }
 
+/** The figures that are above nought. */
+export function shortTally(counts: Tally): string {
+  return verdictWords
+    .flatMap((word) => (counts[word] > 0 ? `${number(counts[word])} ${word}` : []))
+    .join(', ');
+}
+
 export function tallyLine(counts: Tally, unit: string): Inline {
   return span('vd-tally', [tallyMarks(counts), ' ', span('vd-unit', `of ${count(total(counts), unit)}`)]);
 }
@@ -27,6 +34,14 @@ export function tallyLine(counts: Tally, unit: string): Inline {
 /** "Scored" says something only beside scenarios that are not. */
 export const scenarioUnit = ({ counts }: TargetReport): string =>
   total(counts.unscored.scenarios) > 0 ? 'scored scenario' : 'scenario';
+
+const asPredicate = (label: string) =>
+  /^(?:not |skipped|timed|inconclusive)/.test(label) ? label : `blocked as “${label}”`;
+
+/** A target's scored scenarios in plain words. */
+export function targetFigures(target: TargetReport): string {
+  return target.run ? tallyOf(target.counts.scenarios, scenarioUnit(target)) : 'no run recorded';
+}
 
 /** Why a target's scenarios are blocked, in words that do not make an ordinary product look broken. */
 export function blockedText({ counts: { scenarios }, blockedBy }: TargetReport): string {
@@ -46,7 +61,7 @@ export function blockedText({ counts: { scenarios }, blockedBy }: TargetReport):
     stale && `${number(stale)} passed when last run, and ${stale === 1 ? 'is' : 'are'} now stale`,
     unoffered > 0 &&
       `${number(unoffered)} ${unoffered === 1 ? 'needs a fixture or feature' : 'need fixtures or features'} that it doesn’t offer`,
-    others.length > 0 && others.map(([code, size]) => `${reasons[code].label}: ${number(size)}`).join(', '),
+    ...others.map(([code, size]) => `${number(size)} ${asPredicate(reasons[code].label)}`),
   ]
     .filter(Boolean)
     .join('; ');

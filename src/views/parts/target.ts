@@ -1,7 +1,7 @@
 import { reasons } from '../../model/reasons.ts';
 import type { TargetReport } from '../../model/report.ts';
 import { suiteRevision } from '../../model/run.ts';
-import { code, joined, link, separator, span, type Inline } from '../document/nodes.ts';
+import { code, link, separator, span, type Inline } from '../document/nodes.ts';
 import { targetHref } from '../links.ts';
 import type { ViewContext } from '../types.ts';
 import { webLink } from './stamp.ts';
@@ -46,7 +46,7 @@ export function policySentences({ policy, control }: TargetReport): Inline[] {
     isGated &&
       allowed.length > 0 && [
         'The gate allows results that are blocked as ',
-        joined(allowed, ' or '),
+        allowed.join(', ').replace(/, (?=“[^“]*$)/, ' or '),
         '. They still read “blocked”.',
       ],
     policy.warnings === 'advisory' &&

@@ -13,6 +13,9 @@ export const total = ({ passed, failed, blocked }: Tally): number => passed + fa
 export const tallyText = ({ passed, failed, blocked }: Tally): string =>
   `${number(passed)} passed, ${number(failed)} failed, ${number(blocked)} blocked`;
 
+export const tallyOf = (counts: Tally, unit: string): string =>
+  `${tallyText(counts)} of ${count(total(counts), unit)}`;
+
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** The start of any text, on one line. */

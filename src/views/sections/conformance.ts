@@ -8,7 +8,7 @@ import { asOf } from '../parts/stamp.ts';
 import { plainRow, table } from '../parts/table.ts';
 import { caveatTags, suiteLink, suiteName, targetLink } from '../parts/target.ts';
 import { tallyMarks } from '../parts/tally.ts';
-import { brief, count, someOf, tallyText, total } from '../parts/words.ts';
+import { brief, someOf, tallyOf, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
 /** Which suite ran which targets, and how. */
@@ -79,7 +79,7 @@ function controlLine(context: ViewContext, target: TargetReport) {
   const { scenarios } = target.counts;
   const stamp = asOf(context, [target]);
   const on = [' on ', targetLink(context, target), stamp && [', ', stamp], '.'];
-  const figures = `${tallyText(scenarios)} of ${count(total(scenarios), 'scenario')}`;
+  const figures = tallyOf(scenarios, 'scenario');
   const finding = !target.run
     ? ['No run is recorded', on, ' It does not show that the suite can fail.']
     : scenarios.failed > 0
