@@ -29,7 +29,7 @@ export function localeFolder({ locales, defaultLocale }: StarlightUserConfig): s
 }
 
 export function addressOf(astro: AstroConfig, request: Request, prefix: string): SiteAddress {
-  const { site, base, trailingSlash, build } = { ...astro, ...requestedConfig(request) };
+  const { site, base, trailingSlash, build } = astro;
   const hasSlash = trailingSlash === 'ignore' ? build.format === 'directory' : trailingSlash === 'always';
   // A preview must not link to the published site.
   const published = request.base ? request.site : site;

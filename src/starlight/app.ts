@@ -9,6 +9,8 @@ import { InputError } from '../model/problem.ts';
 import type { Project } from '../model/project.ts';
 import { scratchFolder } from '../project/scratch.ts';
 
+type Command = 'build' | 'dev';
+
 /** The Astro project that publishes a Verdicts project. */
 export interface App {
   astro: typeof Astro;
@@ -36,9 +38,18 @@ function hostAstro(root: string): string {
   }
 }
 
-export async function openApp(project: Project, command: 'build' | 'dev'): Promise<App> {
+function prepareEnvironment(command: Command): void {
+  // These are often set for the subject's sake. Astro would take them for its own, and lose the base path
+  // or publish drafts.
+  for (const name of ['BASE_URL', 'SITE', 'MODE', 'DEV', 'PROD', 'SSR'])
+    Reflect.deleteProperty(process.env, name);
+  process.env.NODE_ENV = command === 'dev' ? 'development' : 'production';
   process.env.ASTRO_TELEMETRY_DISABLED = '1';
   process.env.ASTRO_DISABLE_UPDATE_CHECK = 'true';
+}
+
+export async function openApp(project: Project, command: Command): Promise<App> {
+  prepareEnvironment(command);
   const scratch = mkdtempSync(join(scratchFolder(project), `${command}-`));
   process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
   process.once('SIGINT', () => process.exit(130)).once('SIGTERM', () => process.exit(143));

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Project } from '../model/project.ts';
+import { requestedConfig } from './address.ts';
 import { openApp, usesPlugin } from './app.ts';
 import { rethrowAsInput } from './errors.ts';
 import { previousBuild, publish } from './publish.ts';
@@ -12,7 +13,7 @@ export async function buildSite(project: Project, out: string, request: Request)
   const { astro, root, scratch, isHost } = await openApp(project, 'build');
   const outDir = join(scratch, 'dist');
   await astro
-    .build({ root, outDir, logLevel: isHost ? 'warn' : 'silent' })
+    .build({ ...requestedConfig(request), root, outDir, logLevel: isHost ? 'warn' : 'silent' })
     .catch(rethrowAsInput(project.root));
   const pages = publish(outDir, out, previous).filter((path) => path.endsWith('.html')).length;
   return { pages, context: currentSite().context };

@@ -21,7 +21,8 @@ function problemsIn(error: BuildError, root: string): Problem[] {
     {
       file: file && pathFrom(root, file),
       line: error.loc?.line || undefined,
-      message: stripVTControlCharacters(error.message),
+      // The bundler's drawing shows compiled code, not the user's.
+      message: stripVTControlCharacters(error.message).replace(/\s*╭.*/s, ''),
       hint: error.hint,
     },
   ];

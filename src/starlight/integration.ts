@@ -2,14 +2,12 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { AstroIntegration } from 'astro';
 import { InputError } from '../model/problem.ts';
-import { requestedConfig } from './address.ts';
 import { serveFiles, watchSite } from './dev-server.ts';
 import { addDirectives } from './directives.ts';
 import { distantComponents } from './distant-components.ts';
 import { writeSiteFiles } from './output.ts';
 import { ownFile } from './own-file.ts';
 import { makeRelative, previewBanner, relativeScripts } from './preview.ts';
-import { shared } from './shared.ts';
 import type { Site } from './site.ts';
 
 interface Wiring {
@@ -43,7 +41,6 @@ export function integration({ site, reload, wrapped }: Wiring): AstroIntegration
         // The suite depends on an older `cookie` than Astro does, and npm may hoist that one.
         const noExternal = ['cookie'];
         updateConfig({
-          ...requestedConfig(shared.request),
           vite: {
             resolve: { alias, noExternal },
             define,

@@ -42,7 +42,7 @@ export function makeRelative(folder: string, base: string): void {
   for (const file of globSync(['**/*.{html,md}', '**/llms*.txt'], { cwd: folder, ignore: '404.html' })) {
     const up = `${posix.relative(posix.dirname(`/${file}`), '/') || '.'}/`;
     const relink = (whole: string, before: string, url: string) =>
-      url.startsWith(base) ? before + up + url.slice(base.length) : whole;
+      `${url}/`.startsWith(base) ? before + up + url.slice(base.length) : whole;
     const text = readFileSync(join(folder, file), 'utf8');
     writeFileSync(
       join(folder, file),

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { parseFrontmatter } from 'astro/markdown';
@@ -6,7 +7,6 @@ import { globSync } from 'tinyglobby';
 import { z } from 'zod';
 import { describeIssues } from '../model/issues.ts';
 import { InputError } from '../model/problem.ts';
-import { decodeText } from '../model/text.ts';
 
 export const pagePattern = '**/[^_]*.{md,mdx}';
 
@@ -45,7 +45,7 @@ export function readPages(root: string, folder: string, pattern = pagePattern): 
 /** The body keeps its line numbers. */
 export function splitPage({ file, source }: PageFile): { frontmatter: unknown; content: string } {
   try {
-    return parseFrontmatter(source, { frontmatter: 'empty-with-lines' });
+    return parseFrontmatter(source.replace(/^\uFEFF/, ''), { frontmatter: 'empty-with-lines' });
   } catch (error) {
     const [cause] = (error as Error).message.split('\n');
     throw new InputError({ file, line: 1, message: `the front matter cannot be read: ${cause}` });
@@ -60,8 +60,8 @@ export function pageName(entry: string, slug?: unknown): string {
 }
 
 export function contentPage(page: PageFile, folder: string): ContentPage {
-  const { path, file, source } = page;
-  if (!source.endsWith(decodeText(readFileSync(path)))) {
+  const { path, file } = page;
+  if (!isUtf8(readFileSync(path))) {
     throw new InputError({ file, message: 'is not in UTF-8', hint: 'Astro reads only UTF-8. Save it so.' });
   }
   const { frontmatter } = splitPage(page);

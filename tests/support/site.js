@@ -7,9 +7,9 @@ import { globSync } from 'tinyglobby';
 import { expect } from 'vitest';
 import { makeFolder, repository, verdicts, writeFiles } from './cli.js';
 
-/** Runs a command that must succeed. Astro reads NODE_ENV, which the test runner sets. */
+/** Runs a command that must succeed. */
 export async function succeed(root, args, env = {}) {
-  const result = await verdicts(root, args, { env: { NODE_ENV: undefined, ...env } });
+  const result = await verdicts(root, args, { env });
   expect(result.exitCode, result.stderr + result.stdout).toBe(0);
   return result;
 }

@@ -61,19 +61,18 @@ export async function standaloneConfig(
     image: { service: passthroughImageService() },
     markdown: { syntaxHighlight: hasCode ? undefined : false },
     integrations: [
-      // Starlight adds these two unless it finds their names.
-      ...(hasMdx ? [] : [{ name: '@astrojs/mdx', hooks: {} }]),
-      ...((site ?? shared.request.site) ? [] : [{ name: '@astrojs/sitemap', hooks: {} }]),
       starlight({
         title,
         description,
         logo: logoOf(project),
         expressiveCode: hasCode,
-        disable404Route: pages.some(({ path }) => /[\\/]404\.mdx?$/.test(path)),
         head: styles ? [{ tag: 'style', content: styles }] : [],
         sidebar: [verdictsSidebarItems],
         plugins: [verdicts({ prefix: '', root })],
       }),
+      // Starlight adds these two unless it finds their names.
+      ...(hasMdx ? [] : [{ name: '@astrojs/mdx', hooks: {} }]),
+      ...((site ?? shared.request.site) ? [] : [{ name: '@astrojs/sitemap', hooks: {} }]),
     ],
     vite: {
       cacheDir: join(scratch, 'cache/vite'),

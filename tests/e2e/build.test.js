@@ -1,0 +1,230 @@
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { globSync } from 'tinyglobby';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { makeFolder, repository, verdicts, writeFiles } from '../support/cli.js';
+import { makeProject } from '../support/project.js';
+import { brokenLinks, buildSite, filesUnder, page, succeed, textOf } from '../support/site.js';
+
+const claims = [
+  { id: 'sums', title: 'Sums', evidence: { target: 'unit', scenarios: 'adds' } },
+  { id: 'roots', title: 'Roots', evidence: { target: 'unit', scenarios: 'roots' } },
+];
+
+const prose = `At 10:30, see scenario:results. Sums are :verdict[sums] today.
+
+:::claim{id=sums}
+## Addition
+
+Abacus prose.
+:::
+
+:::claim{id=roots}
+## Zeppelin heading
+
+Zeppelin prose, :verdict[roots].
+:::`;
+
+const logo = '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"><circle r="4"/></svg>';
+
+function searchIndex(root) {
+  const fragments = globSync('dist/pagefind/fragment/*', { cwd: root, absolute: true });
+  return fragments.map((path) => gunzipSync(readFileSync(path)).toString()).join('\n');
+}
+
+test('a real run of the suite reaches the page, its mirror and status.json', async () => {
+  const root = makeFolder();
+  await succeed(root, [
+    'init',
+    '--no-trial',
+    '--start',
+    `node "${join(repository, 'examples/mcp-server/http.js')}"`,
+  ]);
+  await succeed(root, ['run']);
+  const site = await buildSite(root);
+
+  expect(JSON.parse(site['status.json']).targets[0].counts.scenarios).toEqual({
+    passed: 30,
+    failed: 0,
+    blocked: 0,
+  });
+  expect(textOf(site['index.html'])).toContain('30 passed');
+  expect(site['index.md']).toContain('30 passed');
+  expect(textOf(site['compatibility/index.html'])).toMatch(/tools-call-image\W+passed/i);
+  expect(site['compatibility.md']).toMatch(/tools-call-image.*\|.*passed/i);
+  expect(site['llms.txt']).toContain('(/evidence/server.md)');
+  expect(brokenLinks(site, '/')).toEqual([]);
+  expect(readdirSync(root).sort()).toEqual(['.verdicts', 'content', 'dist', 'results', 'verdicts.yaml']);
+});
+
+describe('a project with pages of its own', () => {
+  const settings = {
+    title: 'Acme <status>',
+    site: 'https://acme.example/deep/status/',
+    logo: 'logo.svg',
+    links: { Source: 'https://acme.example/source' },
+    colors: { accent: '#aa2200' },
+    targets: { unit: { format: 'junit', title: '</title><script>alert(1)</script>' } },
+  };
+  const env = {
+    BASE_URL: 'http://localhost:3000',
+    MODE: 'test',
+    SOURCE_DATE_EPOCH: String(Math.floor(Date.now() / 1000)),
+  };
+  let project, site;
+
+  beforeAll(async () => {
+    project = makeProject(settings, {
+      'logo.svg': logo,
+      'public/robots.txt': 'User-agent: *\n',
+      'content/plain.md': `\uFEFF${page('Plain', `${prose}\n\n\`\`\`sh\nls\n\`\`\``).replaceAll('\n', '\r\n')}`,
+      'content/guides/Über uns.mdx': page(
+        'Rich',
+        `import { Card } from '@astrojs/starlight/components';\n\n<Card title="A card">In it: :verdict[roots]</Card>\n\n${prose}`,
+      ),
+      'content/conformance.md': page('Our method', 'Written by us.\n\n::provenance{target=unit}'),
+      'content/draft.md': page('Draft', 'Zeppelin draft.', 'draft: true\n'),
+      'content/_partial.md': 'Zeppelin partial.',
+    });
+    project.claims(claims);
+    await project.record({ adds: 'pass', roots: 'fail' });
+    site = await buildSite(project.root, [], env);
+  });
+
+  test.each([
+    ['plain/index.html', 'plain.md'],
+    ['guides/über-uns/index.html', 'guides/über-uns.md'],
+  ])('expands directives in %s and its mirror, and leaves look-alikes as text', (html, mirror) => {
+    for (const text of [textOf(site[html]), site[mirror]]) {
+      expect(text).toContain('At 10:30, see scenario:results.');
+      expect(text).toMatch(/Sums are\W+passed/i);
+      expect(text).toContain('Abacus prose.');
+      expect(text).not.toMatch(/:verdict|:::|import |<Card/);
+    }
+    expect(site[html]).toContain('href="#addition"');
+  });
+
+  test('publishes withheld prose nowhere, search included', () => {
+    expect(Object.keys(site).filter((path) => /zeppelin/i.test(site[path]))).toEqual([]);
+    expect(searchIndex(project.root)).toContain('Abacus prose');
+    expect(searchIndex(project.root)).not.toMatch(/zeppelin/i);
+  });
+
+  test('lets a written page replace a generated one', () => {
+    expect(textOf(site['conformance/index.html'])).toContain('Our method Written by us.');
+    expect(site['conformance.md']).toContain('Written by us.');
+    expect(site['llms.txt'].match(/conformance\.md/g)).toHaveLength(1);
+    expect(
+      site['plain/index.html'].match(/<a href="\/deep\/status\/conformance\/"[^>]*><span[^>]*>Our method/g),
+    ).toHaveLength(1);
+  });
+
+  test('links each page to its mirror and to the feed', () => {
+    const pages = Object.keys(site).filter((path) => path.endsWith('index.html'));
+    expect(pages.length).toBeGreaterThan(6);
+    for (const path of pages) {
+      const mirror = path === 'index.html' ? 'index.md' : path.replace('/index.html', '.md');
+      const href = `/deep/status/${encodeURI(mirror)}`;
+      expect(site[mirror]).toMatch(/^# /);
+      expect(site[path]).toContain(`<link rel="alternate" type="text/markdown" href="${href}"`);
+      expect(site[path]).toContain(`<a href="${href}" type="text/markdown"`);
+      expect(site[path]).toContain('type="application/atom+xml" href="/deep/status/feed.xml"');
+    }
+    expect(brokenLinks(site, '/deep/status/')).toEqual([]);
+  });
+
+  test('takes its look from the settings, and keeps their text as text', () => {
+    const html = site['evidence/unit/index.html'];
+    expect(html).toMatch(/<img[^>]+src="\/deep\/status\/_astro\/logo\./);
+    expect(html).toContain('--sl-color-accent:#aa2200');
+    expect(html).toContain('href="https://acme.example/source"');
+    expect(html.replace(/="[^"]*"/g, '')).not.toContain('<script>alert');
+    expect(site['robots.txt']).toBe('User-agent: *\n');
+  });
+
+  test('gives the same files again, in another folder', async () => {
+    const inputs = Object.entries(filesUnder(project.root)).filter(
+      ([path]) => !/^(dist|\.verdicts)\//.test(path),
+    );
+    const again = await buildSite(makeFolder(Object.fromEntries(inputs)), [], env);
+    expect(Object.keys(again)).toEqual(Object.keys(site));
+    expect(Object.keys(site).filter((path) => site[path] !== again[path])).toEqual([]);
+  });
+
+  test('reports every bad page at once, and leaves the site whole', async () => {
+    const bad = {
+      'content/typo.md': page('Typo', 'One.\n\nIt is :verdict[sumz].'),
+      'content/typed.md': page('Typed', '| Feature | State |\n| --- | --- |\n| Sums | Passed |'),
+      'content/untitled.md': '# No front matter\n',
+      'content/wide.md': Buffer.from(`\uFEFF${page('Wide', 'Text.')}`, 'utf16le'),
+    };
+    project.write(bad);
+    const { exitCode, stderr } = await verdicts(project.root, ['build']);
+    for (const path of Object.keys(bad)) rmSync(join(project.root, path));
+
+    expect(exitCode).toBe(2);
+    expect(stderr).toMatch(/content\/typo\.md:7: .*"sumz"\n {2}Did you mean "sums"\?/);
+    expect(stderr).toContain('content/typed.md:7: "Passed" is a typed status');
+    expect(stderr).toContain('content/untitled.md:1: front matter: `title` is required');
+    expect(stderr).toContain('content/wide.md: is not in UTF-8');
+    expect(stderr).not.toMatch(/^\s+at /m);
+    expect(filesUnder(join(project.root, 'dist'))).toEqual(site);
+  });
+
+  test.each([
+    ['late.md', page('Late', '![A picture](./absent.png)'), 'absent.png'],
+    ['late.md', page('Late', 'Text.', 'template: wide\n'), 'template'],
+    ['late.mdx', page('Late', '<Unknown />'), 'Unknown'],
+    ['late.mdx', page('Late', "import X from './absent.astro';\n\n<X />"), 'absent.astro'],
+  ])('reports what Astro rejects in %s as bad input (%#)', async (name, text, cause) => {
+    project.write({ [`content/${name}`]: text });
+    const { exitCode, stderr } = await verdicts(project.root, ['build']);
+    rmSync(join(project.root, 'content', name));
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining(cause)]);
+    expect(stderr).not.toMatch(/^\s+at |\.verdicts\/build-/m);
+    expect(filesUnder(join(project.root, 'dist'))).toEqual(site);
+  });
+
+  test('follows a new result in pages that did not change, and keeps files that it did not make', async () => {
+    project.write({ 'dist/CNAME': 'acme.example', 'dist/guides/mine/notes.txt': 'mine' });
+    rmSync(join(project.root, 'content/guides'), { recursive: true });
+    project.configure({ ...settings, trailingSlash: 'never' });
+    await project.record({ adds: 'fail', roots: 'pass' });
+    const next = await buildSite(project.root);
+
+    for (const text of [textOf(next['plain/index.html']), next['plain.md']]) {
+      expect(text).toMatch(/Sums are\W+failed/i);
+      expect(text).toContain('Zeppelin prose');
+      expect(text).not.toContain('Abacus');
+    }
+    expect([next.CNAME, next['guides/mine/notes.txt']]).toEqual(['acme.example', 'mine']);
+    expect(existsSync(join(project.root, 'dist/guides/über-uns'))).toBe(false);
+    expect(next['index.html']).toContain('href="/deep/status/plain"');
+    expect(next['index.html']).not.toMatch(/href="\/deep\/status\/[^"]+\/[#"]/);
+    expect(brokenLinks(next, '/deep/status/')).toEqual([]);
+  });
+});
+
+test('builds with no run at all, and says so', async () => {
+  const { root } = makeProject({}, { 'content/404.md': page('Lost', 'Nothing here.') });
+  const site = await buildSite(root, ['--out', 'a b/site', '--site', 'https://example.com/pr/7/']);
+  expect(JSON.parse(site['status.json']).targets[0]).toMatchObject({
+    verdict: 'blocked',
+    reason: { code: 'not-run' },
+  });
+  expect(site['llms.txt']).toContain('(https://example.com/pr/7/index.md)');
+  expect(site['404.html']).toContain('Nothing here.');
+  expect(brokenLinks(site, '/pr/7/')).toEqual([]);
+});
+
+test.each(['theirs', '.', '..', 'content', 'results/site', 'theirs/file.txt'])(
+  'refuses to build into "%s"',
+  async (out) => {
+    const { root } = makeProject();
+    const before = filesUnder(writeFiles(root, { 'theirs/file.txt': 'mine' }));
+    const { exitCode, stderr } = await verdicts(root, ['build', '--out', out]);
+    expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/left alone|overlaps|a file stands/)]);
+    expect(filesUnder(root)).toEqual(before);
+  },
+);

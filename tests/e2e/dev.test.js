@@ -1,0 +1,65 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { freePort } from '../../src/run/subject.ts';
+import { verdicts } from '../support/cli.js';
+import { makeProject } from '../support/project.js';
+import { page, textOf } from '../support/site.js';
+
+const settings = { site: 'https://acme.example/status/' };
+const sums = { id: 'sums', title: 'Sums', evidence: { target: 'unit' } };
+let project, server, address;
+let log = '';
+
+const get = async (path) => (await fetch(address + path)).text();
+const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 200 });
+const shown = (path) => eventually(async () => textOf(await get(path)));
+
+beforeAll(async () => {
+  project = makeProject(settings, {
+    'content/plain.md': page('Plain', 'Sums are :verdict[sums].'),
+    'content/rich.mdx': page('Rich', 'Sums are :verdict[sums].'),
+  });
+  project.claims([sums]);
+  await project.record({ adds: 'pass' });
+  const port = await freePort();
+  address = `http://127.0.0.1:${port}/status/`;
+  const env = { VITEST: undefined };
+  server = verdicts(project.root, ['dev', '--host', '127.0.0.1', '--port', String(port)], { env });
+  for (const stream of [server.stdout, server.stderr]) stream.on('data', (data) => (log += data));
+});
+
+afterAll(async () => {
+  server.kill();
+  await server;
+  expect(readdirSync(join(project.root, '.verdicts')).filter((name) => name.startsWith('dev-'))).toEqual([]);
+});
+
+test('a new run changes generated pages, written pages and files', async () => {
+  for (const path of ['plain/', 'rich/']) await shown(path).toMatch(/Sums are\W+passed/i);
+  await project.record({ adds: 'fail' });
+  for (const path of ['plain/', 'rich/']) await shown(path).toMatch(/Sums are\W+failed/i);
+  await shown('evidence/unit/').toContain('1 failed');
+  expect(await get('plain.md')).toMatch(/Sums are\W+failed/i);
+  expect(JSON.parse(await get('status.json')).claims[0].verdict).toBe('failed');
+});
+
+test('claims, settings and pages are followed', async () => {
+  project.claims([{ ...sums, title: 'Long addition' }]);
+  await shown('capabilities/').toContain('Long addition');
+  project.configure({ ...settings, title: 'Renamed' });
+  await eventually(() => get('')).toContain('| Renamed</title>');
+  project.write({ 'content/new.md': page('Brand new', 'First words.') });
+  await shown('new/').toContain('First words.');
+  project.write({ 'content/new.md': page('Brand new', 'Second words.') });
+  await shown('new/').toContain('Second words.');
+  expect(await get('new.md')).toContain('Second words.');
+  expect(await get('')).toContain('Brand new');
+});
+
+test('a mistake is reported, and the server goes on once it is mended', async () => {
+  project.claims([{ ...sums, titel: 'Sums' }]);
+  await eventually(() => log).toContain('unknown key "titel"');
+  project.claims([{ ...sums, title: 'Mended' }]);
+  await shown('capabilities/').toContain('Mended');
+});

@@ -1,0 +1,186 @@
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { repository, verdicts } from '../support/cli.js';
+import { makeProject } from '../support/project.js';
+import {
+  brokenLinks,
+  buildSite,
+  filesUnder,
+  linkPackages,
+  page,
+  starterSite,
+  textOf,
+} from '../support/site.js';
+
+const prose = 'At 10:30 sums are :verdict[sums].\n\n:::claim{id=sums}\n## Abacus\n\nAbacus prose.\n:::';
+
+async function makeHost(files, packages) {
+  const project = makeProject({}, { ...starterSite(), ...files });
+  project.claims([{ id: 'sums', title: 'Sums', evidence: { target: 'unit' } }]);
+  linkPackages(project.root, packages);
+  await project.record({ adds: 'pass' });
+  return project;
+}
+
+const configWith = ({ imports = '', astro = '', starlight }) => `
+import starlight from '@astrojs/starlight';
+import verdicts, { verdictsSidebarGroup } from 'starlight-verdicts';
+${imports}
+export default { ${astro} integrations: [starlight({ title: 'Acme', ${starlight} })] };`;
+
+const astroBuild = (root) =>
+  execa(process.execPath, [join(repository, 'node_modules/astro/bin/astro.mjs'), 'build'], {
+    cwd: root,
+    // The test runner sets these, and Astro reads them.
+    env: { NODE_ENV: undefined, BASE_URL: undefined, MODE: undefined },
+    all: true,
+    reject: false,
+  });
+
+async function built(root) {
+  const { exitCode, all } = await astroBuild(root);
+  expect(exitCode, all).toBe(0);
+  return filesUnder(join(root, 'dist'));
+}
+
+describe.each([
+  ['Sätteri', '', ''],
+  ['unified', "import { unified } from '@astrojs/markdown-remark';", 'markdown: { processor: unified() },'],
+])('a host site with %s', (_name, imports, astro) => {
+  test('expands directives, and follows a new result through Astro’s cache', async () => {
+    const project = await makeHost(
+      {
+        'astro.config.mjs': configWith({ imports, astro, starlight: 'plugins: [verdicts()]' }),
+        'src/content/docs/guides/plain.md': page(
+          'Plain',
+          `${prose}\n\n## State :verdict[sums]\n\n::overview`,
+        ),
+        'src/content/docs/guides/rich.mdx': page('Rich', `${prose}\n\n## State :verdict[sums]\n\n::overview`),
+      },
+      ['@astrojs/markdown-remark'],
+    );
+    const pages = ['guides/plain', 'guides/rich'];
+    const before = await built(project.root);
+    for (const name of pages) {
+      expect(textOf(before[`${name}/index.html`])).toMatch(
+        /At 10:30 sums are\W+passed.*Abacus prose.*1 passed/is,
+      );
+      expect(before[`${name}/index.html`]).toContain('href="#abacus"');
+      expect(before[`${name}/index.html`]).not.toContain('&lt;');
+      expect(before[`${name}.md`]).toMatch(/sums are\W+passed/i);
+    }
+    // With no sidebar of its own, a site keeps Starlight's automatic one.
+    expect(before['status/index.html']).toMatch(/Example guide.*>Status<.*>Overview</s);
+
+    await project.record({ adds: 'fail' });
+    const after = await built(project.root);
+    for (const name of pages) expect(textOf(after[`${name}/index.html`])).toMatch(/sums are\W+failed/i);
+    expect(Object.keys(after).filter((path) => /abacus/i.test(after[path]))).toEqual([]);
+  });
+});
+
+describe('a host site with much of its own', () => {
+  let project, site;
+
+  beforeAll(async () => {
+    project = await makeHost(
+      {
+        'astro.config.mjs': configWith({
+          imports: "import validator from 'starlight-links-validator';",
+          astro: "base: '/docs',",
+          starlight: `
+            locales: { root: { label: 'English', lang: 'en' }, fr: { label: 'Français' } },
+            components: { Footer: './src/Footer.astro' },
+            sidebar: [{ ...verdictsSidebarGroup, label: 'Proof' }, 'guides/example'],
+            plugins: [validator(), verdicts({ prefix: '/project/proof/' })]`,
+        }),
+        'src/Footer.astro': '<p>Our own footer</p>',
+        'src/pages/llms.txt.js': "export const GET = () => new Response('Our own index');",
+        'src/content/docs/project/proof/data.md': page('Our data', 'Ours.'),
+        'src/content/docs/guides/table.md': page(
+          'Table',
+          '| A | B |\n| - | - |\n| x | Passed |\n\n`:verdict[quoted]`',
+        ),
+        'src/content/docs/guides/links.md': page(
+          'Links',
+          `${prose}\n\n::overview\n\n[One](/docs/project/proof/) [Two](/docs/project/proof/more/#part) [Three](/docs/project/proof/status.json)`,
+        ),
+        'content/more.md': page('More', '## Part\n\n:verdict{target=unit scenario=adds}'),
+        'public/favicon.svg': '<svg xmlns="http://www.w3.org/2000/svg"/>',
+      },
+      ['starlight-links-validator'],
+    );
+    site = await built(project.root);
+  });
+
+  test('keeps its pages, routes, sidebar, locales and overrides', () => {
+    expect(site['llms.txt']).toBe('Our own index');
+    expect(site['project/proof/llms.txt']).toContain('(/docs/project/proof/more.md)');
+    expect(textOf(site['project/proof/data/index.html'])).toContain('Our data Ours.');
+    expect(site['project/proof/index.html']).toMatch(/>Proof<.*>Overview<.*>Example guide</s);
+    expect(textOf(site['project/proof/index.html'])).toMatch(/1 passed.*View as Markdown Our own footer/);
+    expect(textOf(site['fr/project/proof/evidence/unit/index.html'])).toContain('adds');
+    expect(textOf(site['guides/table/index.html'])).not.toContain('View as Markdown');
+    expect(site['guides/table.md']).toBeUndefined();
+    expect(brokenLinks(site, '/docs/')).toEqual([]);
+  });
+
+  test('has its links to status pages checked', async () => {
+    project.write({
+      'src/content/docs/guides/extra.md': page('Extra', '[Gone](/docs/project/proof/#nowhere)'),
+    });
+    const { exitCode, all } = await astroBuild(project.root);
+    expect([exitCode, all]).toEqual([1, expect.stringContaining('invalid hash')]);
+  });
+
+  test('has the prose guard on the pages that use a directive', async () => {
+    project.write({ 'src/content/docs/guides/extra.md': page('Extra', ':verdict[sumz]\n\n- Passed') });
+    const { exitCode, stderr } = await verdicts(project.root, ['build']);
+    expect(exitCode).toBe(2);
+    expect(stderr).toMatch(/extra\.md:5: .*"sumz"/);
+    expect(stderr).toContain('extra.md:7: "Passed" is a typed status');
+    expect(stderr).not.toContain('table.md');
+  });
+});
+
+test('a site with no root locale gets the pages under its default one, with typed collections', async () => {
+  const { 'src/content.config.ts': collections } = starterSite();
+  const project = await makeHost({
+    'astro.config.mjs': configWith({
+      starlight: `defaultLocale: 'en', locales: { en: { label: 'English' }, de: { label: 'Deutsch' } },
+        plugins: [verdicts({ mirrors: 'all' })]`,
+    }),
+    'src/content.config.ts': `
+      import { claimsLoader, targetsLoader } from 'starlight-verdicts/loaders';
+      import { claimSchema, targetSchema } from 'starlight-verdicts/schemas';
+      ${collections}
+      collections.targets = defineCollection({ loader: targetsLoader(), schema: targetSchema });
+      collections.claims = defineCollection({ loader: claimsLoader(), schema: claimSchema });`,
+    'src/pages/own.json.js': `import { getEntry } from 'astro:content';
+      export const GET = async () =>
+        Response.json([(await getEntry('claims', 'sums')).data.verdict, (await getEntry('targets', 'unit')).data.counts.scenarios]);`,
+  });
+  const site = await buildSite(project.root);
+  expect(JSON.parse(site['own.json'])).toEqual(['passed', { passed: 1, failed: 0, blocked: 0 }]);
+  expect(site['de/status/index.html']).toContain('href="/de/status/capabilities/"');
+  expect(site['llms.txt']).toContain('(/en/status.md)');
+  expect(site['guides/example.md']).toContain('A guide.');
+});
+
+test.each([
+  [
+    'src/content.config.ts',
+    (text) => text.replace('verdictsLoader(docsLoader())', 'docsLoader()'),
+    'verdictsLoader(docsLoader())',
+  ],
+  [
+    'astro.config.mjs',
+    (text) => text.replace('verdicts()', "verdicts({ prefx: 'a' })"),
+    'Did you mean "prefix"?',
+  ],
+])('a mistake in %s gets its remedy', async (file, spoil, remedy) => {
+  const { root } = await makeHost({ [file]: spoil(starterSite()[file]) });
+  const { exitCode, stderr } = await verdicts(root, ['build']);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining(remedy)]);
+});
