@@ -1,4 +1,4 @@
-import type { ClaimReport, Report, TargetReport } from '../model/report.ts';
+import type { BaselineReport, ClaimReport, Report, TargetReport } from '../model/report.ts';
 import { memo } from './memo.ts';
 import type { ViewContext } from './types.ts';
 
@@ -24,6 +24,19 @@ export function claimAndGrounds(report: Report, claim: ClaimReport): ClaimReport
 export function targetsBehind(report: Report, claim: ClaimReport): TargetReport[] {
   const ids = claimAndGrounds(report, claim).flatMap(({ cells }) => cells.map(({ target }) => target));
   return [...new Set(ids)].flatMap((id) => targetsById(report).get(id) ?? []);
+}
+
+const entriesByScenario = memo(({ baseline }: Report) =>
+  Map.groupBy(baseline, ({ target, scenario }) => `${target}\0${scenario}`),
+);
+
+/** The baseline entries that name a scenario or one of its checks, and hold. */
+export function entriesFor(report: Report, target: string, scenario: string): BaselineReport[] {
+  return (
+    entriesByScenario(report)
+      .get(`${target}\0${scenario}`)
+      ?.filter(({ state }) => state === 'holds') ?? []
+  );
 }
 
 const flakyByTarget = memo(

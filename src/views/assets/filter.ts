@@ -21,12 +21,14 @@ function readQuery(): Query {
 const isActive = ({ words, verdict, differences }: Query) =>
   words.length > 0 || verdict !== '' || differences;
 
+const verdictsOf = (row: HTMLElement) =>
+  row.dataset.v ?? row.closest<HTMLElement>('[data-rows]')?.dataset.rows ?? '';
+
 function matches(row: HTMLElement, { words, verdict, differences }: Query): boolean {
-  const list = row.closest<HTMLElement>('[data-rows]');
-  if (!(list?.dataset.rows ?? row.dataset.v ?? '').includes(verdict)) return false;
+  if (!verdictsOf(row).includes(verdict)) return false;
   if (differences && row.dataset.differs !== 'true') return false;
   // A row in a list leaves its group's name to the heading above.
-  const group = list ? (row.parentElement?.previousElementSibling?.textContent ?? '') : '';
+  const group = row.matches('li') ? (row.parentElement?.previousElementSibling?.textContent ?? '') : '';
   const text = `${group} ${row.textContent}`.toLowerCase();
   return words.every((word) => text.includes(word));
 }
@@ -88,6 +90,10 @@ function addFilter(rows: HTMLElement[], pager: HTMLElement | null): void {
     ${canDiffer ? '<label><input type="checkbox" name="differences" value="1">Only differences</label>' : ''}
     ${pager ? '<button>Search the other pages</button>' : ''}<output></output><p aria-live="polite"></p>`;
   rows[0]?.closest('.vd')?.before(form);
+  const verdicts = new Set(rows.map(verdictsOf));
+  form
+    .querySelector('select')
+    ?.toggleAttribute('hidden', verdicts.size < 2 && !pager && !readQuery().verdict);
   const controls = [...form.querySelectorAll<HTMLInputElement>('[name]')];
   const [output, found] = [form.querySelector('output'), form.querySelector('p')];
 

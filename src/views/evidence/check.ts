@@ -16,11 +16,14 @@ import { chip, reasonText } from '../parts/verdict.ts';
 import { brief, excerpt, withFullStop } from '../parts/words.ts';
 import { longestMessage } from './size.ts';
 
-export const outsideRollUp = {
-  optional: 'it is not in this version, or is optional and not declared',
+const outsideRollUp = {
+  optional: 'it does not apply here, or is optional and not declared',
   baseline: 'it was skipped, and the baseline classes it as not applicable',
   advisory: 'this target treats warnings as advisory',
 };
+
+export const setAside = (why: keyof typeof outsideRollUp): string =>
+  `Left out of its scenario’s verdict, which still needs one real pass: ${outsideRollUp[why]}.`;
 
 function remarks(check: CheckResult) {
   const links = check.links?.slice(0, 6).map(({ title, url }) => webLink(url, brief(title || url || '', 80)));
@@ -45,8 +48,7 @@ export function checkItem(check: CheckResult, { isNamed }: { isNamed: boolean })
       about && [separator(' — '), span('vd-about', brief(about, 400))],
       reason && aside(reasonText(reason, 600)),
       why && aside(withFullStop(brief(why, 600))),
-      check.outsideRollUp &&
-        aside(`Does not count toward the scenario: ${outsideRollUp[check.outsideRollUp]}.`),
+      check.outsideRollUp && aside(setAside(check.outsideRollUp)),
       aside(joined(remarks(check), ' · ')),
     ),
     isOwnMessage && codeBlock(excerpt(message, longestMessage)),

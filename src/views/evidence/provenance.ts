@@ -3,7 +3,7 @@ import type { Exit } from '../../model/run.ts';
 import { code, paragraph, span, type Blocks, type Inline } from '../document/nodes.ts';
 import { commitLink, minute, stamp, webLink } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';
-import { suiteLink } from '../parts/target.ts';
+import { subjectTitle, suiteLink } from '../parts/target.ts';
 import { brief, capital } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
@@ -42,7 +42,7 @@ function facts(context: ViewContext, target: TargetReport, run: RunSummary): [st
   return [
     [
       'Subject',
-      [webLink(subject.url, subject.title), reportedName && [' (', code(brief(reportedName)), ')']],
+      [webLink(subject.url, subjectTitle(target)), reportedName && [' (', code(brief(reportedName)), ')']],
     ],
     ['Subject version', run.subject?.version ? brief(run.subject.version) : unknown()],
     ['Commit', stamp(commit, run.dirty && ' with uncommitted changes')],

@@ -17,7 +17,7 @@ import {
 } from '../document/nodes.ts';
 import type { Block, Blocks, Inline } from '../document/nodes.ts';
 import { anchor, generatedHref } from '../links.ts';
-import { flakyScenarios } from '../lookup.ts';
+import { entriesFor, flakyScenarios } from '../lookup.ts';
 import { fitting, footnote, leftOut } from '../parts/paging.ts';
 import { statusLink } from '../parts/page-link.ts';
 import { tag } from '../parts/target.ts';
@@ -69,6 +69,7 @@ function earlierAttempts({ retry }: ScenarioResult): Blocks {
 export function scenarioDetails(context: ViewContext, target: TargetReport, scenario: ScenarioResult): Block {
   const { id, note, peer, ownReason, checks } = scenario;
   const title = ownTitle(scenario);
+  const entries = scenario.inBaseline ? entriesFor(context.report, target.id, id) : [];
   const reason = scenario.verdict === 'blocked' ? scenario.reason : undefined;
   const { shown, left } = fitting(
     checks.toSorted((a, b) => severity(b) - severity(a)),
@@ -80,7 +81,8 @@ export function scenarioDetails(context: ViewContext, target: TargetReport, scen
     styled(heading(3, brief(id, longestId)), { id: anchor('s', id) }),
     paragraph(
       chip(scenario),
-      scenario.inBaseline && tag('in the baseline'),
+      entries.length > 0 &&
+        tag(entries.every(({ expect }) => expect === 'passed') ? 'must pass' : 'in the baseline'),
       flakyScenarios(context, target).has(id) && tag('flaky', 'warn'),
       checks.length > 1 && [separator(' · '), span('vd-unit', count(checks.length, 'check'))],
       title && aside(title),
@@ -97,8 +99,18 @@ export function scenarioDetails(context: ViewContext, target: TargetReport, scen
     checks.length === 0 && paragraph('No check with a verdict was recorded.'),
     box({ class: 'vd-checks' }, list(shown)),
     leftOut(left, 'check', statusLink(context)),
-    scenario.inBaseline &&
-      footnote('The ', link(generatedHref(context, 'baseline'), 'baseline'), ' gives its reason.'),
+    entries
+      .slice(0, 10)
+      .map(({ check, expect, reason: why }) =>
+        footnote(
+          [
+            expect === 'passed' ? 'It must pass, says the ' : 'Expected by the ',
+            link(generatedHref(context, 'baseline'), 'baseline'),
+          ],
+          check && [' (', code(brief(check)), ')'],
+          why ? `: ${brief(why, 600)}` : '.',
+        ),
+      ),
     scenarioFiles(context, target, scenario.evidence),
   ];
   const open = scenario.verdict === 'failed' ? '' : undefined;

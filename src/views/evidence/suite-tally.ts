@@ -20,7 +20,11 @@ import { brief, capital, count, number, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { scenarioHref } from './layout.ts';
 
-const said = { failure: 'A failure', 'no-failure': 'No failure', nothing: 'Nothing' };
+const said = {
+  failure: 'The suite reported a failure',
+  'no-failure': 'The suite reported no failure',
+  nothing: 'The suite reported nothing',
+};
 
 /** What the suite said of a scenario whose verdict is something else. */
 function differingWord(scenario: ScenarioResult): keyof typeof said | undefined {
@@ -71,14 +75,16 @@ function checkFates({ scenarios, suiteTally: tally }: TargetReport): Blocks {
       ...Map.groupBy(some, (check) =>
         check.verdict === 'blocked' ? check.reason.code : check.verdict,
       ).values(),
-    ].map((alike) => [`${number(alike.length)} `, verdictPhrase(alike[0] as CheckResult)]);
+    ].map((alike) => verdictPhrase(alike[0] as CheckResult, undefined, alike.length));
   const words = Object.entries(tally.checks).slice(0, 12);
   const isPlain = ([word, size]: [string, number]) =>
     byWord.get(word)?.length === size && fates(byWord.get(word)).length === 1;
   if (
     words.every(isPlain) &&
     !byWord.has(undefined) &&
-    checks.every(({ verdict, advisory }) => verdict !== 'blocked' && !advisory)
+    checks.every(
+      (check) => !check.advisory && (check.verdict !== 'blocked' || check.reason.code === 'skipped'),
+    )
   )
     return undefined;
   const lines = words.map(([word, size]) => {
@@ -86,7 +92,7 @@ function checkFates({ scenarios, suiteTally: tally }: TargetReport): Blocks {
     return [
       `${number(size)} `,
       code(brief(word, 40)),
-      ': ',
+      ' → ',
       joined([...fates(byWord.get(word)), rest > 0 && `${number(rest)} not counted`], ', '),
     ];
   });
@@ -137,12 +143,7 @@ export function suiteTally(context: ViewContext, target: TargetReport): Blocks {
       ],
     ),
     paragraph(rows.length > 0 ? 'Where the two differ:' : `The two agree on every ${scenarioUnit(target)}.`),
-    table(
-      'differences',
-      `Differences in ${target.title}`,
-      ['The suite reported', 'The verdict, and why', 'Scenarios'],
-      rows,
-    ),
+    table('differences', `Differences in ${target.title}`, ['Report', 'Verdict, and why', 'Scenarios'], rows),
     checkFates(target),
   ];
 }

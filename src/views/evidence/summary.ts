@@ -1,6 +1,16 @@
 import type { TargetReport } from '../../model/report.ts';
 import { refersTo } from '../../model/target.ts';
-import { box, code, joined, paragraph, strong, styled, type Blocks, type Inline } from '../document/nodes.ts';
+import {
+  box,
+  code,
+  joined,
+  link,
+  paragraph,
+  strong,
+  styled,
+  type Blocks,
+  type Inline,
+} from '../document/nodes.ts';
 import { footnote } from '../parts/paging.ts';
 import { asOf } from '../parts/stamp.ts';
 import { targetTally } from '../parts/tally.ts';
@@ -8,6 +18,7 @@ import { policySentences, targetIdLink } from '../parts/target.ts';
 import { reasonText } from '../parts/verdict.ts';
 import { brief, count, someOf, tallyText, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
+import { scenarioHref } from './layout.ts';
 
 export const notWitnessed =
   'The suite can pass a subject that it never reached, and fail one that only lacks a test fixture. Without a witness, Verdicts corrects only what the result files prove.';
@@ -55,6 +66,8 @@ export function controlled(context: ViewContext, reference: string): Inline {
 export function summary(context: ViewContext, target: TargetReport): Blocks {
   const { checks, unscored } = target.counts;
   const stamp = asOf(context, [target]);
+  const failures = target.scenarios.filter(({ verdict, scored }) => scored && verdict === 'failed');
+  const named = ({ id }: { id: string }) => link(scenarioHref(context, target.id, id), brief(id, 80));
   const figures = [
     total(checks) > total(target.counts.scenarios) && `Their checks: ${tallyText(checks)}.`,
     total(unscored.scenarios) > 0 &&
@@ -65,6 +78,7 @@ export function summary(context: ViewContext, target: TargetReport): Blocks {
     target.scenarios.length > 0 &&
       box({ class: 'vd-hero' }, [
         paragraph(targetTally(target)),
+        failures.length > 0 && footnote('Failed: ', someOf(failures, named, 5), '.'),
         figures.length > 0 && footnote(joined(figures, ' ')),
       ]),
     callouts(context, target),

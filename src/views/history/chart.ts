@@ -6,7 +6,8 @@ import { verdictWords } from '../parts/verdict.ts';
 import { count, tallyText, total } from '../parts/words.ts';
 
 const mostBars = 120;
-const fewestSlots = 12;
+const sliver = 1.5;
+const fewestSlots = 24;
 
 /** A stacked bar for each run. It stretches to any width, so its labels are HTML and stay legible. */
 export function trendChart(all: HistoryPoint[]): Drawing {
@@ -14,18 +15,19 @@ export function trendChart(all: HistoryPoint[]): Drawing {
   const height = Math.max(1, ...points.map(({ counts }) => total(counts)));
   const slots = Math.max(points.length, fewestSlots);
   const bars = points.map(({ counts, startedAt }, index) => {
-    let top = height;
-    const parts = verdictWords
-      .filter((word) => counts[word] > 0)
-      .map(
-        (word) =>
-          `<path class="vd-${word}" d="M${index * 10} ${(top -= counts[word])}h8v${counts[word]}h-8"/>`,
-      );
+    const present = verdictWords.filter((word) => counts[word] > 0);
+    // One failure among thousands must still show, so each part starts with a sliver of its own.
+    const scale = Math.max(0, (100 * total(counts)) / height - sliver * present.length) / total(counts);
+    let top = 100;
+    const parts = present.map((word) => {
+      const size = sliver + counts[word] * scale;
+      return `<path class="vd-${word}" d="M${index * 10} ${(top -= size).toFixed(1)}h8v${size.toFixed(1)}h-8"/>`;
+    });
     return `<g><title>${minute(startedAt)}: ${tallyText(counts)}</title>${parts.join('')}</g>`;
   });
   const [first, last] = [points[0], points.at(-1)].map((point) => escapeText(day(point?.startedAt ?? '')));
   const label = `Scored scenarios in ${count(points.length, 'run')}, from ${first} to ${last}. The table below has the figures.`;
-  const svg = `<svg role="img" aria-label="${label}" viewBox="0 0 ${slots * 10 - 2} ${height}" preserveAspectRatio="none">${bars.join('')}</svg>`;
+  const svg = `<svg role="img" aria-label="${label}" viewBox="0 0 ${slots * 10 - 2} 100" preserveAspectRatio="none">${bars.join('')}</svg>`;
   const axis = `<span class="vd-axis" aria-hidden="true" style="width:${((points.length / slots) * 100).toFixed(1)}%"><span>${first}</span><span>${last === first ? '' : last}</span></span>`;
   return {
     type: 'drawing',

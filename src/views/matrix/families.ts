@@ -1,6 +1,7 @@
 import type { Report, TargetReport } from '../../model/report.ts';
 import { publishedTargets, scenariosById } from '../lookup.ts';
 import { memo } from '../memo.ts';
+import { subjectTitle } from '../parts/target.ts';
 
 /** Targets that are shown side by side. */
 export interface Family {
@@ -16,7 +17,7 @@ export function columnLabel(target: TargetReport, all: TargetReport[]): string {
   if (all.length === 1) return target.protocol ?? target.platform ?? target.title;
   const label = (each: TargetReport) =>
     differ(all, ({ subject }) => subject.id)
-      ? each.subject.title
+      ? subjectTitle(each)
       : [each.protocol, each.platform].filter(Boolean).join(', ');
   const labels = all.map(label);
   if (new Set(labels).size === all.length && !labels.includes('')) return label(target);
@@ -35,9 +36,10 @@ export function familiesOf(targets: TargetReport[]): Family[] {
     if (!first) return [];
     const { subject, role, format } = first;
     const siblings = perSubject.get(subject.id) ?? [];
-    const saysRole = role !== undefined && subject.title.toLowerCase().includes(role);
+    const title = subjectTitle(first);
+    const saysRole = role !== undefined && title.toLowerCase().includes(role);
     const kind = siblings.length > members.length ? (role ?? format) : !saysRole && role;
-    return { title: kind ? `${subject.title} (${kind})` : subject.title, targets: members };
+    return { title: kind ? `${title} (${kind})` : title, targets: members };
   });
 }
 

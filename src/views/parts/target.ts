@@ -13,6 +13,12 @@ export const targetLink = (context: ViewContext, { id, title }: TargetReport): I
 export const targetIdLink = (context: ViewContext, id: string): Inline =>
   link(targetHref(context, id), code(id));
 
+/** A subject with no title of its own goes by its target's, less the version and platform. */
+export function subjectTitle({ id, name, title, subject }: TargetReport): string {
+  if (subject.title !== name) return subject.title;
+  return id === name ? title : title.slice(0, title.lastIndexOf(' ('));
+}
+
 export const suiteName = ({ run }: TargetReport): string =>
   brief([run?.suite?.name, suiteRevision(run?.suite)].filter(Boolean).join(' '));
 

@@ -2,7 +2,7 @@ import { reasons } from '../../model/reasons.ts';
 import type { ScenarioResult } from '../../model/report.ts';
 import type { Reason, Verdict, VerdictWord } from '../../model/verdict.ts';
 import { aside, link, span, styled, type Inline } from '../document/nodes.ts';
-import { brief } from './words.ts';
+import { brief, number } from './words.ts';
 
 type Qualified = Verdict & Pick<ScenarioResult, 'advisory' | 'retry'>;
 
@@ -23,8 +23,12 @@ export const chip = (result: Qualified, href?: string): Inline =>
   mark(result.verdict, verdictText(result), href);
 
 /** A verdict for a sentence. A blocked one never stands without its reason. */
-export function verdictPhrase(result: Qualified, href?: string): Inline {
-  return [chip(result, href), result.verdict === 'blocked' && ` (${reasons[result.reason.code].label})`];
+export function verdictPhrase(result: Qualified, href?: string, times?: number): Inline {
+  const words = (times ? `${number(times)} ` : '') + verdictText(result);
+  return [
+    mark(result.verdict, words, href),
+    result.verdict === 'blocked' && ` (${reasons[result.reason.code].label})`,
+  ];
 }
 
 export function reasonText({ code, detail }: Reason, length: number): Inline {

@@ -67,7 +67,7 @@ function entryRow(context: ViewContext, entry: BaselineReport): TableRow {
   const href = scenarioHref(context, target, scenario);
   const standing =
     state === 'holds'
-      ? tag('holds')
+      ? tag('as expected')
       : tag(states[state] ?? 'does not hold', state === 'outside-set' ? '' : 'warn');
   return row(
     link(href, itemId(entry)),

@@ -3,12 +3,20 @@ import { reasonCodes, reasons, type ReasonCode } from '../../model/reasons.ts';
 import type { ClaimReport, ScenarioResult, TargetReport } from '../../model/report.ts';
 import type { Reason } from '../../model/verdict.ts';
 import { claimHref } from '../claims/capabilities.ts';
-import { aside, box, heading, link, paragraph, sentence, strong, type Blocks } from '../document/nodes.ts';
+import {
+  box,
+  heading,
+  link,
+  paragraph,
+  sentence,
+  strong,
+  type Blocks,
+  type Inline,
+} from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { pageLink } from '../parts/page-link.ts';
 import { fitting, leftOut, pageBytes } from '../parts/paging.ts';
 import { cell, row, table } from '../parts/table.ts';
-import { tag, targetLink } from '../parts/target.ts';
 import { brief, capital, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
@@ -39,44 +47,61 @@ export function hasGaps(claims: readonly ClaimReport[], targets: readonly Target
   );
 }
 
-/** One row for the gaps that have one target and one explanation. */
-function gapRow(context: ViewContext, alike: Gap[]): TableRow {
-  const [first] = alike as [Gap];
-  const why = cell(brief(first.reason.detail, 400));
+const scenariosOf = (gaps: Gap[]) => gaps.flatMap((gap) => ('scenario' in gap && gap.scenario) || []);
+
+/** Gaps with one explanation, in a list for each target that has exactly those scenarios blocked by it. */
+function alikeGaps(gaps: Gap[]): Gap[][][] {
+  const ofTarget = Map.groupBy(gaps, (gap) =>
+    'claim' in gap ? gap.claim : `${gap.target.id}\0${gap.reason.detail}`,
+  );
+  const merged = Map.groupBy(ofTarget.values(), (some) => {
+    const scenarios = scenariosOf(some);
+    return scenarios.length > 0
+      ? [some[0]?.reason.detail, scenarios.map(({ id, scored }) => id + scored)].join('\0')
+      : some;
+  });
+  return [...merged.values()];
+}
+
+function gapRow(context: ViewContext, lists: Gap[][]): TableRow {
+  const [gaps] = lists as [Gap[]];
+  const [first] = gaps as [Gap];
+  const made = (what: Inline, where: Inline) =>
+    row(what, [cell(where), cell(brief(first.reason.detail, 400))], { 'data-v': 'blocked' });
   if ('claim' in first) {
     const { id, title, basis } = first.claim;
-    return row(
-      [
-        link(claimHref(context, id), strong(brief(title))),
-        tag(basis === 'declared' ? 'declared claim' : 'claim'),
-      ],
-      [why],
-      { 'data-v': 'blocked' },
+    return made(
+      link(claimHref(context, id), strong(brief(title))),
+      basis === 'declared' ? 'Declared claim' : 'Claim',
     );
   }
-  const { target } = first;
-  const scenarios = alike.flatMap((gap) => ('scenario' in gap && gap.scenario) || []);
-  const named = ({ id, scored }: ScenarioResult) => [
-    link(scenarioHref(context, target.id, id), brief(id, 120)),
-    !scored && ' (unscored)',
-  ];
-  const what =
-    scenarios.length > 0 ? [someOf(scenarios, named, 60), aside(target.title)] : targetLink(context, target);
-  return row(what, [why], { 'data-v': 'blocked' });
+  const named = ({ id, scored }: ScenarioResult) => {
+    const name = brief(id, 120);
+    return [
+      lists.length > 1 ? name : link(scenarioHref(context, first.target.id, id), name),
+      !scored && ' (unscored)',
+    ];
+  };
+  const where = ([gap]: Gap[]) =>
+    gap && 'target' in gap && link(scenarioHref(context, gap.target.id, gap.scenario?.id), gap.target.title);
+  return made(
+    first.scenario ? someOf(scenariosOf(gaps), named, 60) : 'The whole target',
+    someOf(lists, where, 6),
+  );
 }
 
 function reasonSection(context: ViewContext, code: ReasonCode, gaps: Gap[], room: number): Blocks {
-  const alike = Map.groupBy(gaps, (gap) =>
-    'claim' in gap ? gap.claim : `${gap.target.id}\0${gap.reason.detail}`,
-  );
-  const { shown, left } = fitting([...alike.values()], (members) => gapRow(context, members), room);
+  const { shown, left } = fitting(alikeGaps(gaps), (lists) => gapRow(context, lists), room);
   const { label, explanation, remedy } = reasons[code];
   return box(
     { class: 'vd-section' },
     [
       heading(2, capital(label)),
       paragraph(explanation, ' ', strong('Remedy:'), ' ', sentence(remedy)),
-      box({ 'data-pagefind-ignore': '' }, table('gaps', `Blocked: ${label}`, ['Blocked', 'Why'], shown)),
+      box(
+        { 'data-pagefind-ignore': '' },
+        table('gaps', `Blocked: ${label}`, ['Blocked', 'Where', 'Why'], shown),
+      ),
       leftOut(left, 'row', ['each target’s evidence, from ', pageLink(context, 'index')]),
     ],
     'section',

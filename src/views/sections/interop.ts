@@ -9,7 +9,7 @@ import { pageLink } from '../parts/page-link.ts';
 import { fitting, footnote, leftOut } from '../parts/paging.ts';
 import { asOf, stamp, webLink } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';
-import { caveatTags, targetLink } from '../parts/target.ts';
+import { caveatTags, subjectTitle, targetLink } from '../parts/target.ts';
 import { filterable, verdictBlock } from '../parts/verdict.ts';
 import { brief } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
@@ -47,7 +47,7 @@ function peerRow(context: ViewContext, target: TargetReport, scenario: ScenarioR
 
 function appliesTo(context: ViewContext, target: TargetReport): Blocks {
   const version = target.run?.subject?.version;
-  const subject = `${target.subject.title}${version ? ` ${brief(version)}` : ', version unknown'}`;
+  const subject = `${subjectTitle(target)}${version ? ` ${brief(version)}` : ', version unknown'}`;
   return footnote(
     `Applies to ${subject}: `,
     joined([targetLink(context, target), asOf(context, [target])], ', '),

@@ -2,7 +2,7 @@ import type { CheckResult, ScenarioResult, TargetReport } from '../../model/repo
 import { claimHref } from '../claims/capabilities.ts';
 import { exceptText, itemId } from '../claims/evidence.ts';
 import { aside, bullets, link, paragraph, type Blocks, type Inline } from '../document/nodes.ts';
-import { outsideRollUp } from '../evidence/check.ts';
+import { setAside } from '../evidence/check.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { pageLink } from '../parts/page-link.ts';
 import { fitting, leftOut } from '../parts/paging.ts';
@@ -40,10 +40,13 @@ export function warnings(context: ViewContext, targets: readonly TargetReport[])
       const id = itemId({ scenario: scenario.id, check: scenario.checks.length > 1 ? check.id : undefined });
       const words = check.verdict === 'blocked' ? check.reason.detail : (check.message ?? check.description);
       const effect = check.outsideRollUp
-        ? `Does not count toward its scenario: ${outsideRollUp[check.outsideRollUp]}.`
-        : !check.bookkeeping && 'Keeps its scenario from passing.';
+        ? setAside(check.outsideRollUp)
+        : (check.advisory || !check.bookkeeping) && 'It keeps its scenario from passing.';
       return plainRow(
-        [link(scenarioHref(context, target.id, scenario.id), id), aside(target.title)],
+        [
+          link(scenarioHref(context, target.id, scenario.id), id),
+          aside([check.name && check.name !== check.id && `${brief(check.name, 120)} · `, target.title]),
+        ],
         [verdictPhrase(check), aside(words && brief(words, 300)), aside(effect)],
       );
     },
