@@ -49,7 +49,7 @@ async function unpackProject(origin: Origin, configs: TreeEntry[], top: string):
     ...[...lists].flatMap((list) => filesNamed(origin, join(list, '..'), basename(list))),
   ];
   unpack(origin.root, files, top);
-  return loadProject(folder, origin.root);
+  return loadProject(folder);
 }
 
 /** Each target's newest run, or its several newest where they tie, by their paths from the results folder. */

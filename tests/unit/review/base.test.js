@@ -76,6 +76,19 @@ describe('a git ref', () => {
     ]);
   });
 
+  test('needs no copy of a local suite', async () => {
+    const unit = { format: 'mcp', role: 'server', protocol: '2025-11-25', suite: { path: 'suite' } };
+    const files = { '.gitignore': 'suite', 'suite/requirements/2025-11-25.yaml': 'server: [a]' };
+    const project = makeProject({ targets: { unit } }, files);
+    project.claims([{ id: 'c', title: 'C', evidence: { target: 'unit', scenarios: 'a' } }]);
+    await project.record({ a: 'pass' });
+    await commitAll(project.root);
+    await project.record({ a: 'fail' });
+    expect((await changesOf(project.root, 'HEAD')).counts).toEqual({
+      regressed: { claim: 1, scenario: 1, check: 0 },
+    });
+  });
+
   test('with no project or no runs is a first run', async () => {
     const project = makeProject();
     rmSync(join(project.root, 'verdicts.yaml'));
