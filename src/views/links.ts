@@ -43,9 +43,11 @@ export const evidenceName = (targetId: string): string => `evidence/${safeName(t
 export const targetHref = (context: ViewContext, targetId: string): string =>
   generatedHref(context, evidenceName(targetId));
 
+const plainId = /^[a-z\d][a-z\d/._-]{0,63}$/;
+
+export const anchorLength = (id: string): number => 2 + (plainId.test(id) ? id.length : 10);
+
 /** An anchor that depends on the id alone. It is short, since a site may hold a million. */
 export function anchor(kind: 's' | 'c', id: string): string {
-  return /^[a-z\d][a-z\d/._-]{0,63}$/.test(id)
-    ? `${kind}-${id}`
-    : `${kind}_${hash('sha256', id, 'base64url').slice(0, 10)}`;
+  return plainId.test(id) ? `${kind}-${id}` : `${kind}_${hash('sha256', id, 'base64url').slice(0, 10)}`;
 }

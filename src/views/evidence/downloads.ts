@@ -1,5 +1,5 @@
 import { safeName } from '../../model/names.ts';
-import type { TargetReport } from '../../model/report.ts';
+import type { Report, TargetReport } from '../../model/report.ts';
 import { code, link, paragraph, type Blocks, type Inline } from '../document/nodes.ts';
 import { fileHref } from '../links.ts';
 import { memo } from '../memo.ts';
@@ -7,7 +7,7 @@ import { fitting, footnote, leftOut } from '../parts/paging.ts';
 import { stamp } from '../parts/stamp.ts';
 import { plainRow, table } from '../parts/table.ts';
 import type { ViewContext } from '../types.ts';
-import { sizeOf } from './size.ts';
+import { isCrowded, sizeOf } from './size.ts';
 
 export const runFile = 'run.json';
 
@@ -20,9 +20,19 @@ const digests = memo(
   ({ run }: TargetReport) => new Map(run?.evidence.map((file) => [file.path, file.sha256])),
 );
 
-function download(context: ViewContext, target: TargetReport, path: string): Inline {
-  const isPublished = path === runFile || sizeOf(target).publishesFiles;
-  return isPublished ? link(fileHref(context, downloadPath(target, path)), code(path)) : code(path);
+const scenarioPaths = memo(
+  ({ scenarios }: TargetReport) => new Set(scenarios.flatMap(({ evidence }) => evidence ?? [])),
+);
+
+export function isPublished(report: Report, target: TargetReport, path: string): boolean {
+  if (path === runFile) return true;
+  return sizeOf(target).publishesFiles && (!isCrowded(report) || scenarioPaths(target).has(path));
+}
+
+export function download(context: ViewContext, target: TargetReport, path: string, words = path): Inline {
+  return isPublished(context.report, target, path)
+    ? link(fileHref(context, downloadPath(target, path)), code(words))
+    : code(words);
 }
 
 /** A scenario's own stored files, each with its digest. */
@@ -39,7 +49,7 @@ export function scenarioFiles(context: ViewContext, target: TargetReport, paths:
 export function runFiles(context: ViewContext, target: TargetReport): Blocks {
   const { run } = target;
   if (!run) return undefined;
-  const listed = new Set(target.scenarios.flatMap(({ evidence }) => evidence ?? []));
+  const listed = scenarioPaths(target);
   const { shown, left } = fitting(
     run.evidence.filter(({ path }) => !listed.has(path)),
     ({ path, sha256 }) => plainRow(download(context, target, path), stamp(code(sha256))),
@@ -56,8 +66,8 @@ export function runFiles(context: ViewContext, target: TargetReport): Blocks {
         ', holds the digest of each file.',
       ],
       listed.size > 0 && ' A scenario’s own files are listed with it.',
-      !sizeOf(target).publishesFiles &&
-        ' The other files are too large to publish, and stay with the project’s results.',
+      run.evidence.some(({ path }) => !isPublished(context.report, target, path)) &&
+        ' A file with no link stays with the project’s results, to keep this site small.',
     ),
     table('files', `Files of ${target.title}`, ['File', 'SHA-256'], shown),
     leftOut(left, 'file', record),

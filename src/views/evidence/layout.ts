@@ -2,14 +2,15 @@ import { escape } from 'html-escaper';
 import { reasonCodes, type ReasonCode } from '../../model/reasons.ts';
 import type { ScenarioResult, TargetReport } from '../../model/report.ts';
 import type { VerdictWord } from '../../model/verdict.ts';
-import type { Block } from '../document/nodes.ts';
-import { anchor, evidenceName, generatedHref, targetHref } from '../links.ts';
+import { phrasing, type Block, type Inline } from '../document/nodes.ts';
+import { anchor, anchorLength, evidenceName, generatedHref, targetHref } from '../links.ts';
 import { flakyScenarios, targetsById } from '../lookup.ts';
 import { memo } from '../memo.ts';
 import { pageBytes, paginate, weigh } from '../parts/paging.ts';
 import type { ViewContext } from '../types.ts';
-import { isPlainPass, rowName, rowRemark, scenarioDetails } from './scenario.ts';
-import { sizeOf } from './size.ts';
+import { download } from './downloads.ts';
+import { isCleanPass, isPlainPass, rowName, rowRemark, scenarioDetails } from './scenario.ts';
+import { isCrowded, sizeOf } from './size.ts';
 
 /** Bytes of one target's scenarios that are shown with their checks. The rest get a line each. */
 const detailRoom = 1_500_000;
@@ -24,7 +25,7 @@ export interface Section {
 }
 
 export type Entry = { section: Section; scenario: ScenarioResult; bytes: number } & (
-  { details: Block } | { details?: undefined; name: string; remark: string }
+  { details: Block } | { details?: undefined; name: string; remark: Inline }
 );
 
 function rank(scenario: ScenarioResult): number {
@@ -48,12 +49,14 @@ const textBytes = (text: string) => Buffer.byteLength(escape(text));
 function entriesOf(context: ViewContext, target: TargetReport): Entry[] {
   const { messageLength } = sizeOf(target);
   const flaky = flakyScenarios(context, target);
+  const isBrief = (scenario: ScenarioResult) =>
+    isPlainPass(scenario) || (isCrowded(context.report) && isCleanPass(scenario));
   const entries: Entry[] = [];
   let room = detailRoom;
   for (const section of sectionsOf(target)) {
     const rows: ScenarioResult[] = [];
     for (const scenario of section.scenarios) {
-      if (room <= 0 || (isPlainPass(scenario) && !flaky.has(scenario.id))) rows.push(scenario);
+      if (room <= 0 || (isBrief(scenario) && !flaky.has(scenario.id))) rows.push(scenario);
       else {
         const details = scenarioDetails(context, target, scenario);
         const bytes = weigh(details);
@@ -64,11 +67,15 @@ function entriesOf(context: ViewContext, target: TargetReport): Entry[] {
     for (const [group, members] of Map.groupBy(rows, (scenario) => scenario.group ?? '')) {
       let headingBytes = 50 + textBytes(group.slice(0, 300));
       for (const scenario of members) {
-        const [name, remark] = [rowName(scenario), rowRemark(scenario, messageLength)];
-        const anchorBytes =
-          scenario.id.length > 64 || scenario.id.includes(' ') ? 12 : scenario.id.length + 12;
-        const bytes =
-          headingBytes + 16 + anchorBytes + textBytes(name) + (remark ? 16 + textBytes(remark) : 0);
+        const name = rowName(scenario);
+        const words = rowRemark(scenario, messageLength);
+        const file = scenario.evidence?.at(-1);
+        const remark = file
+          ? [words && `${words} · `, download(context, target, file, file.split('/').at(-1))]
+          : words;
+        const remarkBytes = file ? weigh(phrasing(remark)) : textBytes(words);
+        const anchorBytes = anchorLength(scenario.id);
+        const bytes = headingBytes + 16 + anchorBytes + textBytes(name) + (remark ? 16 + remarkBytes : 0);
         entries.push({ section, scenario, name, remark, bytes });
         headingBytes = 0;
       }

@@ -1,5 +1,6 @@
 import { reasons } from '../../model/reasons.ts';
 import type { TargetReport } from '../../model/report.ts';
+import { isStale } from '../../model/verdict.ts';
 import {
   box,
   code,
@@ -58,6 +59,13 @@ function rowLists(target: TargetReport, { verdict }: Section, rows: Row[]): Bloc
         'The suite’s status for the rows below: ',
         someOf(words, (raw) => code(brief(raw, 60))),
         '.',
+      ),
+    verdict !== 'passed' &&
+      !rows.every(({ scenario }) => isStale(scenario)) &&
+      footnote(
+        sentence(
+          'There are too many to show in full. In the project’s folder, `verdicts explain` gives any one of them.',
+        ),
       ),
     box({ class: 'vd-rows', 'data-rows': verdict, 'data-pagefind-ignore': ignore }, lists),
   ];

@@ -52,6 +52,13 @@ export function isPlainPass(scenario: ScenarioResult): boolean {
   );
 }
 
+/** Whether a scenario's stored file says all that there is to say of it. */
+export function isCleanPass(scenario: ScenarioResult): boolean {
+  const { checks, evidence, note, retry, peer, inBaseline } = scenario;
+  const isClean = [scenario, ...checks].every((result) => measured(result).verdict === 'passed');
+  return isClean && evidence !== undefined && !(note || retry || peer || inBaseline);
+}
+
 function earlierAttempts({ retry }: ScenarioResult): Blocks {
   if (!retry) return undefined;
   const failures = retry.failures.slice(0, 10);
@@ -143,7 +150,7 @@ export function rowRemark(scenario: ScenarioResult, messageLength: number): stri
   return parts.filter(Boolean).join(' · ');
 }
 
-export function scenarioRow(scenario: ScenarioResult, name: string, remark: string): ListItem {
+export function scenarioRow(scenario: ScenarioResult, name: string, remark: Inline): ListItem {
   // The list's heading and icon give the verdict in HTML. Markdown is often read a line at a time.
   const line: Inline = [separator(`${scenario.verdict}: `), name, remark && aside(remark)];
   return styled(item(paragraph(line)), { id: anchor('s', scenario.id) });

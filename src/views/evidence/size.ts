@@ -1,10 +1,11 @@
-import type { TargetReport } from '../../model/report.ts';
+import type { Report, TargetReport } from '../../model/report.ts';
+import { total } from '../parts/words.ts';
 import { memo } from '../memo.ts';
 
 /** Characters of messages that one target may add to each kind of output. */
 const messageRoom = 3_000_000;
 export const longestMessage = 4000;
-const shortestMessage = 32;
+const shortestMessage = 30;
 
 export interface TargetSize {
   /** Where messages are cut, so that a suite that fails everywhere still makes a small site. */
@@ -35,3 +36,12 @@ export const sizeOf = memo(({ scenarios }: TargetReport): TargetSize => {
     isIndexed: scenarios.length <= 2500,
   };
 });
+
+/**
+ * Whether a site has so many targets and checks that it says each thing once: where a scenario has a
+ * stored file, the words about its checks that passed are left to that file.
+ */
+export const isCrowded = memo(
+  ({ targets }: Report) =>
+    targets.length > 40 && targets.reduce((sum, { counts }) => sum + total(counts.checks), 0) > 10_000,
+);

@@ -9,6 +9,9 @@ import { brief, tallyOf, total } from '../parts/words.ts';
 import { dataFileNotes } from '../sections/data.ts';
 import type { MirroredPage, ViewContext } from '../types.ts';
 
+/** Characters in `llms-full.txt`, after which it only links to pages. That is more than a model reads. */
+const fullTextRoom = 3_000_000;
+
 const titled = (title: string, content: Blocks) =>
   toMarkdown(blocks([{ ...heading(2, title), depth: 1 }, content]));
 
@@ -67,6 +70,17 @@ export function llmsText(context: ViewContext, pages: MirroredPage[]): string {
 }
 
 export function llmsFullText(context: ViewContext, pages: MirroredPage[]): string {
-  const texts = pages.filter(({ continues }) => !continues).map(mirrorText);
+  let room = fullTextRoom;
+  const texts = pages
+    .filter(({ continues }) => !continues)
+    .map((page) => {
+      const href = absolute(context.address, mirrorHref(context.address, page.slug));
+      const text =
+        room > 0
+          ? mirrorText(page)
+          : `${titled(page.title, paragraph('This file has no room for ', link(href, 'this page'), '.'))}\n`;
+      room -= text.length;
+      return text;
+    });
   return [`${titled(context.report.title, lead(context))}\n`, ...texts].join('\n---\n\n');
 }

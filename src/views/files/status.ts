@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { safeName } from '../../model/names.ts';
 import { reportSchema, scenarioResultSchema, targetReportSchema } from '../../model/report.ts';
-import type { Report, ScenarioResult, TargetReport } from '../../model/report.ts';
-import { sizeOf } from '../evidence/size.ts';
+import type { CheckResult, Report, ScenarioResult, TargetReport } from '../../model/report.ts';
+import { isCrowded, sizeOf } from '../evidence/size.ts';
 import { excerpt } from '../parts/words.ts';
 
 /** Past this many scenarios in all, each target's go in a file of their own. */
@@ -10,14 +10,17 @@ const mostInline = 3000;
 
 const scenariosPath = ({ id }: TargetReport) => `status/${safeName(id)}.json`;
 
-function publishedScenarios(target: TargetReport): ScenarioResult[] {
+function publishedScenarios(report: Report, target: TargetReport): ScenarioResult[] {
   const { keepsMessages, messageLength } = sizeOf(target);
-  if (keepsMessages) return target.scenarios;
+  if (keepsMessages && !isCrowded(report)) return target.scenarios;
+  const shortened = (check: CheckResult, { evidence }: ScenarioResult): CheckResult => {
+    const isInFile = evidence && isCrowded(report) && (check.verdict === 'passed' || check.bookkeeping);
+    const message = check.message && excerpt(check.message, messageLength);
+    return isInFile ? { ...check, message, description: undefined, links: undefined } : { ...check, message };
+  };
   return target.scenarios.map((scenario) => ({
     ...scenario,
-    checks: scenario.checks.map((check) =>
-      check.message ? { ...check, message: excerpt(check.message, messageLength) } : check,
-    ),
+    checks: scenario.checks.map((check) => shortened(check, scenario)),
   }));
 }
 
@@ -40,14 +43,14 @@ export function statusFiles(report: Report): [path: string, text: () => string][
   const isInline = report.targets.reduce((sum, { scenarios }) => sum + scenarios.length, 0) <= mostInline;
   const listed = (target: TargetReport) =>
     isInline
-      ? { ...target, scenarios: publishedScenarios(target) }
+      ? { ...target, scenarios: publishedScenarios(report, target) }
       : { ...target, scenarios: undefined, scenariosUrl: scenariosPath(target) };
   return [
     ['status.json', () => JSON.stringify({ ...report, targets: report.targets.map(listed) })],
     ['status.schema.json', schema],
     ...(isInline ? [] : report.targets).map((target): [string, () => string] => [
       scenariosPath(target),
-      () => JSON.stringify({ scenarios: publishedScenarios(target) }),
+      () => JSON.stringify({ scenarios: publishedScenarios(report, target) }),
     ]),
   ];
 }
