@@ -1,13 +1,16 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { CheckFact, ScenarioFact } from '../model/facts.ts';
 import { sha256 } from '../model/names.ts';
 import { oneLine } from '../model/printable.ts';
+import { InputError } from '../model/problem.ts';
 import type { Provenance } from '../model/run.ts';
 import type { RecordedReason } from '../model/verdict.ts';
 import { clip, maxMessageLength } from './files.ts';
 
 /** Joins the parts of an id: `tests/cart.test.js > totals > rounds up`. */
 export const separator = ' > ';
-export const maxNameLength = 1000;
+export const maxChecks = 2_000_000;
+const maxNameLength = 1000;
 
 /** What the files of one run have given so far. */
 export interface Collector {
@@ -16,6 +19,7 @@ export interface Collector {
   notices: Set<string>;
   /** The length of all messages kept. */
   messageLength: number;
+  checkCount: number;
 }
 
 /** A name as a part of an id: one printable line of bounded length. */
@@ -54,9 +58,17 @@ function keepMessage(collector: Collector, holder: { message?: string }) {
   collector.messageLength += holder.message?.length ?? 0;
 }
 
+export function refuseTooMany(checkCount: number): void {
+  if (checkCount <= maxChecks) return;
+  const message = `the limit is ${maxChecks.toLocaleString('en')} tests in one run`;
+  throw new InputError({ message, hint: 'Split the results over several targets.' });
+}
+
 /** Adds a scenario. If its id is there already, its checks join that one's, so that the worst counts. */
 export function addScenario(collector: Collector, scenario: ScenarioFact): void {
   const { scenarios } = collector;
+  collector.checkCount += scenario.checks.length;
+  refuseTooMany(collector.checkCount);
   for (const check of scenario.checks) keepMessage(collector, check);
   for (const failure of scenario.retry?.failures ?? []) keepMessage(collector, failure);
   const earlier = scenarios.get(scenario.id);
@@ -101,4 +113,18 @@ export function noteTime({ provenance }: Collector, stated: string | number | un
   const key = isZoneless ? 'wallTime' : 'startedAt';
   const text = time.toISOString().slice(0, isZoneless ? -1 : undefined);
   if (text > (provenance[key] ?? '')) provenance[key] = text;
+  if (!isZoneless) provenance.timeSource = 'files';
+}
+
+/** Notes what a file says of its run. Where files disagree, it stays unknown. */
+export function noteStated<Key extends 'commit' | 'ci' | 'platform' | 'suite' | 'subject'>(
+  { provenance, notices }: Collector,
+  key: Key,
+  value: Provenance[Key] | undefined,
+): void {
+  const conflict = `The files disagree on their \`${key}\`, so it is not taken from them.`;
+  if (value === undefined || notices.has(conflict)) return;
+  const agrees = provenance[key] === undefined || isDeepStrictEqual(provenance[key], value);
+  provenance[key] = agrees ? value : undefined;
+  if (!agrees) notices.add(conflict);
 }

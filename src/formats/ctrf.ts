@@ -1,6 +1,8 @@
+import { commitHash, webUrl } from '../model/fields.ts';
 import {
   addScenario,
   cleanName,
+  noteStated,
   noteTime,
   retryOf,
   separator,
@@ -64,13 +66,12 @@ function header(top: Entry, collector: Collector) {
   const stated = (field: string) => cleanName(top.text(`results.${field}`)) || undefined;
   const start = top.value('results.summary.start');
   noteTime(collector, typeof start === 'number' && start > 0 ? start : top.text('timestamp'));
-  const { provenance } = collector;
   const [tool, version] = [stated('tool.name'), stated('environment.appVersion')];
-  if (tool) provenance.suite ??= { name: tool, version: stated('tool.version') };
-  if (version) provenance.subject ??= { name: stated('environment.appName'), version };
-  provenance.commit ??= stated('environment.commit')?.match(/^[0-9a-f]{7,64}$/)?.[0];
-  provenance.ci ??= stated('environment.buildUrl')?.match(/^https?:\/\/\S+$/)?.[0];
-  provenance.platform ??= stated('environment.osPlatform');
+  if (tool) noteStated(collector, 'suite', { name: tool, version: stated('tool.version') });
+  if (version) noteStated(collector, 'subject', { name: stated('environment.appName'), version });
+  noteStated(collector, 'commit', stated('environment.commit')?.match(commitHash)?.[0]);
+  noteStated(collector, 'ci', webUrl.safeParse(stated('environment.buildUrl')).data);
+  noteStated(collector, 'platform', stated('environment.osPlatform'));
 }
 
 export default {

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { printable } from '../model/printable.ts';
@@ -16,22 +16,28 @@ export function shownPath(path: string): string {
   return inside.startsWith('..') || isAbsolute(inside) ? path : inside || '.';
 }
 
-function walk(folder: string, wanted: (name: string) => boolean, found: Set<string>) {
-  const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  for (const entry of entries) {
-    // macOS leaves a `._` file beside each file that it archives.
-    if (/^(?:node_modules|\.git|\._.*)$/.test(entry.name)) continue;
-    const path = join(folder, entry.name);
-    if (entry.isDirectory()) walk(path, wanted, found);
-    else if (wanted(entry.name) && (entry.isFile() || statSync(path).isFile())) found.add(path);
-  }
-}
-
 /** Each named file, and the files in named folders whose names are `wanted`: absolute, and each once. */
 export function findFiles(paths: string[], wanted: (name: string) => boolean): string[] {
   const found = new Set<string>();
+  const walked = new Set<string>();
+  function walk(folder: string) {
+    // A link may lead back to where it is.
+    const real = realpathSync.native(folder);
+    if (walked.has(real)) return;
+    walked.add(real);
+    for (const entry of readdirSync(folder, { withFileTypes: true }).sort((a, b) =>
+      a.name < b.name ? -1 : 1,
+    )) {
+      // macOS leaves a `._` file beside each file that it archives.
+      if (/^(?:node_modules|\.git|\._.*)$/.test(entry.name)) continue;
+      const path = join(folder, entry.name);
+      const kind = entry.isSymbolicLink() ? statSync(path, { throwIfNoEntry: false }) : entry;
+      if (kind?.isDirectory()) walk(path);
+      else if (kind?.isFile() && wanted(entry.name)) found.add(path);
+    }
+  }
   for (const path of paths) {
-    if (statSync(path).isDirectory()) walk(resolve(path), wanted, found);
+    if (statSync(path).isDirectory()) walk(resolve(path));
     else found.add(resolve(path));
   }
   return [...found];

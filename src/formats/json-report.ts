@@ -1,5 +1,5 @@
 import { oneLine } from '../model/printable.ts';
-import { InputError, suggest, throwIfAny, type Problem } from '../model/problem.ts';
+import { InputError, throwIfAny, type Problem } from '../model/problem.ts';
 import { addScenario, gapCheck, type Collector } from './collector.ts';
 import type { Reading } from './format.ts';
 import { maxProblems, parseJson, problemAt, valueAt, type JsonFile } from './json-file.ts';
@@ -44,7 +44,8 @@ function entryAt(json: JsonFile, path: PropertyKey[], item: unknown): Entry {
     const found = text(field);
     if (found?.trim() && typeof value(field) !== 'object') return found;
     const fields = typeof item === 'object' && item && found === undefined ? Object.keys(item) : [];
-    fail(field, `this result has no text in "${field}"`, suggest(field, fields));
+    const hint = fields.length > 0 ? oneLine(`Its fields are: ${fields.join(', ')}.`, 200) : undefined;
+    fail(field, `this result has no text in "${field}"`, hint);
   }
   function meaning<Meaning>(field: string, words: Record<string, Meaning>, hint?: string) {
     const word = required(field);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { basename, resolve } from 'node:path';
 import { InputError, throwIfAny, type Problem } from '../model/problem.ts';
-import type { Collector } from './collector.ts';
+import { maxChecks, type Collector } from './collector.ts';
 import { findFiles, isUndecodable, readBytes, readText, shownPath } from './files.ts';
 import type { Reading } from './format.ts';
 
@@ -39,7 +39,13 @@ function refuseDamagedNames(file: string, collector: Collector) {
 export function readReports(paths: string[], { extensions, parse }: ReportReader): Reading {
   const files = findFiles(paths, (name) => extensions.some((end) => name.toLowerCase().endsWith(end)));
   const named = new Set(paths.map((path) => resolve(path)));
-  const collector: Collector = { scenarios: new Map(), provenance: {}, notices: new Set(), messageLength: 0 };
+  const collector: Collector = {
+    scenarios: new Map(),
+    provenance: {},
+    notices: new Set(),
+    messageLength: 0,
+    checkCount: 0,
+  };
   const digest = createHash('sha256');
   const bad: Problem[][] = [];
   const strays: Problem[] = [];
@@ -56,7 +62,8 @@ export function readReports(paths: string[], { extensions, parse }: ReportReader
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       if (error instanceof NotAReport && !named.has(path)) strays.push(...error.problems);
-      else if (bad.push(error.problems) === maxBadFiles) break;
+      else bad.push(error.problems.map((problem) => ({ file, ...problem })));
+      if (bad.length === maxBadFiles || collector.checkCount > maxChecks) break;
     }
   }
   throwIfAny(bad.flat());

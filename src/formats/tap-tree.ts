@@ -1,6 +1,7 @@
 import { Parser, type Plan, type Result } from 'tap-parser';
 import { printable } from '../model/printable.ts';
 import { InputError } from '../model/problem.ts';
+import { maxChecks, refuseTooMany } from './collector.ts';
 import { maxDepth } from './files.ts';
 
 /** A TAP stream, or a subtest within one. */
@@ -36,17 +37,17 @@ function follow(parser: Parser): TapStream {
   return stream;
 }
 
-function parseStream(text: string, file: string): TapStream {
+function parseStream(text: string): TapStream {
   const parser = new Parser();
   const stream = follow(parser);
-  for (const whole of text.replace(timingOnly, '').split('\n')) {
+  for (const [whole] of text.replace(timingOnly, '').matchAll(/[^\n]*\n|[^\n]+/g)) {
     // The parser stalls at a Unicode line separator, and slows on a long line. A directive is at the end.
     let line = whole.replace(/[\u2028\u2029]/g, ' ').trimEnd();
     if (line.length > maxLineLength)
       line = `${line.slice(0, maxLineLength / 2)} ${line.slice(-maxLineLength / 2)}`;
     if (line.length - line.trimStart().length <= 4 * maxDepth) parser.write(`${line}\n`);
     else if (testPoint.test(line)) {
-      throw new InputError({ file, message: `subtests are nested more than ${maxDepth} levels deep` });
+      throw new InputError({ message: `subtests are nested more than ${maxDepth} levels deep` });
     }
   }
   parser.end();
@@ -65,11 +66,17 @@ function quietly<Result>(work: () => Result): Result {
 }
 
 /** The streams in a text: one, or several that were joined. Text with nothing of TAP in it gives none. */
-export function parseTap(text: string, file: string): TapStream[] {
+export function parseTap(text: string): TapStream[] {
+  refuseTooMany(
+    text
+      .matchAll(/^ *(?:not )?ok\b/gm)
+      .take(maxChecks + 1)
+      .reduce((count) => count + 1, 0),
+  );
   // A version line starts a new stream, unless it has only come late, after an opening plan.
   return printable(text)
     .split(/^(?=TAP version \d+ *$)(?<!(?<![^])1\.\.[1-9]\d*\n)/m)
-    .map((part) => ({ part, stream: quietly(() => parseStream(part, file)) }))
+    .map((part) => ({ part, stream: quietly(() => parseStream(part)) }))
     .filter(({ part, stream: { points, plan, unclosed, bailOut } }) =>
       Boolean(points.length > 0 || plan || unclosed || bailOut !== undefined || /^TAP version \d/.test(part)),
     )

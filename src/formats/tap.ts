@@ -125,7 +125,7 @@ function rowsOf(stream: TapStream): Row[] {
 }
 
 function parse({ file, text, isAlone }: ReportFile, collector: Collector) {
-  const streams = parseTap(text(), file);
+  const streams = parseTap(text());
   if (streams.length === 0) {
     const hint = 'TAP has a plan such as "1..3", and lines that start with "ok" or "not ok".';
     throw new NotAReport({ file, line: 1, message: 'not TAP: there is no plan and no test point', hint });

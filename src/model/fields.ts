@@ -24,6 +24,8 @@ export const exactId = text
   .refine((id) => !/(?<!\\)\*/.test(id), 'takes an exact id, with no wildcard (a real star is written \\*)')
   .transform((id) => id.replaceAll('\\*', '*'));
 
+export const commitHash = /^[0-9a-f]{7,64}$/;
+
 export const webUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
 
 const needsUnit = 'must be a length of time with its unit, such as 30s, 10m or 14d';

@@ -1,3 +1,4 @@
+import { commitHash, webUrl } from '../model/fields.ts';
 import type { Provenance } from '../model/run.ts';
 
 /** The link to this CI job and the commit that it tests, where the CI system says. */
@@ -29,11 +30,9 @@ export function ciProvenance(env: NodeJS.ProcessEnv = process.env): Pick<Provena
   );
 }
 
-export const commitHash = /^[0-9a-f]{7,64}$/;
-
 function checked(ci = '', commit = '') {
   return {
-    ci: /^https?:\/\//.test(ci) ? ci : undefined,
+    ci: webUrl.safeParse(ci).data,
     commit: commitHash.test(commit) ? commit : undefined,
   };
 }

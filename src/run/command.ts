@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { readOutput, saveOutput } from './command-output.ts';
 import { addExitRow } from './exit-row.ts';
-import { describeExit, startProcess } from './process.ts';
+import { describeExit } from './exit.ts';
+import { startProcess } from './process.ts';
 import type { Execution, RunContext, Runner } from './runner.ts';
 import { workingFolder } from './subject.ts';
 import { withSubject, type Stage } from './with-subject.ts';

@@ -1,15 +1,16 @@
 import type { Reading } from '../formats/format.ts';
 import { loadFormat } from '../formats/index.ts';
+import { commitHash } from '../model/fields.ts';
 import { sha256 } from '../model/names.ts';
 import { InputError } from '../model/problem.ts';
 import type { Project } from '../model/project.ts';
-import type { Provenance, StoredRun } from '../model/run.ts';
+import type { Provenance, StoredRun, Suite } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { git } from '../project/git.ts';
 import { currentSuite, settingsDigest } from '../project/settings.ts';
 import { sourcesDigest } from '../project/sources.ts';
 import { listRuns, readRun, readRunRecord } from '../store/read.ts';
-import { ciProvenance, commitHash } from './ci.ts';
+import { ciProvenance } from './ci.ts';
 import { addExitRow } from './exit-row.ts';
 import { plausibleWallTime, timeOfFiles } from './ingest-time.ts';
 import { platformsDiffer } from './platform.ts';
@@ -47,6 +48,19 @@ function resolveCommit({ root }: Project, revision: string | undefined): string 
   throw new InputError({ message: `--commit "${revision}" names no commit`, hint: 'Give its hash.' });
 }
 
+/** The version is only ever one that was stated: the suite that is installed here need not be the one that ran. */
+async function suiteOf(
+  project: Project,
+  target: Target,
+  inFiles?: Suite,
+  flagged?: string,
+): Promise<Suite | undefined> {
+  if (!target.suite && (inFiles || !flagged))
+    return inFiles && { ...inFiles, version: flagged ?? inFiles.version };
+  const declared = await currentSuite(project, { ...target, suite: { name: target.suite?.name } });
+  return declared && { name: declared.name, version: flagged ?? target.suite?.version };
+}
+
 /** All but the time: from the flags, else the files, else the target, else the CI environment. */
 async function provenanceOf(
   project: Project,
@@ -62,12 +76,6 @@ async function provenanceOf(
       hint: 'Ingest them into the target of their own platform.',
     });
   }
-  // The suite that is installed here need not be the one that ran.
-  const suite =
-    files.suite ??
-    (target.suite && { name: target.suite.name ?? resultFormat, version: target.suite.version });
-  const suiteName = async () =>
-    suite?.name ?? (await currentSuite(project, { ...target, suite: {} }))?.name ?? resultFormat;
   const ci = ciProvenance();
   const commit = resolveCommit(project, flags.commit ?? files.commit ?? ci.commit);
   const { dirty, command, exitCode, batch, suiteVersion, subjectVersion } = flags;
@@ -77,7 +85,7 @@ async function provenanceOf(
     files,
     {
       ...{ commit, dirty, command, batch, ci: flags.ci, platform: target.platform ?? stated },
-      suite: suiteVersion ? { name: await suiteName(), version: suiteVersion } : suite,
+      suite: await suiteOf(project, target, files.suite, suiteVersion),
       subject: subjectVersion ? { name: files.subject?.name, version: subjectVersion } : undefined,
       exit: exitCode === undefined ? undefined : { code: exitCode },
       sources: commit && !dirty ? sourcesDigest(project, target, commit) : undefined,

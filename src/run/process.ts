@@ -7,8 +7,6 @@ import { InputError } from '../model/problem.ts';
 import type { Exit } from '../model/run.ts';
 import { openLog } from './log.ts';
 
-export { describeExit } from './exit.ts';
-
 export interface ProcessOptions {
   /** A line for the shell or, with `shell: false`, the path of a program. */
   command: string;
@@ -131,6 +129,11 @@ export function startProcess(options: ProcessOptions): RunningProcess {
     await exited;
   }
   return { exited, stop, tail: log.tail, stdin, stdout };
+}
+
+/** A signal that aborts with `outer`, or as a time-out after a limit. */
+export function limited(outer: AbortSignal, milliseconds: number): AbortSignal {
+  return AbortSignal.any([outer, AbortSignal.timeout(Math.min(Math.ceil(milliseconds), longestTimer))]);
 }
 
 /** Whether a run's signal aborted because its time was up, as against Ctrl-C. */

@@ -25,7 +25,11 @@ function renaming(redact: Change, scenarios: ScenarioFact[], known: KnownScenari
 }
 
 // Rules of interpretation compare what these fields hold.
-const nameKeys = new Set(['id', 'name', 'scenario', 'check', 'status', 'method', 'kind', 'type']);
+const nameKeys = new Set(
+  'id name scenario check status method role reach answer code signal capabilities refusesUnknown fixtures negotiated'.split(
+    ' ',
+  ),
+);
 
 function redactJson<Value>(value: Value, { text, name }: Redactor): Value {
   function walk(inner: unknown, key: string): unknown {

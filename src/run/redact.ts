@@ -60,7 +60,8 @@ export function createRedactor(secrets: Secrets, root: string): Redactor {
   const ofPaths = applying(folders);
   const ofTokens = applying([...secretRules(sure), ...certainTokens]);
   return {
-    text: applying([...secretRules(all), ...certainTokens, ...likelyTokens, ...folders, ...pathRules]),
-    name: (name) => (/(?<![\w.-])[/\\]/.test(name) ? ofPaths(ofTokens(name)) : ofTokens(name)),
+    // Folders first, so that a command's use of ${PWD} does not hide each path as a secret.
+    text: applying([...folders, ...secretRules(all), ...certainTokens, ...likelyTokens, ...pathRules]),
+    name: (name) => ofTokens(/(?<![\w.-])[/\\]/.test(name) ? ofPaths(name) : name),
   };
 }

@@ -69,7 +69,13 @@ export function secretsOf(target: Target): Secrets {
   for (const [name, value = ''] of Object.entries(process.env)) addVariable(secrets, name, value);
   for (const [name, value] of Object.entries(env)) addVariable(secrets, name, fillFrom(value ?? '', {}));
   for (const [name, value] of Object.entries(headers)) addHeader(secrets, name, fill(value));
-  if (url) addUrlSecrets(secrets, fill(url));
+  if (url) {
+    addUrlSecrets(secrets, fill(url));
+    // Of an address that a variable holds, the host or a key in the path may be quoted alone.
+    const { hostname = '', pathname = '' } = URL.parse(fill(url)) ?? {};
+    const parts = [hostname, ...pathname.split('/').filter((part) => part.length >= 12)];
+    for (const part of parts) if (!url.includes(part)) addSecret(secrets, part);
+  }
 
   const lines = [command, start, stdio, args.join(' '), ...checks.map((check) => check.command)].join('\n');
   for (const [, flag = '', value = ''] of lines.matchAll(/--([\w-]+)[= ]["']?([^\s"'$-][^\s"']*)/g)) {

@@ -6,7 +6,8 @@ import ms from 'ms';
 import { InputError } from '../model/problem.ts';
 import type { Exit } from '../model/run.ts';
 import type { RecordedReason } from '../model/verdict.ts';
-import { describeExit, startProcess, type ProcessOptions, type RunningProcess } from './process.ts';
+import { describeExit } from './exit.ts';
+import { limited, startProcess, type ProcessOptions, type RunningProcess } from './process.ts';
 import type { RunContext } from './runner.ts';
 
 export interface Subject {
@@ -89,7 +90,7 @@ export async function startSubject(
   const { start, timeouts } = context.target;
   const { url, host, port, shown } = await locate(context, context.target.url ?? defaultUrl);
   const absent = (detail: string): AbsentSubject => ({ blocked: { code: 'subject-unreachable', detail } });
-  const limit = AbortSignal.any([context.signal, AbortSignal.timeout(timeouts.start)]);
+  const limit = limited(context.signal, timeouts.start);
   // Each attempt gets its own signal, since a socket never takes its listener off.
   const isUp = () => accepts(host, port, AbortSignal.any([limit]));
 

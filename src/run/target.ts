@@ -6,7 +6,7 @@ import { checkoutState, hasSources, sourcesDigest } from '../project/sources.ts'
 import { ciProvenance } from './ci.ts';
 import { createContext } from './context.ts';
 import { thisPlatform } from './platform.ts';
-import { longestTimer } from './process.ts';
+import { limited } from './process.ts';
 import { declaredSubject, layered, recordRun } from './record.ts';
 import { redactError } from './redact-reading.ts';
 import { createRedactor } from './redact.ts';
@@ -55,8 +55,7 @@ export async function runTarget(
   const { scratch, out, close } = openWorkspace(project, target);
   const { id, format: resultFormat, protocol, role, platform = thisPlatform, timeouts } = target;
   const own = { VERDICTS_OUT: out, VERDICTS_TARGET: id, ...(protocol && { VERDICTS_PROTOCOL: protocol }) };
-  const timeUp = AbortSignal.timeout(Math.min(Math.ceil(timeouts.run), longestTimer));
-  const signal = AbortSignal.any([interrupt, timeUp]);
+  const signal = limited(interrupt, timeouts.run);
   const progress = (step: string) => options.progress(redactor().text(step));
   const startedAt = new Date().toISOString();
   try {

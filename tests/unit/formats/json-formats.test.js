@@ -66,10 +66,23 @@ describe('ctrf', () => {
       suite: about.tool,
       startedAt: '2026-03-01T00:00:00.000Z',
       commit: 'abc1234',
-      ci: undefined,
       platform: 'darwin',
     });
+    expect(provenance.ci).toBeUndefined();
     expect(verdicts).toEqual({ '(missing cases)': 'no-result' });
+  });
+
+  test('files that disagree on their commit give none', async () => {
+    const at = (commit) => report([], { environment: { commit } });
+    const { provenance } = await read('ctrf', {
+      'a.json': at('aaaaaaa'),
+      'b.json': at('bbbbbbb'),
+      'c.json': at('aaaaaaa'),
+    });
+    expect([provenance.commit, provenance.notices]).toEqual([
+      undefined,
+      [expect.stringContaining('disagree')],
+    ]);
   });
 
   test.each([

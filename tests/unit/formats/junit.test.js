@@ -1,4 +1,4 @@
-import { truncateSync } from 'node:fs';
+import { symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import junit from '../../../src/formats/junit.ts';
@@ -172,6 +172,15 @@ describe('files as they are saved', () => {
     expect(verdicts).toEqual({ t: 'passed' });
     expect(provenance.notices).toEqual([expect.stringContaining('coverage.xml')]);
   });
+});
+
+test('linked folders are read, each once', () => {
+  const folder = makeFolder({ 'elsewhere/r.xml': suite('<testcase name="t"/>'), 'reports/notes.txt': '' });
+  symlinkSync('../elsewhere', join(folder, 'reports/linked'));
+  symlinkSync('..', join(folder, 'reports/loop'));
+  expect(junit.read([join(folder, 'reports')]).facts.scenarios.map(({ checks }) => checks.length)).toEqual([
+    1,
+  ]);
 });
 
 describe('time', () => {

@@ -71,6 +71,7 @@ test('unnamed tests of several files stay apart', async () => {
 
 test.each([
   ['', /report:1: the file is empty/],
+  ['ok\n'.repeat(2_000_001), /report: the limit is 2,000,000 tests/],
   ['<testsuite/>', /report:1: not TAP/],
   [`1..1\n${' '.repeat(4000)}ok 1`, /nested more than 100 levels/],
 ])('bad input %#', async (content, error) => expect(read('tap', content)).rejects.toThrow(error));

@@ -25,6 +25,7 @@ describe('secrets', () => {
     ['one cookie', {}, { headers: { Cookie: 'theme=x; sid=canary-123' } }],
     ['a URL’s password', {}, { url: 'http://me:canary%2D123@127.0.0.1:${PORT}/' }],
     ['a URL’s query', {}, { url: 'http://127.0.0.1:${PORT}/?t=canary-123' }],
+    ['the host in a variable', { WHERE: 'https://canary-123/mcp' }, { url: '${WHERE}' }],
     ['a flag', {}, { start: 'serve --api-key canary-123' }],
   ])('%s', (_source, variables, settings) => {
     expect(redactorFor(variables, settings).text('got canary-123.')).toBe('got [redacted].');
@@ -97,6 +98,11 @@ test.each([
   'curl -H "Authorization: Bearer ${API_KEY}" -o $VERDICTS_OUT/tmp/a.js "$URL?token=$TOKEN"',
   'the task-management-and-scheduling-2 scenario',
 ])('leaves alone: %s', (text) => expect(redactorFor().text(text)).toBe(text));
+
+test('a command that uses the project’s folder keeps its paths readable', () => {
+  const { text, name } = redactorFor({ HERE: '/data/my shop' }, { command: 'run ${HERE}' });
+  expect([text, name].map((redact) => redact('/data/my shop/a.js'))).toEqual(['./a.js', './a.js']);
+});
 
 describe('ids', () => {
   function redactIds(ids, known) {
