@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AstroIntegrationLogger } from 'astro';
 import { filesOf } from './mirrors.ts';
@@ -16,6 +16,6 @@ export function writeSiteFiles(folder: string, site: Site, logger: AstroIntegrat
     }
     mkdirSync(dirname(path), { recursive: true });
     if ('copyOf' in file) copyFileSync(file.copyOf, path);
-    else writeFileSync(path, file.text());
+    else for (const part of file.parts?.() ?? [file.text()]) appendFileSync(path, part);
   }
 }

@@ -60,4 +60,10 @@ export interface GeneratedPage extends MirroredPage {
 }
 
 /** A file that is not a page. Its path is from the base path, prefix included. */
-export type SiteFile = { path: string } & ({ text(): string } | { copyOf: string });
+export type SiteFile = { path: string } & (TextFile | { copyOf: string });
+
+interface TextFile {
+  text(): string;
+  /** The same text piece by piece, where it may be too large to hold at once. */
+  parts?(): Iterable<string>;
+}
