@@ -133,7 +133,11 @@ export function startProcess(options: ProcessOptions): RunningProcess {
 
 /** A signal that aborts with `outer`, or as a time-out after a limit. */
 export function limited(outer: AbortSignal, milliseconds: number): AbortSignal {
-  return AbortSignal.any([outer, AbortSignal.timeout(Math.min(Math.ceil(milliseconds), longestTimer))]);
+  // Inside AbortSignal.any, an AbortSignal.timeout can be collected as garbage, and then never fires.
+  const timeUp = new AbortController();
+  const reason = new DOMException('The time limit has passed.', 'TimeoutError');
+  setTimeout(() => timeUp.abort(reason), Math.min(milliseconds, longestTimer)).unref();
+  return AbortSignal.any([outer, timeUp.signal]);
 }
 
 /** Whether a run's signal aborted because its time was up, as against Ctrl-C. */

@@ -158,6 +158,18 @@ describe('no process outlives a run', () => {
   });
 });
 
+test('time limits hold through garbage collection', async () => {
+  const root = makeFolder({
+    'verdicts.yaml': config({
+      slow: { format: 'tap', start: 'sleep 20', command: 'true', timeouts: { start: '500ms' } },
+      hangs: { format: 'tap', command: 'sleep 20', timeouts: { run: '500ms' } },
+    }),
+  });
+  const { NODE_OPTIONS } = preloading('setInterval(gc, 50).unref();');
+  const { stdout } = await verdicts(root, ['run'], { env: { NODE_OPTIONS: `--expose-gc ${NODE_OPTIONS}` } });
+  expect(stdout).toMatch(/within 500ms[^]*timed-out: /);
+});
+
 test('a flood of output is bounded in memory and on disk', async () => {
   const flood = 'head -c 600000000 /dev/zero';
   const start = `${flood}; ${flood} >&2; node -e "require('node:net').createServer().listen(process.env.PORT, '127.0.0.1')" & yes`;
