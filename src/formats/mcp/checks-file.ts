@@ -38,7 +38,7 @@ export type Details = {
   note?: string;
   /** The tool's result was an error. */
   isError?: true;
-  /** That error said that there is no such tool. */
+  /** The result said that there is no such tool. */
   notFound?: true;
   protocolVersionSent?: string;
 };
@@ -58,7 +58,7 @@ function keptDetails({ status, details }: z.output<typeof entrySchema>): Details
   if (note) kept.note = note;
   if (at('result', 'isError') === true || at('isError') === true) kept.isError = true;
   const saysNotFound = noSuchTool.test(textAt('result', 'content', 0, 'text') ?? '');
-  if (kept.isError && (saysNotFound || at('notFound') === true)) kept.notFound = true;
+  if (saysNotFound || at('notFound') === true) kept.notFound = true;
   const version = clip(textAt('protocolVersionSent'));
   if (version) kept.protocolVersionSent = version;
   return Object.keys(kept).length > 0 ? kept : undefined;

@@ -48,11 +48,11 @@ function untestable({ details, message = '' }: CheckFact): Correction | undefine
 }
 
 function successOnError({ id, outcome, details }: CheckFact): Correction | undefined {
-  if (outcome !== 'success' || !details?.isError) return undefined;
-  if (details.notFound) {
+  if (outcome !== 'success') return undefined;
+  if (details?.notFound) {
     return block('missing-fixture', 'The suite accepted the server’s answer that it has no such tool.');
   }
-  return wantsWorkingTool(id)
+  return details?.isError && wantsWorkingTool(id)
     ? block('inconclusive', 'The suite accepted an error in place of the tool’s result.')
     : undefined;
 }

@@ -68,7 +68,7 @@ export function clientLeg(context: RunContext, command: string): Leg {
     const [scenario = '', run] = Object.entries<ClientRun>(seen.scenarios)[0] ?? [];
     const ruling = run && neverStarted(seen) ? missedClient(run, seen)?.ruling : undefined;
     if (ruling?.verdict !== 'blocked') return undefined;
-    return { blocked: ruling.reason, logTail: clients.get(scenario)?.tail() };
+    return { blocked: ruling.reason, exit: run?.exit, logTail: clients.get(scenario)?.tail() };
   }
 
   return {

@@ -27,7 +27,6 @@ export interface Greeting {
 }
 
 const maxRedirects = 5;
-const secondOpinionLimit = 3000;
 
 export function within({ limit, signal }: Patience): AbortSignal {
   // Held by its timer: one made by `AbortSignal.timeout` can be collected inside `any`, and never fire.
@@ -64,7 +63,7 @@ async function callFollowing(endpoint: Endpoint, question: Call, signal: AbortSi
 
 /** A server that turns down one generation's opening request may speak the other generation. */
 async function otherVersions(endpoint: Endpoint, patience: Patience): Promise<string[]> {
-  const signal = within({ ...patience, limit: Math.min(patience.limit, secondOpinionLimit) });
+  const signal = within({ ...patience, limit: patience.limit / 2 });
   const answer = await call(
     endpoint,
     opening(isStateless(endpoint.protocol) ? '2025-11-25' : '2026-07-28'),
@@ -79,7 +78,11 @@ export async function handshake(endpoint: Endpoint, patience: Patience): Promise
   const { protocol } = endpoint;
   const question = opening(protocol);
   const signal = within(patience);
-  const answer = await callFollowing(endpoint, question, signal);
+  // Asked early of a silent server, so that its two time limits do not add up.
+  let others: Promise<string[]> | undefined;
+  const askOthers = () => (others ??= otherVersions(endpoint, patience));
+  const halfTime = setTimeout(askOthers, Math.min(patience.limit / 2, longestTimer));
+  const answer = await callFollowing(endpoint, question, signal).finally(() => clearTimeout(halfTime));
   const result = resultOf(answer);
   const session = answer.kind === 'message' ? answer.session : undefined;
   const named = versionsIn(answer);
@@ -92,7 +95,7 @@ export async function handshake(endpoint: Endpoint, patience: Patience): Promise
   await endSession(endpoint, session, signal);
   const refusal = refusalOf(answer, question.method, patience.limit);
   if (refusal.code === 'unauthorized') return refusal;
-  const versions = named.length > 0 ? named : await otherVersions(endpoint, patience);
+  const versions = named.length > 0 ? named : await askOthers();
   if (versions.length === 0 || versions.includes(protocol)) return refusal;
   const detail = `The server speaks ${clip(versions.join(', '), 200)}, not ${protocol}.`;
   return { code: 'version-not-served', detail };

@@ -23,6 +23,14 @@ export function answerIn(response: Message): SeenRequest['answer'] {
   return valueAt(response, ['result', 'isError']) === true ? 'tool-error' : 'result';
 }
 
-export function distinct(requests: SeenRequest[]): SeenRequest[] {
-  return [...new Map(requests.map((request) => [JSON.stringify(request), { ...request }])).values()];
+/** Each different request once, without the handshakes that went well. */
+export function noteworthy(requests: SeenRequest[]): SeenRequest[] {
+  const kept = requests.filter(
+    ({ method, answer, status }) =>
+      !/^(?:notifications\/)?initialized?$/.test(method) ||
+      status ||
+      answer === 'overdue' ||
+      answer === 'error',
+  );
+  return [...new Map(kept.map((request) => [JSON.stringify(request), { ...request }])).values()];
 }

@@ -7,7 +7,7 @@ import { isResponse, isStateless, parseMessage, textAt } from './messages.ts';
 import type { Profile } from './probe.ts';
 import { startProxy, type Inspect } from './proxy.ts';
 import type { ToolGuard } from './tool-guard.ts';
-import { answerIn, distinct, requestOf } from './traffic.ts';
+import { answerIn, noteworthy, requestOf } from './traffic.ts';
 
 export interface WitnessOptions {
   endpoint: Endpoint;
@@ -118,7 +118,7 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
     async settle() {
       for (const giveUp of unanswered) giveUp();
       await inquiry;
-      current.requests = distinct(current.requests);
+      current.requests = noteworthy(current.requests);
       current = { requests: [] };
       return seen;
     },
