@@ -1,4 +1,4 @@
-import { addAbortListener } from 'node:events';
+import { addAbortListener, setMaxListeners } from 'node:events';
 import { statSync } from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -133,11 +133,14 @@ export function startProcess(options: ProcessOptions): RunningProcess {
 
 /** A signal that aborts with `outer`, or as a time-out after a limit. */
 export function limited(outer: AbortSignal, milliseconds: number): AbortSignal {
-  // Inside AbortSignal.any, an AbortSignal.timeout can be collected as garbage, and then never fires.
-  const timeUp = new AbortController();
+  // Not AbortSignal.any: while it has no listener, it misses a source that has been collected as garbage.
+  const limit = new AbortController();
   const reason = new DOMException('The time limit has passed.', 'TimeoutError');
-  setTimeout(() => timeUp.abort(reason), Math.min(milliseconds, longestTimer)).unref();
-  return AbortSignal.any([outer, timeUp.signal]);
+  setTimeout(() => limit.abort(reason), Math.min(milliseconds, longestTimer)).unref();
+  if (outer.aborted) limit.abort(outer.reason);
+  setMaxListeners(0, outer, limit.signal);
+  addAbortListener(outer, () => limit.abort(outer.reason));
+  return limit.signal;
 }
 
 /** Whether a run's signal aborted because its time was up, as against Ctrl-C. */

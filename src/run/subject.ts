@@ -91,8 +91,7 @@ export async function startSubject(
   const { url, host, port, shown } = await locate(context, context.target.url ?? defaultUrl);
   const absent = (detail: string): AbsentSubject => ({ blocked: { code: 'subject-unreachable', detail } });
   const limit = limited(context.signal, timeouts.start);
-  // Each attempt gets its own signal, since a socket never takes its listener off.
-  const isUp = () => accepts(host, port, AbortSignal.any([limit]));
+  const isUp = () => accepts(host, port, limit);
 
   if (start && (await isUp())) {
     return absent(
