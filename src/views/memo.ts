@@ -8,8 +8,3 @@ export function memo<Key extends object, Value, Rest extends unknown[]>(
     return values.get(key) as Value;
   };
 }
-
-export function once<Value>(compute: () => Value): () => Value {
-  const remembered = memo(compute);
-  return () => remembered(compute);
-}

@@ -1,4 +1,4 @@
-// Runs in the browser. Every page is complete without it: it adds a filter, and opens a linked scenario.
+// Runs in the browser. Every page is complete without it: it adds a filter, and finds and opens a linked scenario.
 
 const rowSelector = '.vd [data-v], .vd-rows li';
 const fewestRows = 8;
@@ -49,31 +49,33 @@ function hideEmptied(): void {
   }
 }
 
-/** Looks through the other pages of a long list, and links to each that has a match. */
+/** Fetches the other pages of a long list in turn. `html` is undefined for one that cannot be read. */
+async function* otherPages({ dataset }: HTMLElement) {
+  const page = Number(dataset.page);
+  const path = page > 1 ? location.pathname.replace(/\/\d+(\/|\.html)?$/, '$1') : location.pathname;
+  for (let other = 1; other <= Number(dataset.pages); other++) {
+    if (other === page) continue;
+    const address = other > 1 ? path.replace(/(\/|\.html)?$/, `/${other}$1`) : path;
+    const response = await fetch(address).catch(() => undefined);
+    yield { number: other, address, html: response?.ok ? await response.text() : undefined };
+  }
+}
+
+/** Links to each other page that has a match. */
 async function searchPages(pager: HTMLElement, found: HTMLElement): Promise<void> {
   const { search } = location;
   const query = readQuery();
-  const [page, pages] = [Number(pager.dataset.page), Number(pager.dataset.pages)];
-  const path = page > 1 ? location.pathname.replace(/\/\d+(\/|\.html)?$/, '$1') : location.pathname;
-  const addressOf = (other: number) => (other > 1 ? path.replace(/(\/|\.html)?$/, `/${other}$1`) : path);
-  const progress = new Text();
+  const progress = new Text('Searching…');
   found.replaceChildren(progress);
-  for (let other = 1; other <= pages; other++) {
-    if (other === page) continue;
-    progress.data = `Searching page ${other} of ${pages}…`;
-    const response = await fetch(addressOf(other)).catch(() => undefined);
-    const html = response?.ok ? await response.text() : undefined;
-    if (location.search !== search) return;
-    const rows = new DOMParser()
-      .parseFromString(html ?? '', 'text/html')
-      .querySelectorAll<HTMLElement>(rowSelector);
-    const hits = [...rows].filter((row) => matches(row, query)).length;
-    if (html !== undefined && hits === 0) continue;
-    const textContent = html === undefined ? `page ${other} (could not be read)` : `${hits} on page ${other}`;
-    found.append(
-      found.children.length > 0 ? ', ' : ' ',
-      Object.assign(document.createElement('a'), { href: addressOf(other) + search, textContent }),
-    );
+  for await (const { number, address, html } of otherPages(pager)) {
+    // A newer query or search has taken its place.
+    if (!progress.isConnected) return;
+    const page = new DOMParser().parseFromString(html ?? '', 'text/html');
+    const hits = [...page.querySelectorAll<HTMLElement>(rowSelector)].filter((row) => matches(row, query));
+    if (html !== undefined && hits.length === 0) continue;
+    const textContent = html === undefined ? `page ${number} (not read)` : `${hits.length} on page ${number}`;
+    const link = Object.assign(document.createElement('a'), { href: address + search, textContent });
+    found.append(found.children.length > 0 ? ', ' : ' ', link);
   }
   progress.data = found.children.length > 0 ? 'On other pages:' : 'No other page has a match.';
 }
@@ -132,15 +134,29 @@ function addFilter(rows: HTMLElement[], pager: HTMLElement | null): void {
   if (isActive(readQuery())) apply();
 }
 
-function openLinked(): void {
-  const linked = document.getElementById(location.hash.slice(1));
+/** A scenario moves between pages as its verdict changes, so an old link is followed to where it is now. */
+async function openLinked(pager: HTMLElement | null): Promise<void> {
+  const id = location.hash.slice(1);
+  const linked = document.getElementById(id);
   linked?.closest('.vd-scenario')?.setAttribute('open', '');
+  if (linked || !pager || !/^[sc][-_]/.test(id)) return;
+  for await (const { address, html } of otherPages(pager)) {
+    if (html?.includes(` id="${id}"`)) return location.replace(`${address}#${id}`);
+  }
 }
 
+/** Starlight's search button shows its shortcut and leaves it out of its name, which fails WCAG 2.5.3. */
+function nameSearchButton(): void {
+  const button = document.querySelector('site-search > button');
+  const keys = [...(button?.querySelectorAll('kbd kbd') ?? [])].map(({ textContent }) => textContent);
+  button?.setAttribute('aria-label', [button.ariaLabel, ...keys].join(' '));
+}
+
+nameSearchButton();
 const allRows = [...document.querySelectorAll<HTMLElement>(rowSelector)];
 const pagerOfPage = document.querySelector<HTMLElement>('.vd-pager');
-if (allRows.length >= fewestRows || pagerOfPage) addFilter(allRows, pagerOfPage);
-addEventListener('hashchange', openLinked);
-openLinked();
+if (allRows.length >= fewestRows || pagerOfPage || isActive(readQuery())) addFilter(allRows, pagerOfPage);
+addEventListener('hashchange', () => void openLinked(pagerOfPage));
+void openLinked(pagerOfPage);
 
 export {};

@@ -56,7 +56,7 @@ function tables(context: ViewContext, page: Placed[], titled: boolean): Blocks {
         members.flatMap(({ claim }) => targetsBehind(context.report, claim)),
       );
     const content = [
-      titled && heading(2, brief(title) || 'Other'),
+      titled && heading(2, brief(title) || (members.every(({ claim }) => claim.label) ? 'Labels' : 'Other')),
       claimTable(context, title, columns, rows),
       stamp && footnote('Measured verdicts are ', stamp, '.'),
     ];

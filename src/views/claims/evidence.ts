@@ -1,5 +1,5 @@
 import type { ClaimCell, ClaimReport } from '../../model/report.ts';
-import { code, joined, type Inline } from '../document/nodes.ts';
+import { code, type Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { shortTally } from '../parts/tally.ts';
 import { brief, count, someOf, total } from '../parts/words.ts';
@@ -27,7 +27,7 @@ export function cellHref(context: ViewContext, { target, items }: ClaimCell): st
   return scenarioHref(context, target, items[0]?.scenario);
 }
 
-export function cellFigures({ counts, verdict }: ClaimCell): Inline {
+export function cellFigures({ counts, verdict }: ClaimCell): string {
   const units = [
     ['scenario', counts.scenarios],
     ['check', counts.checks],
@@ -37,7 +37,7 @@ export function cellFigures({ counts, verdict }: ClaimCell): Inline {
     const size = count(total(tally), unit);
     return tally[verdict] === total(tally) ? size : `${shortTally(tally)} of ${size}`;
   });
-  return joined(figures, '; ');
+  return figures.filter(Boolean).join('; ');
 }
 
 export const itemId = ({ scenario, check }: { scenario: string; check?: string }): string =>

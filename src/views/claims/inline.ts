@@ -1,5 +1,5 @@
 import type { ClaimReport, ScenarioResult, TargetReport } from '../../model/report.ts';
-import { paragraph, span, strong, styled, type Blocks, type Inline } from '../document/nodes.ts';
+import { aside, paragraph, span, strong, styled, type Blocks, type Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { targetsBehind } from '../lookup.ts';
 import { footnote } from '../parts/paging.ts';
@@ -33,14 +33,14 @@ export function claimNotice(context: ViewContext, claim: ClaimReport): Blocks {
   const verdict = [claimVerdict(context, claim), stamp && [', ', stamp], '.'];
   const note = claim.note && ` Note: ${withFullStop(brief(claim.note, 1000))}`;
   if (claim.verdict === 'passed') return footnote(`${title}: `, verdict, note);
-  const detail = claim.verdict === 'blocked' && ` ${withFullStop(brief(claim.reason.detail, 400))}`;
+  const detail = claim.verdict === 'blocked' && aside(brief(claim.reason.detail, 400), ' ');
   const notice = paragraph(
     strong(title),
     ': ',
     verdict,
-    detail,
-    note,
     ' Text that rests on this claim is withheld until it passes.',
+    note,
+    detail,
   );
   return styled(notice, { class: 'vd-callout vd-info' });
 }

@@ -51,11 +51,19 @@ function verdictCell(context: ViewContext, claim: ClaimReport): TableCell {
   return cell(content, { class: claim.basis === 'measured' ? `vd-${claim.verdict}` : undefined });
 }
 
-function targetCell(context: ViewContext, claim: ClaimReport, target: TargetReport): TableCell {
+function targetCell(
+  context: ViewContext,
+  claim: ClaimReport,
+  target: TargetReport,
+  isOnly: boolean,
+): TableCell {
   const found = claim.cells.find((each) => each.target === target.id);
   const was = changeMark(context, { claim: claim.id, target: target.id });
   if (!found) return cell([noVerdict('no evidence here'), was]);
-  return cell([verdictBlock(found, cellHref(context, found), 0), was, aside(cellFigures(found))]);
+  const href = cellHref(context, found);
+  // A claim's only column would repeat its verdict.
+  if (isOnly && claim.claims.length === 0) return cell(link(href, cellFigures(found) || 'none'));
+  return cell([verdictBlock(found, href, 0), was, aside(cellFigures(found))]);
 }
 
 function targetsCell(context: ViewContext, { id, cells }: ClaimReport): TableCell {
@@ -88,14 +96,14 @@ export function claimRow(
   hrefOf: ClaimHref,
 ): TableRow {
   const cells = columns
-    ? columns.map((target) => targetCell(context, claim, target))
+    ? columns.map((target) => targetCell(context, claim, target, columns.length === 1))
     : [targetsCell(context, claim)];
   const differs = new Set(claim.cells.map(({ verdict }) => verdict)).size > 1;
   return row(about(context, claim, hrefOf), [verdictCell(context, claim), ...cells], {
     id: anchor('c', claim.id),
     class: claim.basis === 'measured' ? undefined : 'vd-declared',
     ...filterable([claim]),
-    'data-differs': columns?.length === 1 ? undefined : String(differs),
+    'data-differs': claim.cells.length > 1 ? String(differs) : undefined,
   });
 }
 

@@ -35,11 +35,11 @@ export function claimOf(call: Call): ClaimReport {
   return claims.get(id) ?? refuse(call, `names the unknown claim "${id}"`, hint());
 }
 
-/** The targets that `target` and `subject` choose. Undefined when the directive has neither. */
+/** The targets that `target`, `subject` and `format` choose. Undefined when the directive has none of them. */
 export function chosenTargets(call: Call): TargetReport[] | undefined {
   const { report } = call.context;
-  const { target, subject } = call.attributes;
-  if (target === undefined && subject === undefined) return undefined;
+  const { target, subject, format } = call.attributes;
+  if ((target ?? subject ?? format) === undefined) return undefined;
   let found =
     target === undefined ? publishedTargets(report) : report.targets.filter(({ id }) => refersTo(target, id));
   if (target !== undefined && found.length === 0) {
@@ -48,6 +48,10 @@ export function chosenTargets(call: Call): TargetReport[] | undefined {
   if (subject !== undefined) {
     oneOf(call, 'subject', subject, [...new Set(found.map((each) => each.subject.id))]);
     found = found.filter((each) => each.subject.id === subject);
+  }
+  if (format !== undefined) {
+    oneOf(call, 'format', format, [...new Set(found.map((each) => each.format))]);
+    found = found.filter((each) => each.format === format);
   }
   return found;
 }

@@ -9,7 +9,6 @@ import { results } from '../evidence/results.ts';
 import { suiteTally } from '../evidence/suite-tally.ts';
 import { summary } from '../evidence/summary.ts';
 import { history, latestChanges } from '../history/history.ts';
-import { publishedTargets, targetsBehind } from '../lookup.ts';
 import { comparison, legend, matrices } from '../matrix/pages.ts';
 import { pageLink } from '../parts/page-link.ts';
 import { fitting, leftOut, pageBytes } from '../parts/paging.ts';
@@ -30,7 +29,7 @@ export interface BlockDirective {
   view(call: Call): Blocks;
 }
 
-const choosing = ['target', 'subject'];
+const choosing = ['target', 'subject', 'format'];
 
 const ofProject = (view: (context: ViewContext) => Blocks): BlockDirective => ({
   attributes: [],
@@ -67,15 +66,6 @@ function groupOf(call: Call): string | undefined {
   return group === undefined ? undefined : oneOf(call, 'group', group, groups);
 }
 
-function gapsOf(call: Call): Blocks {
-  const { report } = call.context;
-  const chosen = chosenTargets(call);
-  const claims = report.claims.filter(
-    (claim) => !chosen || targetsBehind(report, claim).some((target) => chosen.includes(target)),
-  );
-  return gaps(call.context, claims, chosen ?? publishedTargets(report));
-}
-
 export const blockDirectives: Record<string, BlockDirective> = {
   totals: ofProject(totals),
   overview: ofTargets(overview),
@@ -99,7 +89,7 @@ export const blockDirectives: Record<string, BlockDirective> = {
   controls: ofProject(controls),
   reproduce: ofTargets(reproduce),
   baseline: paged(baseline),
-  gaps: { attributes: choosing, view: gapsOf },
+  gaps: { attributes: choosing, view: (call) => gaps(call.context, chosenTargets(call)) },
   interop: {
     attributes: choosing,
     view: (call) => interop(call.context, chosenTargets(call) ?? targetsOf(call).filter(hasPeers)),

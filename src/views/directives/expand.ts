@@ -26,9 +26,7 @@ function deepened(nodes: Block[], levels: number): Block[] {
 function framed(content: Blocks, { under = 1 }: Call): RootContent[] {
   const nodes = blocks(content);
   // `not-content` turns off Starlight's styles for prose.
-  return nodes.length > 0
-    ? [box({ class: 'vd not-content' }, under > 1 ? deepened(nodes, under - 1) : nodes)]
-    : [];
+  return nodes.length > 0 ? [box({ class: 'vd not-content' }, deepened(nodes, under - 1))] : [];
 }
 
 const definitions = new Map<string, Definition>([
@@ -44,7 +42,7 @@ const definitions = new Map<string, Definition>([
     'count',
     {
       kind: 'text',
-      attributes: ['target', 'subject', 'unit', 'scored'],
+      attributes: ['target', 'subject', 'format', 'unit', 'scored'],
       expand: (call) => ({ nodes: phrasing(figure(call)) }),
     },
   ],

@@ -1,5 +1,5 @@
 import { suggest } from '../../model/problem.ts';
-import type { Tally } from '../../model/verdict.ts';
+import { blocked, type Tally } from '../../model/verdict.ts';
 import { claimVerdict, scenarioVerdict } from '../claims/inline.ts';
 import type { Inline } from '../document/nodes.ts';
 import { targetHref } from '../links.ts';
@@ -23,10 +23,9 @@ export function verdict(call: Call): Inline {
   const scenarios = scenariosById(target);
   const scenario = scenarios.get(scenarioId);
   if (scenario) return scenarioVerdict(context, target, scenario);
-  // With no list, a run that is absent or stopped short cannot tell a wrong id, and must not stop the build.
-  const cause = target.run ? target.run.blocked : target.verdict === 'blocked' && target.reason;
-  if (cause && (target.scenarioSet ?? 'open') === 'open') {
-    return verdictPhrase({ verdict: 'blocked', reason: cause }, targetHref(context, target.id));
+  // With no list, a wrong id cannot be told from a result that the run lost, which must not stop the build.
+  if ((target.scenarioSet ?? 'open') === 'open') {
+    return verdictPhrase(blocked('not-run', 'The run holds no such result.'), targetHref(context, target.id));
   }
   return refuse(
     call,

@@ -89,6 +89,6 @@ function nodeHtml(node: RootContent): string {
 
 export function toHtml(nodes: readonly RootContent[]): string {
   let html = '';
-  for (const node of nodes) html += nodeHtml(node);
+  for (const node of nodes) if (html || node.type !== 'separator') html += nodeHtml(node);
   return html;
 }

@@ -1,6 +1,14 @@
 // mdast-util-to-markdown takes two seconds for 100,000 rows. This writes only the nodes that views use.
 import type { List, RootContent, Table } from 'mdast';
-import { codeSpan, destination, escapeLineStart, escapeMarkdown, fenceFor } from './markdown-text.ts';
+import { toString } from 'mdast-util-to-string';
+import {
+  codeSpan,
+  destination,
+  escapeLineStart,
+  escapeMarkdown,
+  escapeWords,
+  fenceFor,
+} from './markdown-text.ts';
 import { safeText } from './safe.ts';
 
 export interface MarkdownOptions {
@@ -21,11 +29,11 @@ function inline(nodes: readonly RootContent[], options: MarkdownOptions): string
     // Neighbouring texts are escaped as one, since markup could span them.
     if (node.type === 'text' || node.type === 'separator') text += node.value;
     else {
-      markdown += (text && escapeMarkdown(text)) + phrase(node, options);
+      markdown += (text && escapeMarkdown(text, options.inTable)) + phrase(node, options);
       text = '';
     }
   }
-  return markdown + (text && escapeMarkdown(text));
+  return markdown + (text && escapeMarkdown(text, options.inTable));
 }
 
 function phrase(node: RootContent, options: MarkdownOptions): string {
@@ -36,7 +44,9 @@ function phrase(node: RootContent, options: MarkdownOptions): string {
     case 'link': {
       const url = options.resolve ? options.resolve(node.url) : node.url;
       const words = inline(node.children, options);
-      return url === undefined ? words : `[${words}](${destination(url)})`;
+      if (url === undefined) return words;
+      // A bracket in code would end the label of a link that starts a line, and make it a definition.
+      return `[${words.includes(']:') ? escapeWords(toString(node)) : words}](${destination(url)})`;
     }
     case 'strong':
     case 'emphasis':

@@ -1,5 +1,5 @@
 import type { ListItem } from 'mdast';
-import type { CheckResult } from '../../model/report.ts';
+import type { CheckResult, ScenarioResult } from '../../model/report.ts';
 import {
   aside,
   code,
@@ -36,17 +36,24 @@ function remarks(check: CheckResult) {
   ];
 }
 
-export function checkItem(check: CheckResult, { isNamed }: { isNamed: boolean }): ListItem {
+export function checkItem(check: CheckResult, scenario: ScenarioResult): ListItem {
   const { id, name, description, message, why } = check;
   const reason = check.verdict === 'blocked' ? check.reason : undefined;
+  const isOnly = scenario.checks.length === 1;
+  // The only check of a test has no name of its own, and the scenario's line has given its reason.
+  const isNamed = !isOnly || ![scenario.id, 'test'].includes(id);
+  const isSaid = isOnly && scenario.verdict === 'blocked' && scenario.reason.detail === reason?.detail;
   const about = description ?? (name === id ? undefined : name);
-  const isOwnMessage = message !== undefined && ![reason?.detail, ''].includes(message.trim());
+  const isOwnMessage =
+    message !== undefined &&
+    message.trim() !== '' &&
+    (message.trim() !== reason?.detail || message.length > 600);
   const node = item(
     paragraph(
       chip(check),
       isNamed && [' ', code(brief(id))],
       about && [separator(' — '), span('vd-about', brief(about, 400))],
-      reason && aside(reasonText(reason, 600)),
+      reason && aside(reasonText(reason, isSaid ? 0 : 600)),
       why && aside(withFullStop(brief(why, 600))),
       check.outsideRollUp && aside(setAside(check.outsideRollUp)),
       aside(joined(remarks(check), ' · ')),

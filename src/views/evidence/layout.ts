@@ -14,8 +14,8 @@ import { isCrowded, sizeOf } from './size.ts';
 
 /** Bytes of one target's scenarios that are shown with their checks. The rest get a line each. */
 const detailRoom = 1_500_000;
-/** The first page also holds the provenance and the suite's tally. */
-const firstPageRoom = pageBytes - 70_000;
+/** The first page also holds the provenance, the suite's tally and a link to every page, which grow with the list. */
+const firstPageRoom = ({ scenarios }: TargetReport) => pageBytes - Math.min(70_000, 200 * scenarios.length);
 
 export interface Section {
   scored: boolean;
@@ -85,7 +85,9 @@ function entriesOf(context: ViewContext, target: TargetReport): Entry[] {
 }
 
 const layouts = memo((context: ViewContext) =>
-  memo((target: TargetReport) => paginate(entriesOf(context, target), ({ bytes }) => bytes, firstPageRoom)),
+  memo((target: TargetReport) =>
+    paginate(entriesOf(context, target), ({ bytes }) => bytes, firstPageRoom(target)),
+  ),
 );
 
 /** A target's scenarios, each once, split over pages. */

@@ -62,7 +62,7 @@ function facts(context: ViewContext, target: TargetReport, run: RunSummary): [st
     ['Exit status', run.exit && exitText(run.exit)],
     ['Freshness', `${capital(freshness.state)}. ${freshness.detail}`],
     ['CI job', run.ci && stamp(webLink(run.ci, brief(run.ci)))],
-    ['Command', run.command ? stamp(code(brief(run.command, 1500))) : unknown()],
+    ['Command', run.command ? stamp(code(brief(run.command, 1500))) : run.origin === 'ingest' && unknown()],
   ];
 }
 

@@ -80,8 +80,7 @@ export function scenarioDetails(context: ViewContext, target: TargetReport, scen
   const reason = scenario.verdict === 'blocked' ? scenario.reason : undefined;
   const { shown, left } = fitting(
     checks.toSorted((a, b) => severity(b) - severity(a)),
-    // The only check of a test has no name of its own.
-    (check) => checkItem(check, { isNamed: checks.length > 1 || ![id, 'test'].includes(check.id) }),
+    (check) => checkItem(check, scenario),
     60_000,
   );
   const summary = [
@@ -101,7 +100,7 @@ export function scenarioDetails(context: ViewContext, target: TargetReport, scen
     peer && paragraph('Peer: ', brief(peer.name), `, version ${brief(peer.version ?? 'unknown')}.`),
     ownReason &&
       ownReason.detail !== reason?.detail &&
-      paragraph('Also blocked, ', reasonText(ownReason, 600)),
+      paragraph('Also blocked: ', reasonText(ownReason, 600)),
     earlierAttempts(scenario),
     checks.length === 0 && paragraph('No check with a verdict was recorded.'),
     box({ class: 'vd-checks' }, list(shown)),

@@ -27,7 +27,7 @@ export function siteFiles(context: ViewContext, pages: MirroredPage[], resultsDi
     { path: 'llms.txt', text: () => llmsText(context, pages) },
     { path: 'llms-full.txt', text: () => llmsFullText(context, pages) },
     { path: 'feed.xml', text: () => feedXml(context) },
-    ...statusFiles(report).map(([path, text]) => ({ path, text })),
+    ...statusFiles(report),
     ...badgesOf(report).flatMap((badge) => [
       { path: `${badge.path}.svg`, text: () => badgeSvg(badge) },
       { path: `${badge.path}.json`, text: () => badgeJson(badge) },

@@ -130,7 +130,10 @@ export function matrix(context: ViewContext, family: Family, options: { titled: 
     const note = footnote(
       'The scenarios below are not scored: they are published, and are left out of the totals.',
     );
-    tables = blocks([fullTable(context, family, true), unscored && [note, unscored]]);
+    tables = blocks([
+      fullTable(context, family, true),
+      unscored && box({ class: 'vd-section' }, [note, unscored]),
+    ]);
   }
   if (tables.length === 0 || weigh(tables) > pageBytes) tables = blocks(summaryTables(context, family));
   const body = box({ 'data-pagefind-ignore': '' }, tables);

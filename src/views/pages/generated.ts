@@ -5,7 +5,7 @@ import { toHtml } from '../document/html.ts';
 import { toMarkdown } from '../document/markdown.ts';
 import { box, link, paragraph, styled } from '../document/nodes.ts';
 import { mirrorHref, nthName, pageHref, slugOf } from '../links.ts';
-import { memo, once } from '../memo.ts';
+import { memo } from '../memo.ts';
 import type { GeneratedPage, ViewContext } from '../types.ts';
 import { planPages, type PagePlan } from './plan.ts';
 import { fillTemplate } from './template.ts';
@@ -58,16 +58,21 @@ export const toMirror = (context: ViewContext) => (url: string) => mirrorsByHref
 
 function generatedPage(context: ViewContext, plan: PagePlan, page: number): GeneratedPage {
   const name = nthName(plan.name, page);
-  const body = once(() => {
+  // Both forms come from one tree. HTML is asked for first and once, so only the Markdown is kept.
+  let markdown: string | undefined;
+  function build() {
     const template = (page > 1 && plan.continuation) || plan.template;
     const nodes = fillTemplate(context, template, { target: plan.target ?? '', page: String(page) });
+    return { nodes, markdown: (markdown ??= toMarkdown(nodes, { resolve: toMirror(context) })) };
+  }
+  function render() {
+    const { nodes } = build();
     const headings = outline(nodes);
     return {
       headings,
       html: toHtml(plan.wide && plan.name !== 'index' ? withContents(nodes, headings) : nodes),
-      markdown: toMarkdown(nodes, { resolve: toMirror(context) }),
     };
-  });
+  }
   const isFirst = page === 1;
   return {
     name,
@@ -78,8 +83,8 @@ function generatedPage(context: ViewContext, plan: PagePlan, page: number): Gene
     wide: plan.wide,
     searchable: isFirst || plan.indexesAll,
     continues: !isFirst,
-    render: body,
-    markdown: () => body().markdown,
+    render,
+    markdown: () => markdown ?? build().markdown,
   };
 }
 

@@ -2,7 +2,7 @@ import type { TargetReport } from '../../model/report.ts';
 import { isWebUrl } from '../document/safe.ts';
 import { code, joined, link, phrasing, type Inline, type Span } from '../document/nodes.ts';
 import type { ViewContext } from '../types.ts';
-import { brief, count } from './words.ts';
+import { brief } from './words.ts';
 
 /** Marks what differs between runs with the same results, which `sync --check` overlooks. */
 export const stamp = (...content: Inline[]): Span => ({
@@ -34,7 +34,7 @@ export function runStamp(context: ViewContext, { run }: TargetReport): Inline {
   );
 }
 
-/** One stamp for results from several targets. It names each different one, oldest first. */
+/** One stamp for results from several targets. Past two different ones, it gives their span. */
 export function asOf(context: ViewContext, targets: readonly TargetReport[]): Inline {
   const runs = new Map<string, TargetReport>();
   for (const target of targets) {
@@ -42,9 +42,9 @@ export function asOf(context: ViewContext, targets: readonly TargetReport[]): In
     if (run)
       runs.set([day(run.startedAt), run.commit, run.dirty, run.timeSource === 'ingest'].join(), target);
   }
-  const stamps = [...runs]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([, target]) => runStamp(context, target));
-  const more = stamps.length > 3 && `; and ${count(stamps.length - 3, 'more run')}`;
-  return stamps.length > 0 && ['as of ', stamp(joined(stamps.slice(0, 3), '; '), more)];
+  const sorted = [...runs].sort(([a], [b]) => (a < b ? -1 : 1));
+  const [first, last] = [sorted[0], sorted.at(-1)].map((entry) => entry && day(entry[0]));
+  const several = first === last ? `several runs on ${first}` : `runs from ${first} to ${last}`;
+  const each = sorted.slice(0, 2).map(([, target]) => runStamp(context, target));
+  return sorted.length > 0 && ['as of ', stamp(sorted.length > 2 ? several : joined(each, ' and '))];
 }

@@ -1,7 +1,7 @@
 import { reasons } from '../../model/reasons.ts';
 import type { ScenarioResult } from '../../model/report.ts';
 import type { Reason, Verdict, VerdictWord } from '../../model/verdict.ts';
-import { aside, link, span, styled, type Inline } from '../document/nodes.ts';
+import { aside, link, separator, span, styled, type Inline } from '../document/nodes.ts';
 import { brief, number } from './words.ts';
 
 type Qualified = Verdict & Pick<ScenarioResult, 'advisory' | 'retry'>;
@@ -32,7 +32,7 @@ export function verdictPhrase(result: Qualified, href?: string, times?: number):
 }
 
 export function reasonText({ code, detail }: Reason, length: number): Inline {
-  return [span('vd-reason', reasons[code].label), length > 0 && `: ${brief(detail, length)}`];
+  return [span('vd-reason', reasons[code].label), length > 0 && [separator(': '), brief(detail, length)]];
 }
 
 /** A verdict for a cell, with up to `length` characters of a blocked one's detail below it. */

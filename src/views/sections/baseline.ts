@@ -9,6 +9,7 @@ import {
   link,
   paragraph,
   span,
+  strong,
   type Blocks,
   type Inline,
 } from '../document/nodes.ts';
@@ -75,7 +76,7 @@ function entryRow(context: ViewContext, entry: BaselineReport): TableRow {
       cell(expect === 'passed' ? 'Must pass' : `Expected ${expectations[expect]}`),
       cell([actual ? verdictPhrase(actual, href) : span('vd-none', 'no such result'), standing]),
       cell([
-        span('vd-reason', capital(entry.class.replaceAll('-', ' '))),
+        strong(capital(entry.class.replaceAll('-', ' '))),
         ': ',
         reason ? brief(reason, 2000) : unknown('no reason given'),
         terms(entry),

@@ -14,6 +14,7 @@ import {
   type Inline,
 } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
+import { publishedTargets, targetsBehind } from '../lookup.ts';
 import { pageLink } from '../parts/page-link.ts';
 import { fitting, leftOut, pageBytes } from '../parts/paging.ts';
 import { cell, row, table } from '../parts/table.ts';
@@ -108,15 +109,23 @@ function reasonSection(context: ViewContext, code: ReasonCode, gaps: Gap[], room
   );
 }
 
-export function gaps(
-  context: ViewContext,
-  claims: readonly ClaimReport[],
-  targets: readonly TargetReport[],
-): Blocks {
+/** What is blocked in the project, or in some targets and the claims that rest on them. */
+export function gaps(context: ViewContext, chosen: TargetReport[] | undefined): Blocks {
+  const { report } = context;
+  const targets = chosen ?? publishedTargets(report);
+  const isWhole = publishedTargets(report).every((target) => targets.includes(target));
+  const claims = report.claims.filter(
+    (claim) => isWhole || targetsBehind(report, claim).some((target) => targets.includes(target)),
+  );
   const byCode = Map.groupBy(gapsOf(claims, targets), ({ reason }) => reason.code);
-  if (byCode.size === 0) return paragraph('No claim or scenario is blocked.');
+  if (byCode.size === 0)
+    return paragraph(
+      isWhole ? 'No claim or scenario is blocked.' : 'No scenario of these targets is blocked.',
+    );
+  // Chosen targets share their page with something else.
+  const room = (chosen ? pageBytes / 2 : pageBytes - 30_000) / Math.max(2, byCode.size);
   return reasonCodes.map((code) => {
     const found = byCode.get(code);
-    return found && reasonSection(context, code, found, pageBytes / Math.max(2, byCode.size));
+    return found && reasonSection(context, code, found, room);
   });
 }

@@ -65,7 +65,7 @@ export function interop(context: ViewContext, targets: readonly TargetReport[]):
     const peers = table(
       'interop',
       area || 'Peers',
-      ['Peer', 'What is checked', 'Where it ran', 'Result'],
+      ['Peer', 'What is checked', 'Where it runs', 'Result'],
       rows,
     );
     return box(

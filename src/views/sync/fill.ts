@@ -70,8 +70,7 @@ function essence(markdown: string): string[] {
     line
       .replace(/\\(?=\W|_)/g, '')
       .replace(/-{3,}/g, '---')
-      .replace(/\s+/g, ' ')
-      .trim();
+      .replace(/\s+/g, '');
   return markdown.split('\n').map(plain).filter(Boolean);
 }
 
@@ -83,9 +82,7 @@ function fits(line: string, pattern: string): boolean {
   return parts.every((part, index) => {
     const start = index === parts.length - 1 ? line.length - part.length : line.indexOf(part, at);
     const isMatch =
-      start >= at &&
-      line.startsWith(part, start) &&
-      !/\b(?:passed|failed|blocked)\b/i.test(line.slice(at, start));
+      start >= at && line.startsWith(part, start) && !/passed|failed|blocked/i.test(line.slice(at, start));
     at = start + part.length;
     return isMatch;
   });
