@@ -49,6 +49,14 @@ function prepareEnvironment(command: Command): void {
 }
 
 export async function openApp(project: Project, command: Command): Promise<App> {
+  const [mark] = /[#?]/.exec(project.root) ?? [];
+  if (mark) {
+    const hint = 'Rename the folder, or build from a copy elsewhere.';
+    throw new InputError({
+      message: `Astro cannot work in a path with "${mark}", such as ${project.root}`,
+      hint,
+    });
+  }
   prepareEnvironment(command);
   const scratch = mkdtempSync(join(scratchFolder(project), `${command}-`));
   process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));

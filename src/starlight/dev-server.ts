@@ -14,7 +14,8 @@ export function serveFiles(server: Server, site: Site): void {
   server.middlewares.use((request, response, next) => {
     const { pathname } = new URL(request.originalUrl ?? '/', 'http://localhost');
     const path = decodeURI(pathname).slice(site.context.address.base.length);
-    const type = lookup(path);
+    // Vite's own modules start with "@".
+    const type = !path.startsWith('@') && lookup(path);
     const isTaken = site.astro.routes.has(path) || existsSync(join(server.config.publicDir, path));
     const file = type && !isTaken && filesOf(site).find((file) => file.path === path);
     if (!file) return next();
@@ -46,9 +47,15 @@ export function watchSite(server: Server, site: Site, { reload, restartFile, log
     }
   }
 
-  server.watcher.add(inputs).on('all', (_event, path) => {
-    if (!inputs.some((input) => `${path}${sep}`.startsWith(input + sep)) && !/\.mdx?$/.test(path)) return;
+  function compareSoon(): void {
     clearTimeout(timer);
     timer = setTimeout(compare, 100).unref();
+  }
+
+  server.watcher.add(inputs).on('all', (_event, path) => {
+    if (!inputs.some((input) => `${path}${sep}`.startsWith(input + sep)) && !/\.mdx?$/.test(path)) return;
+    compareSoon();
   });
+  // What changed during a restart raised no event.
+  server.httpServer?.once('listening', compareSoon);
 }

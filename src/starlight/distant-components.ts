@@ -10,7 +10,7 @@ export function distantComponents(): VitePlugin {
     name: 'starlight-verdicts:distant-components',
     load: {
       order: 'pre',
-      filter: { id: /^\/.*\.astro\?astro&/ },
+      filter: { id: /^\/.*\.astro\?(?:.*&)?astro&/ },
       handler(id, options) {
         const load = this.environment.plugins.find(({ name }) => name === 'astro:build')?.load;
         if (typeof load !== 'object' || !existsSync(id.slice(0, id.lastIndexOf('?')))) return undefined;

@@ -46,7 +46,8 @@ async function loadWritten(context: LoaderContext, site: Site): Promise<void> {
 
 async function loadGenerated(context: LoaderContext, site: Site, page: GeneratedPage): Promise<void> {
   const id = page.slug || 'index';
-  if (context.store.has(id) || site.astro.routes.has(page.slug)) return;
+  const written = context.store.get(id);
+  if ((written && !written.data.draft) || site.astro.routes.has(page.slug)) return;
   const path = join(site.content.folder, `${page.name}.md`);
   // The long pages are rendered as they are written, and stay out of Astro's store and bundle.
   // An adapter or a worker thread may render where the Report is out of reach.

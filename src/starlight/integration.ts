@@ -60,8 +60,8 @@ export function integration({ site, reload, wrapped }: Wiring): AstroIntegration
       'astro:build:start'() {
         if (!site.astro.docs) throw new InputError(noLoader);
       },
-      'astro:build:generated'({ dir, logger }) {
-        writeSiteFiles(fileURLToPath(dir), site, logger);
+      'astro:build:generated'({ dir }) {
+        writeSiteFiles(fileURLToPath(dir), site);
         if (isPreview) makeRelative(fileURLToPath(dir), site.context.address.base);
       },
     },

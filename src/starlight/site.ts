@@ -1,6 +1,8 @@
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import type { DataStore } from 'astro/loaders';
 import { sha256 } from '../model/names.ts';
-import { collecting, throwIfAny, type Problem } from '../model/problem.ts';
+import { collecting, formatProblem, InputError } from '../model/problem.ts';
 import type { Project } from '../model/project.ts';
 import { loadHistory } from '../project/history.ts';
 import { loadProject } from '../project/load.ts';
@@ -12,7 +14,7 @@ import type { GeneratedPage, SiteAddress, ViewContext } from '../views/types.ts'
 import { usesDirective } from './directives.ts';
 import { headLinks, mirrorBody } from './mirrors.ts';
 import { shared } from './shared.ts';
-import { contentPage, pageName, pagePattern, readPages, type ContentPage } from './written.ts';
+import { contentPages, pageName, pagePattern, readPages, type ContentPage } from './written.ts';
 
 export interface SiteSettings {
   /** The folder that holds `verdicts.yaml`. */
@@ -57,37 +59,40 @@ async function loadContext(project: Project, address: SiteAddress): Promise<View
 }
 
 function digestOf(project: Project, context: ViewContext, pages: unknown): string {
-  // A target's scenarios are the bulk of a Report, and follow from its run's id, the config and the baseline.
-  const targets = context.report.targets.map((target) => ({ ...target, scenarios: undefined }));
+  // Scenarios are the bulk of a Report. The rest of each follows from the run's id, the settings and the version.
+  const targets = context.report.targets.map((target) => ({
+    ...target,
+    scenarios: target.scenarios.map(({ verdict }) => verdict[0]).join(''),
+  }));
+  const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
   const brief = { ...context, report: { ...context.report, targets } };
-  return sha256(JSON.stringify([brief, project.config, pages, import.meta.url]));
+  return sha256(JSON.stringify([brief, project.config, pages, version]));
 }
 
 export async function loadSite({ root, source, address, mirrorAll, isDev }: SiteSettings): Promise<Site> {
   const project = shared.request.project ?? (await loadProject(root));
   const folder = project.dirs.content;
-  const problems: Problem[] = await guardProject(project);
+  const problems = await guardProject(project);
   const context = await collecting(problems, () => loadContext(project, address));
 
   const hostFiles = readPages(root, source, '**/*.{md,mdx}');
-  const hostPaths = new Set(hostFiles.map(({ path }) => path));
-  const pages: ContentPage[] = [];
-  for (const file of readPages(root, folder).filter(({ path }) => !hostPaths.has(path))) {
-    const page = await collecting(problems, () => contentPage(file, folder));
-    if (page && (isDev || !page.frontmatter.draft)) pages.push(page);
-  }
   const guests = hostFiles.filter(usesDirective);
   for (const { file, source } of guests) {
     const { guardProse } = await import('../views/prose/index.ts');
     for (const problem of guardProse(source, { file, config: project.config.prose })) problems.push(problem);
   }
+  const pages = await contentPages(
+    project,
+    { docs: join(source, 'content/docs'), withDrafts: isDev },
+    problems,
+  );
   // Expanding now finds every bad directive at once, and before Astro has written anything.
   for (const page of [...pages, ...guests]) {
     if (context) await collecting(problems, () => mirrorBody(page, '', context));
   }
-  throwIfAny([...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()]);
-
-  if (!context) throw new Error('The Report failed to load without a problem.');
+  if (!context || problems.length > 0) {
+    throw new InputError([...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()]);
+  }
 
   const builtIn = generatedPages(context);
   const replaced = new Set(pages.map(({ name }) => name));

@@ -1,12 +1,14 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
-import { relative } from 'node:path';
 import { parseFrontmatter } from 'astro/markdown';
 import { slug as slugify } from 'github-slugger';
 import { globSync } from 'tinyglobby';
 import { z } from 'zod';
 import { describeIssues } from '../model/issues.ts';
-import { InputError } from '../model/problem.ts';
+import { safeName } from '../model/names.ts';
+import { collecting, InputError, type Problem } from '../model/problem.ts';
+import type { Project } from '../model/project.ts';
+import { isWithin, pathFrom } from '../project/paths.ts';
 
 export const pagePattern = '**/[^_]*.{md,mdx}';
 
@@ -37,7 +39,7 @@ export function readPages(root: string, folder: string, pattern = pagePattern): 
     .sort()
     .map((path) => ({
       path,
-      file: relative(root, path).replaceAll('\\', '/'),
+      file: pathFrom(root, path),
       source: readFileSync(path, 'utf8'),
     }));
 }
@@ -52,14 +54,17 @@ export function splitPage({ file, source }: PageFile): { frontmatter: unknown; c
   }
 }
 
-/** The route that Starlight would give to the file at `entry`, a path from its collection's folder. */
+/** A plain name stays as it is, since a generated page may be called `server@2025-11-25`. */
+const segmentOf = (name: string) => (safeName(name) === name ? name : slugify(name));
+
+/** The route of the file at `entry`, a path from its collection's folder. */
 export function pageName(entry: string, slug?: unknown): string {
   const segments = entry.replace(/\.mdx?$/, '').split(/[\\/]/);
-  const route = typeof slug === 'string' ? slug : segments.map((segment) => slugify(segment)).join('/');
+  const route = typeof slug === 'string' ? slug : segments.map(segmentOf).join('/');
   return route.replace(/^\/+|\/+$/g, '').replace(/\/index$/, '') || 'index';
 }
 
-export function contentPage(page: PageFile, folder: string): ContentPage {
+function contentPage(page: PageFile, folder: string): ContentPage {
   const { path, file } = page;
   if (!isUtf8(readFileSync(path))) {
     throw new InputError({ file, message: 'is not in UTF-8', hint: 'Astro reads only UTF-8. Save it so.' });
@@ -67,7 +72,7 @@ export function contentPage(page: PageFile, folder: string): ContentPage {
   const { frontmatter } = splitPage(page);
   const parsed = frontmatterSchema.safeParse(frontmatter);
   if (parsed.success) {
-    return { ...page, name: pageName(relative(folder, path), parsed.data.slug), frontmatter: parsed.data };
+    return { ...page, name: pageName(pathFrom(folder, path), parsed.data.slug), frontmatter: parsed.data };
   }
   throw new InputError(
     describeIssues(parsed.error, frontmatter).map(({ message }) => ({
@@ -77,4 +82,28 @@ export function contentPage(page: PageFile, folder: string): ContentPage {
       hint: 'A page starts with three lines such as "---", "title: About" and "---".',
     })),
   );
+}
+
+/** The sound pages of `content/`, less those in the Astro site's own `docs`. The rest become `problems`. */
+export async function contentPages(
+  { root, dirs }: Project,
+  { docs, withDrafts }: { docs: string; withDrafts: boolean },
+  problems: Problem[],
+): Promise<ContentPage[]> {
+  const pages = new Map<string, ContentPage>();
+  for (const file of readPages(root, dirs.content).filter(
+    ({ file }) => !isWithin(file, pathFrom(root, docs)),
+  )) {
+    const page = await collecting(problems, () => contentPage(file, dirs.content));
+    if (!page || (page.frontmatter.draft && !withDrafts)) continue;
+    const twin = pages.get(page.name);
+    if (twin)
+      problems.push({
+        file: page.file,
+        message: `has the same address as ${twin.file}`,
+        hint: 'Rename one of them.',
+      });
+    else pages.set(page.name, page);
+  }
+  return [...pages.values()];
 }

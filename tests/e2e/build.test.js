@@ -85,6 +85,7 @@ describe('a project with pages of its own', () => {
       ),
       'content/conformance.md': page('Our method', 'Written by us.\n\n::provenance{target=unit}'),
       'content/draft.md': page('Draft', 'Zeppelin draft.', 'draft: true\n'),
+      'content/data.md': page('Draft', 'Zeppelin draft of a generated page.', 'draft: true\n'),
       'content/_partial.md': 'Zeppelin partial.',
     });
     project.claims(claims);
@@ -156,6 +157,7 @@ describe('a project with pages of its own', () => {
     const bad = {
       'content/typo.md': page('Typo', 'One.\n\nIt is :verdict[sumz].'),
       'content/typed.md': page('Typed', '| Feature | State |\n| --- | --- |\n| Sums | Passed |'),
+      'content/plain/index.md': page('Twin', 'Text.'),
       'content/untitled.md': '# No front matter\n',
       'content/wide.md': Buffer.from(`\uFEFF${page('Wide', 'Text.')}`, 'utf16le'),
     };
@@ -167,6 +169,7 @@ describe('a project with pages of its own', () => {
     expect(stderr).toMatch(/content\/typo\.md:7: .*"sumz"\n {2}Did you mean "sums"\?/);
     expect(stderr).toContain('content/typed.md:7: "Passed" is a typed status');
     expect(stderr).toContain('content/untitled.md:1: front matter: `title` is required');
+    expect(stderr).toContain('content/plain/index.md: has the same address as content/plain.md');
     expect(stderr).toContain('content/wide.md: is not in UTF-8');
     expect(stderr).not.toMatch(/^\s+at /m);
     expect(filesUnder(join(project.root, 'dist'))).toEqual(site);
@@ -206,14 +209,30 @@ describe('a project with pages of its own', () => {
   });
 });
 
-test('builds with no run at all, and says so', async () => {
-  const { root } = makeProject({}, { 'content/404.md': page('Lost', 'Nothing here.') });
+test('builds with no run at all, whatever else is in the folder', async () => {
+  const { root } = makeProject(
+    { targets: { unit: { format: 'junit', protocol: ['1.0'] } } },
+    {
+      'content/404.md': page('Lost', 'Nothing here.'),
+      'content/evidence/unit@1.0.md': page('Ours', '::summary'),
+      'content/rich.mdx': page(
+        'Rich',
+        "import { Steps } from '@astrojs/starlight/components';\n\n<Steps>\n1. One\n</Steps>",
+      ),
+      // The project under test has packages and settings of its own.
+      'tsconfig.json': '{ "extends": "not-installed" }',
+      'postcss.config.js': 'throw new Error()',
+      'node_modules/cookie/index.js': 'throw new Error()',
+      'node_modules/cookie/package.json': '{ "name": "cookie" }',
+    },
+  );
   const site = await buildSite(root, ['--out', 'a b/site', '--site', 'https://example.com/pr/7/']);
   expect(JSON.parse(site['status.json']).targets[0]).toMatchObject({
     verdict: 'blocked',
     reason: { code: 'not-run' },
   });
   expect(site['llms.txt']).toContain('(https://example.com/pr/7/index.md)');
+  expect(site['evidence/unit@1.0.md']).toMatch(/^# Ours/);
   expect(site['404.html']).toContain('Nothing here.');
   expect(brokenLinks(site, '/pr/7/')).toEqual([]);
 });

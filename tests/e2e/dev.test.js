@@ -1,7 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { setTimeout } from 'node:timers/promises';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { freePort } from '../../src/run/subject.ts';
+import { launchBrowser, openTab } from '../support/browser.js';
 import { verdicts } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { page, textOf } from '../support/site.js';
@@ -17,7 +19,8 @@ const shown = (path) => eventually(async () => textOf(await get(path)));
 
 beforeAll(async () => {
   project = makeProject(settings, {
-    'content/plain.md': page('Plain', 'Sums are :verdict[sums].'),
+    'content/plain.md': page('Plain', 'Sums are :verdict[sums].\n\n![Dot](./dot.svg)'),
+    'content/dot.svg': '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"/>',
     'content/rich.mdx': page('Rich', 'Sums are :verdict[sums].'),
   });
   project.claims([sums]);
@@ -42,6 +45,27 @@ test('a new run changes generated pages, written pages and files', async () => {
   await shown('evidence/unit/').toContain('1 failed');
   expect(await get('plain.md')).toMatch(/Sums are\W+failed/i);
   expect(JSON.parse(await get('status.json')).claims[0].verdict).toBe('failed');
+});
+
+test('the last of several runs in quick succession is the one that is shown', async () => {
+  for (let count = 2; count <= 9; count++) {
+    await project.record(Object.fromEntries(Array.from({ length: count }, (_, id) => [`t${id}`, 'pass'])));
+    await setTimeout(170);
+  }
+  await shown('evidence/unit/').toContain('9 passed');
+  await shown('rich/').toMatch(/Sums are\W+passed/i);
+});
+
+test('a browser gets every script, style and image', async () => {
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const { tab, troubles } = await openTab(browser, new URL('/', address).href);
+  await tab.goto(`${address}plain/`);
+  await tab.waitForFunction(() => customElements.get('starlight-theme-select'));
+  expect(
+    await tab.getByAltText('Dot').evaluate((image) => image.decode().then(() => image.naturalWidth)),
+  ).toBe(8);
+  expect(troubles).toEqual([]);
 });
 
 test('claims, settings and pages are followed', async () => {

@@ -22,7 +22,8 @@ let tarball, gitUrl, packed;
 async function shell(cwd, script, { bin, ...variables } = {}) {
   const path = process.env.PATH.split(delimiter).filter((folder) => !folder.includes('node_modules'));
   const inherited = Object.entries(process.env).filter(
-    ([key]) => !/^(?:npm_(?:package|config_(?:local_)?prefix)|NODE_ENV|BASE_URL|MODE|NODE_PATH|VITEST)/.test(key),
+    ([key]) =>
+      !/^(?:npm_(?:package|config_(?:local_)?prefix)|NODE_ENV|BASE_URL|MODE|NODE_PATH|VITEST)/.test(key),
   );
   const env = {
     ...Object.fromEntries(inherited),

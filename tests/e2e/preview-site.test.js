@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { execaSync } from 'execa';
-import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
+import { launchBrowser, openTab } from '../support/browser.js';
 import { commitAll } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { brokenLinks, buildSite, page, serveFolder } from '../support/site.js';
@@ -26,15 +25,9 @@ test('one preview build works under any path, search included, and asks no other
   expect(site['a/b.md']).toContain('<a href="/status/x">');
 
   const server = await serveFolder(join(project.root, 'dist'), '/any/where/');
-  const browser = await chromium.launch({ executablePath: execaSync('which', ['chromium']).stdout });
+  const browser = await launchBrowser();
   onTestFinished(() => Promise.all([browser.close(), server.close()]));
-  const tab = await browser.newPage();
-  const strays = [];
-  await tab.route(
-    (url) => !url.href.startsWith(server.url),
-    (route) => strays.push(route.request().url()) && route.abort(),
-  );
-  tab.on('response', (response) => response.ok() || strays.push(response.url()));
+  const { tab, troubles } = await openTab(browser, server.url);
   await tab.goto(`${server.url}evidence/unit/`);
   await tab.getByRole('button', { name: 'Search' }).click();
   await tab.locator('.pagefind-ui__search-input').fill('abacus');
@@ -42,5 +35,5 @@ test('one preview build works under any path, search included, and asks no other
   await tab.waitForURL(`${server.url}a/b/`);
   await tab.getByRole('link', { name: 'See what changed' }).click();
   await tab.waitForURL(`${server.url}changes/`);
-  expect(strays).toEqual([]);
+  expect(troubles).toEqual([]);
 });

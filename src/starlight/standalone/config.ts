@@ -8,11 +8,13 @@ import { InputError } from '../../model/problem.ts';
 import type { Project } from '../../model/project.ts';
 import { loadProject } from '../../project/load.ts';
 import { siteAndBase } from '../address.ts';
+import { ownFile } from '../own-file.ts';
 import { verdicts } from '../plugin.ts';
 import { shared } from '../shared.ts';
 import { verdictsSidebarItems } from '../sidebar.ts';
 import { readPages } from '../written.ts';
 import { externalsByPath } from './externals.ts';
+import { peerFolders } from './peers.ts';
 
 function accentStyles({ accent, accentDark }: Config['colors']): string {
   const mix = (colour: string, other: string, share: number) =>
@@ -50,6 +52,7 @@ export async function standaloneConfig(
   const pages = readPages(root, project.dirs.content, '**/*.{md,mdx}');
   const hasMdx = isDev || pages.some(({ path }) => path.endsWith('.mdx'));
   const hasCode = hasMdx || pages.some(({ source }) => /```|~~~/.test(source));
+  const logo = logoOf(project);
   const styles = accentStyles(colors);
   return {
     ...(site && siteAndBase(site)),
@@ -64,8 +67,9 @@ export async function standaloneConfig(
       starlight({
         title,
         description,
-        logo: logoOf(project),
-        expressiveCode: hasCode,
+        logo,
+        // It puts the root's path in single quotes, unescaped. Without it, Astro highlights the code.
+        expressiveCode: hasCode && !scratch.includes("'"),
         head: styles ? [{ tag: 'style', content: styles }] : [],
         sidebar: [verdictsSidebarItems],
         plugins: [verdicts({ prefix: '', root })],
@@ -77,9 +81,20 @@ export async function standaloneConfig(
     vite: {
       cacheDir: join(scratch, 'cache/vite'),
       plugins: [externalsByPath()],
+      server: {
+        fs: {
+          allow: [
+            scratch,
+            project.dirs.content,
+            logo?.src ?? [],
+            ownFile('..'),
+            ...peerFolders.values(),
+          ].flat(),
+        },
+      },
       css: { postcss: {} },
       // An import that a build left external would be looked up in the packages of the project under test.
-      resolve: { noExternal: isDev ? [/astro/] : true, dedupe: ['@astrojs/starlight'] },
+      resolve: { noExternal: isDev ? [/astro/] : true, tsconfigPaths: false, dedupe: ['@astrojs/starlight'] },
     },
   };
 }

@@ -1,17 +1,16 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { findPackageJSON } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { docsSchema } from '@astrojs/starlight/schema';
 import { defineCollection } from 'astro/content/config';
 import { verdictsLoader } from '../docs-loader.ts';
 import { shared, sharedKey } from '../shared.ts';
 import { standaloneConfig } from './config.ts';
+import { peerFolders } from './peers.ts';
 
 /** Makes the empty folder `scratch` an Astro project for the Verdicts project in `root`. */
 export function scaffold(root: string, scratch: string, isDev: boolean): void {
   mkdirSync(join(scratch, 'node_modules/@astrojs'), { recursive: true });
-  for (const name of ['astro', '@astrojs/starlight']) {
-    const folder = dirname(findPackageJSON(name, import.meta.url) ?? '');
+  for (const [name, folder] of peerFolders) {
     symlinkSync(folder, join(scratch, 'node_modules', name), 'junction');
   }
   mkdirSync(join(scratch, 'src'));
