@@ -49,13 +49,13 @@ export function unearnedSuccess(scenario: string, check: CheckFact, run: ClientR
   return crashOf(scenario, run) && block('inconclusive', `The client then ${ending(run.exit)}.`);
 }
 
-/** The suite accepts a client that asks for an older version than the one under test. */
-export function olderVersion(
+/** The suite accepts a client that asks for another version than the one under test. */
+export function otherVersion(
   checks: ScenarioFact['checks'],
   protocol: string | undefined,
 ): Correction | undefined {
   const sent = checks.find(({ outcome, details }) => outcome === 'success' && details?.protocolVersionSent)
     ?.details?.protocolVersionSent;
-  if (typeof sent !== 'string' || !protocol || sent >= protocol) return undefined;
+  if (typeof sent !== 'string' || !protocol || sent === protocol) return undefined;
   return block('version-not-served', `The client asked for version ${sent} instead.`);
 }

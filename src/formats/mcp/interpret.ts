@@ -1,7 +1,7 @@
 import type { CheckFact, CheckFinding, Facts, ScenarioFact, ScenarioFinding } from '../../model/facts.ts';
 import { InputError } from '../../model/problem.ts';
 import type { Provenance } from '../../model/run.ts';
-import { crashOf, missedClient, olderVersion, unearnedSuccess } from './client-rules.ts';
+import { crashOf, missedClient, otherVersion, unearnedSuccess } from './client-rules.ts';
 import { companionsOf } from './companions.ts';
 import { fileRule, optionalPart, unreached } from './file-rules.ts';
 import { groupOf } from './groups.ts';
@@ -54,7 +54,7 @@ function unwitnessedRules(scenario: ScenarioFact, all: ScenarioFact[], { protoco
   const connection = unreached(scenario);
   const plainCall = 'tools-call-simple-text';
   return {
-    whole: olderVersion(scenario.checks, protocol),
+    whole: otherVersion(scenario.checks, protocol),
     each: (check) => connection(check) ?? optionalPart(check, scenario),
     // An error proves little from a server on which even the plainest call gives one.
     companions: ({ id }) =>
@@ -93,7 +93,7 @@ function observationsOf({ observations }: Facts): Observations | undefined {
 export function interpret(facts: Facts, run: Run): ScenarioFinding[] {
   const seen = observationsOf(facts);
   const set = requirementSet(run.role, run.protocol);
-  const version = olderVersion(
+  const version = otherVersion(
     facts.scenarios.find(({ id }) => id === 'initialize')?.checks ?? [],
     run.protocol,
   );

@@ -1,7 +1,7 @@
 import { clip } from '../../formats/files.ts';
 import { valueAt } from '../../formats/json-file.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
-import { longestTimer } from '../process.ts';
+import { limited, longestTimer } from '../process.ts';
 import {
   call,
   clientCapabilities,
@@ -29,10 +29,7 @@ export interface Greeting {
 const maxRedirects = 5;
 
 export function within({ limit, signal }: Patience): AbortSignal {
-  // Held by its timer: one made by `AbortSignal.timeout` can be collected inside `any`, and never fire.
-  const timeout = new AbortController();
-  setTimeout(() => timeout.abort(), Math.min(limit, longestTimer)).unref();
-  return AbortSignal.any([signal, timeout.signal]);
+  return limited(signal, limit);
 }
 
 export function opening(protocol: string): Call {

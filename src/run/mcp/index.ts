@@ -42,11 +42,11 @@ export const runMcp: Runner = async (context) => {
   const plan = await planRun(context, build, protocol);
   if (plan.launches.length === 0) {
     const detail = `This build of the suite has no such ${target.role} scenario for version ${protocol}.`;
-    return finish(nothingYet(plan, protocol), { blocked: { code: 'no-suite', detail } });
+    return finish(nothingYet(plan), { blocked: { code: 'no-suite', detail } });
   }
 
   const leg = command ? clientLeg(context, command) : await serverLeg(context, build, protocol);
-  if ('blocked' in leg) return finish(nothingYet(plan, protocol), leg, ofSubject(leg));
+  if ('blocked' in leg) return finish(nothingYet(plan), leg, ofSubject(leg));
   try {
     known.subject = leg.subject;
     const { findings, exit, subjectTrouble, suiteTrouble } = await runLaunches(

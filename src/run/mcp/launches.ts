@@ -1,6 +1,4 @@
-import type { ScenarioFact } from '../../model/facts.ts';
 import type { Exit } from '../../model/run.ts';
-import type { RecordedReason } from '../../model/verdict.ts';
 import { describeExit } from '../exit.ts';
 import type { RunContext } from '../runner.ts';
 import type { AbsentSubject } from '../subject.ts';
@@ -26,17 +24,11 @@ export interface Outcome {
   suiteTrouble?: AbsentSubject;
 }
 
-export function nothingYet({ scenarios, inapplicable }: Plan, protocol: string): Findings {
-  const blocked: RecordedReason = {
-    code: 'not-applicable',
-    detail: `The scenario is not for version ${protocol}.`,
+export function nothingYet({ scenarios, unrunnable }: Plan): Findings {
+  return {
+    scenarios: scenarios.map((id) => ({ id, checks: [], blocked: unrunnable.get(id) })),
+    evidence: [],
   };
-  const empty = (id: string): ScenarioFact => ({
-    id,
-    checks: [],
-    blocked: inapplicable.includes(id) ? blocked : undefined,
-  });
-  return { scenarios: scenarios.map(empty), evidence: [] };
 }
 
 /** Runs each failed scenario again, alone. */
@@ -58,8 +50,8 @@ async function retryFailures({ context, build, protocol, leg }: Setting, first: 
 }
 
 export async function runLaunches(setting: Setting, plan: Plan): Promise<Outcome> {
-  const { context, build, protocol, leg } = setting;
-  const outcome: Outcome = { findings: nothingYet(plan, protocol) };
+  const { context, build, leg } = setting;
+  const outcome: Outcome = { findings: nothingYet(plan) };
   for (const launch of plan.launches) {
     if (leg.hookup.signal.aborted) break;
     const { scenarios } = launch;

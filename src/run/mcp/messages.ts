@@ -34,6 +34,10 @@ export function parseMessage(text: string): Message | undefined {
   }
 }
 
+export function withParams(message: Message, params: object): Message {
+  return { ...message, params: { ...(message.params as object), ...params } };
+}
+
 export function isResponse(message: Message): boolean {
   return message.method === undefined && (message.result !== undefined || message.error !== undefined);
 }

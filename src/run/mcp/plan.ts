@@ -1,6 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { requirementSet } from '../../formats/mcp/requirements.ts';
 import { programIn } from '../../formats/mcp/suite.ts';
+import type { RecordedReason } from '../../model/verdict.ts';
 import { startProcess } from '../process.ts';
 import type { RunContext } from '../runner.ts';
 import { ownEnvironment, type Build } from './install.ts';
@@ -15,8 +16,8 @@ export interface Plan {
   scenarios: string[];
   /** As few as can be, since each process costs as much as a dozen scenarios. */
   launches: Launch[];
-  /** Listed by the target, and not meant for its protocol version by this build. */
-  inapplicable: string[];
+  /** Why a scenario that the target lists cannot be run. */
+  unrunnable: Map<string, RecordedReason>;
 }
 
 /** The build's scenarios for the role, each with the versions that it is for. */
@@ -57,9 +58,13 @@ export async function planRun(context: RunContext, build: Build, protocol: strin
     { args, scenarios: scenarios.filter((id) => batch.includes(id)) },
     ...others.filter((id) => hasTag(id, 'extension')).map((id) => launchAlone(id, protocol, build)),
   ];
+  const whyNot = (id: string): RecordedReason =>
+    offered.has(id)
+      ? { code: 'not-applicable', detail: `The scenario is not for version ${protocol}.` }
+      : { code: 'no-suite', detail: 'This build of the suite has no such scenario.' };
   return {
     scenarios,
     launches: launches.filter((launch) => launch.scenarios.length > 0),
-    inapplicable: others.filter((id) => offered.has(id) && !hasTag(id, 'extension')),
+    unrunnable: new Map(others.filter((id) => !hasTag(id, 'extension')).map((id) => [id, whyNot(id)])),
   };
 }

@@ -9,7 +9,7 @@ export interface Exchange {
   /** Sent back in place of asking the server. */
   reply?: object;
   /** Sent on in place of the suite's own body, with a name in `Mcp-Name` replaced to match. */
-  substitute?: { body: object; name: string; by: string };
+  substitute?: { body: object; renamed?: { from: string; to: string } };
   onStatus?(status: number): void;
   onMessage?(message: Message): void;
   /** `ended` and `broken` are the server's doing; `abandoned` is the suite's. */
@@ -44,7 +44,8 @@ export async function startProxy(
       if (name === 'origin') return value === listener.url.origin ? endpoint.url.origin : value;
       if (name !== 'mcp-name') return value;
       const padded = paddedNames.get(request.socket) ?? value;
-      return substitute && value === substitute.name ? padded.replace(value, substitute.by) : padded;
+      const renamed = substitute?.renamed;
+      return value === renamed?.from ? padded.replace(value, renamed.to) : padded;
     };
     const kept = headersOf(request).filter(([name]) => name.toLowerCase() !== 'content-length');
     return Object.fromEntries(kept.map(([name, value]) => [name, rewrite(name.toLowerCase(), value)]));

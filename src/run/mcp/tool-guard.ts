@@ -1,7 +1,7 @@
 import { schemaTool } from '../../formats/mcp/server-rules.ts';
 import { fits } from '../../model/pattern.ts';
 import type { Build } from './install.ts';
-import { textAt, type Message } from './messages.ts';
+import { textAt, withParams, type Message } from './messages.ts';
 import { absentName, type Profile } from './probe.ts';
 import type { Exchange } from './proxy.ts';
 
@@ -20,8 +20,8 @@ export function toolGuard({ tools }: Profile, fixtures: Set<string>, allowed: st
     if (fixtures.has(name) || allowed.some((pattern) => fits(pattern, name))) return {};
     if (tools && !tools.includes(name)) {
       // A tool may exist without being listed. Under another name, the suite still gets the server's own refusal.
-      const body = { ...message, params: { ...(message.params as object), name: absentName } };
-      return { substitute: { body, name, by: absentName } };
+      const body = withParams(message, { name: absentName });
+      return { substitute: { body, renamed: { from: name, to: absentName } } };
     }
     const error = {
       code: -32603,

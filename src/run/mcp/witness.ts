@@ -3,9 +3,9 @@ import type { Traffic } from '../../formats/mcp/observations.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
 import type { Endpoint } from './endpoint.ts';
 import { absence, type Patience } from './handshake.ts';
-import { isResponse, isStateless, parseMessage, textAt } from './messages.ts';
+import { isResponse, isStateless, parseMessage, textAt, withParams, type Message } from './messages.ts';
 import type { Profile } from './probe.ts';
-import { startProxy, type Inspect } from './proxy.ts';
+import { startProxy, type Exchange, type Inspect } from './proxy.ts';
 import type { ToolGuard } from './tool-guard.ts';
 import { answerIn, noteworthy, requestOf } from './traffic.ts';
 
@@ -31,6 +31,13 @@ export interface Witness {
 const lateAfter = 500;
 const suspectAfter = 2000;
 const suspectStatuses = [401, 502, 503, 504];
+
+/** The suite asks for 2025-11-25 even when an older version is under test, and most servers would agree. */
+function askingFor(protocol: string, message: Message): Pick<Exchange, 'substitute'> {
+  const asked = message.method === 'initialize' ? textAt(message, 'params', 'protocolVersion') : undefined;
+  if (!asked || asked <= protocol) return {};
+  return { substitute: { body: withParams(message, { protocolVersion: protocol }) } };
+}
 
 /** Stands between suite and server. The suite runs a server's scenarios in turn, so each request has its scenario. */
 export async function startWitness(options: WitnessOptions): Promise<Witness> {
@@ -90,6 +97,7 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
 
     return {
       ...guarded,
+      ...askingFor(endpoint.protocol, message),
       onStatus(status) {
         hasBegun = true;
         if (waited() > lateAfter) request.late = true;

@@ -19,6 +19,11 @@ describe('retries and lists', () => {
         protocol: '2026-07-28',
         scenarios: ['tools-list', 'ping', 'sep-2640-skills-manifest'],
       }),
+      older: server({
+        protocol: '2025-06-18',
+        start: node('examples/mcp-server/http.js'),
+        scenarios: ['ping', image],
+      }),
       weak: small('', { protocol: '2026-07-28', scenarios: ['input-required-result-unsupported-methods'] }),
     }));
   });
@@ -44,6 +49,10 @@ describe('retries and lists', () => {
       'not-applicable',
       'capability-not-declared',
     ]);
+  });
+
+  test('an older version is tested on the wire, although the suite asks for a newer one', () => {
+    expect(targets.older.scenarios.map(outcome)).toEqual(['passed', 'passed']);
   });
 
   test('a weak scenario does not pass alone', () => {

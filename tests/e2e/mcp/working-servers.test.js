@@ -24,6 +24,9 @@ beforeAll(async () => {
       ],
     }),
     ordinary: server({ protocol: versions, start: node('examples/mcp-ordinary/server.js') }),
+    everything: server({
+      stdio: node('node_modules/@modelcontextprotocol/server-everything/dist/index.js', 'stdio'),
+    }),
     sdk1: server({ protocol: versions, start: subject('sdk1-server') }),
   }));
 });
@@ -122,6 +125,20 @@ describe('over stdio', () => {
       'not-applicable',
     );
   });
+});
+
+test('the suite’s tally and ours are as the documentation gives them', () => {
+  const row = ({ suiteTally, counts }) => [
+    suiteTally.scenarios.noFailure,
+    ...Object.values(counts.scenarios),
+  ];
+  const ids = ['witnessed@2025-11-25', 'ordinary@2025-11-25', 'sdk1@2025-11-25', 'everything'];
+  expect(ids.map((id) => row(targets[id]))).toEqual([
+    [30, 30, 0, 0],
+    [5, 4, 0, 26],
+    [7, 4, 0, 26],
+    [11, 8, 0, 22],
+  ]);
 });
 
 test('stored runs hold no traffic, session id or address', () => {
