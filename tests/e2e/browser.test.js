@@ -202,9 +202,9 @@ test('a matrix keeps its header and first column in view', async () => {
   const narrow = await open('comparison/', { viewport: { width: 390, height: 800 } });
   const first = narrow.getByRole('rowheader', { name: 'upload' });
   const before = await first.boundingBox();
-  expect(
-    await narrow.locator('.vd-matrix').evaluate((frame) => (frame.scrollLeft = 100) && frame.scrollLeft),
-  ).toBe(100);
+  const frame = narrow.locator('.vd-matrix');
+  await frame.evaluate((element) => element.scrollTo(100, 0));
+  expect(await frame.evaluate((element) => element.scrollLeft)).toBe(100);
   expect((await first.boundingBox()).x).toBe(before.x);
 });
 

@@ -148,8 +148,8 @@ async function openLinked(pager: HTMLElement | null): Promise<void> {
 /** Starlight's search button shows its shortcut and leaves it out of its name, which fails WCAG 2.5.3. */
 function nameSearchButton(): void {
   const button = document.querySelector('site-search > button');
-  const keys = [...(button?.querySelectorAll('kbd kbd') ?? [])].map(({ textContent }) => textContent);
-  button?.setAttribute('aria-label', [button.ariaLabel, ...keys].join(' '));
+  for (const key of button?.querySelectorAll('kbd kbd') ?? []) key.before(' ');
+  button?.setAttribute('aria-label', button.textContent.replace(/\s+/g, ' ').trim());
 }
 
 nameSearchButton();

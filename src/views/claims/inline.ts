@@ -1,6 +1,15 @@
-import type { ClaimReport, ScenarioResult, TargetReport } from '../../model/report.ts';
-import { aside, paragraph, span, strong, styled, type Blocks, type Inline } from '../document/nodes.ts';
-import { scenarioHref } from '../evidence/layout.ts';
+import { toString } from 'mdast-util-to-string';
+import type { ClaimReport, TargetReport } from '../../model/report.ts';
+import {
+  aside,
+  paragraph,
+  phrasing,
+  span,
+  strong,
+  styled,
+  type Blocks,
+  type Inline,
+} from '../document/nodes.ts';
 import { targetsBehind } from '../lookup.ts';
 import { footnote } from '../parts/paging.ts';
 import { asOf } from '../parts/stamp.ts';
@@ -10,20 +19,17 @@ import type { ViewContext } from '../types.ts';
 import { claimHref } from './capabilities.ts';
 import { exceptText } from './evidence.ts';
 
+/** A sentence has no room for the date, so a verdict in one has it as a tooltip. */
+export function dated(context: ViewContext, targets: TargetReport[], verdict: Inline): Inline {
+  return styled(span(undefined, verdict), { title: toString(phrasing(asOf(context, targets))) || undefined });
+}
+
 export function claimVerdict(context: ViewContext, claim: ClaimReport): Inline {
   const except = exceptText(claim);
   return [
     verdictPhrase(claim, claimHref(context, claim.id)),
     except && [' ', span('vd-except', ['(', except, ')'])],
   ];
-}
-
-export function scenarioVerdict(
-  context: ViewContext,
-  target: TargetReport,
-  scenario: ScenarioResult,
-): Inline {
-  return verdictPhrase(scenario, scenarioHref(context, target.id, scenario.id));
 }
 
 /** What stands above prose that rests on a claim, or in its place while the claim does not pass. */

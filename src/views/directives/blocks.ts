@@ -1,7 +1,7 @@
 import type { TargetReport } from '../../model/report.ts';
 import { capabilities } from '../claims/capabilities.ts';
 import { labels, requires } from '../claims/requires.ts';
-import { blocks, box, heading, type Blocks } from '../document/nodes.ts';
+import { blocks, box, heading, paragraph, type Blocks } from '../document/nodes.ts';
 import { runFiles } from '../evidence/downloads.ts';
 import { provenance } from '../evidence/provenance.ts';
 import { reproduce } from '../evidence/reproduce.ts';
@@ -67,6 +67,7 @@ function groupOf(call: Call): string | undefined {
 }
 
 export const blockDirectives: Record<string, BlockDirective> = {
+  description: ofProject(({ description }) => description && paragraph(description)),
   totals: ofProject(totals),
   overview: ofTargets(overview),
   claims: ofProject(claimList),

@@ -1,37 +1,44 @@
 import { suggest } from '../../model/problem.ts';
-import { blocked, type Tally } from '../../model/verdict.ts';
-import { claimVerdict, scenarioVerdict } from '../claims/inline.ts';
+import type { TargetReport } from '../../model/report.ts';
+import { blocked, type Tally, type Verdict } from '../../model/verdict.ts';
+import { claimVerdict, dated } from '../claims/inline.ts';
 import type { Inline } from '../document/nodes.ts';
-import { targetHref } from '../links.ts';
-import { publishedTargets, scenariosById } from '../lookup.ts';
+import { scenarioHref } from '../evidence/layout.ts';
+import { publishedTargets, scenariosById, targetsBehind } from '../lookup.ts';
 import { verdictPhrase, verdictWords } from '../parts/verdict.ts';
 import { number, tallyOf, total } from '../parts/words.ts';
 import { chosenTargets, claimOf, oneOf, oneTarget, refuse, type Call } from './arguments.ts';
 
+function resultOf(call: Call, target: TargetReport, id: string): Verdict {
+  const scenarios = scenariosById(target);
+  const scenario = scenarios.get(id);
+  if (scenario) return scenario;
+  // With no list, a wrong id cannot be told from a result that the run lost, which must not stop the build.
+  if ((target.scenarioSet ?? 'open') === 'open') return blocked('not-run', 'The run holds no such result.');
+  return refuse(
+    call,
+    `names "${id}", which is no scenario of ${target.id}`,
+    suggest(id, [...scenarios.keys()]),
+  );
+}
+
 export function verdict(call: Call): Inline {
   const { context, label, attributes } = call;
-  const { id, target: reference, scenario: scenarioId } = attributes;
-  if (reference === undefined && scenarioId === undefined) return claimVerdict(context, claimOf(call));
-  if (label || id)
+  const { id, target: reference, scenario } = attributes;
+  if (reference === undefined && scenario === undefined) {
+    const claim = claimOf(call);
+    return dated(context, targetsBehind(context.report, claim), claimVerdict(context, claim));
+  }
+  if (label || id) {
     refuse(
       call,
       'names both a claim and a result',
       'Write `:verdict[claim]` or `:verdict{target=… scenario=…}`.',
     );
-  const target = oneTarget(call);
-  if (scenarioId === undefined) return verdictPhrase(target, targetHref(context, target.id));
-  const scenarios = scenariosById(target);
-  const scenario = scenarios.get(scenarioId);
-  if (scenario) return scenarioVerdict(context, target, scenario);
-  // With no list, a wrong id cannot be told from a result that the run lost, which must not stop the build.
-  if ((target.scenarioSet ?? 'open') === 'open') {
-    return verdictPhrase(blocked('not-run', 'The run holds no such result.'), targetHref(context, target.id));
   }
-  return refuse(
-    call,
-    `names "${scenarioId}", which is no scenario of ${target.id}`,
-    suggest(scenarioId, [...scenarios.keys()]),
-  );
+  const target = oneTarget(call);
+  const result = scenario === undefined ? target : resultOf(call, target, scenario);
+  return dated(context, [target], verdictPhrase(result, scenarioHref(context, target.id, scenario)));
 }
 
 function sum(tallies: Tally[]): Tally {

@@ -20,13 +20,13 @@ export function reproduce(context: ViewContext, targets: readonly TargetReport[]
   const [run] = runs;
   const commit = runs.every((other) => other.commit === run?.commit) ? run?.commit : undefined;
   const where = commit
-    ? ['at commit ', commitLink(context, commit, 12)]
+    ? [', at commit ', commitLink(context, commit, 12)]
     : runs.some((each) => each.commit)
-      ? 'at the commit that each target’s evidence names'
-      : 'at its present state';
+      ? ', at the commit that each target’s evidence names, where it is known'
+      : runs.length > 0 && ' (the commit that was tested is unknown)';
   const isRunnable = targets.every(({ runnable }) => runnable);
   return [
-    paragraph('In the project’s folder, ', stamp(where), ':'),
+    paragraph('In the project’s folder', stamp(where), ':'),
     codeBlock(commands(targets), 'sh'),
     footnote(
       ['The ', code('verdicts'), ' command comes from the npm package ', code('starlight-verdicts'), '.'],

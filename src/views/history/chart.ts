@@ -1,8 +1,8 @@
 import type { HistoryPoint } from '../../model/history.ts';
-import { escapeText } from '../document/html.ts';
-import type { Drawing } from '../document/nodes.ts';
+import { escapeText, toHtml } from '../document/html.ts';
+import { phrasing, type Drawing } from '../document/nodes.ts';
 import { day, minute } from '../parts/stamp.ts';
-import { verdictWords } from '../parts/verdict.ts';
+import { mark, verdictWords } from '../parts/verdict.ts';
 import { count, tallyText, total } from '../parts/words.ts';
 
 const mostBars = 120;
@@ -28,9 +28,10 @@ export function trendChart(all: HistoryPoint[]): Drawing {
   const [first, last] = [points[0], points.at(-1)].map((point) => escapeText(day(point?.startedAt ?? '')));
   const label = `Scored scenarios in ${count(points.length, 'run')}, from ${first} to ${last}. The table below has the figures.`;
   const svg = `<svg role="img" aria-label="${label}" viewBox="0 0 ${slots * 10 - 2} 100" preserveAspectRatio="none">${bars.join('')}</svg>`;
+  const key = toHtml(phrasing(verdictWords.map((word) => mark(word, word))));
   const axis = `<span class="vd-axis" aria-hidden="true" style="width:${((points.length / slots) * 100).toFixed(1)}%"><span>${first}</span><span>${last === first ? '' : last}</span></span>`;
   return {
     type: 'drawing',
-    value: `<span class="vd-chart"><span class="vd-axis" aria-hidden="true">${count(height, 'scenario')}</span>${svg}${axis}</span>`,
+    value: `<span class="vd-chart"><span class="vd-axis" aria-hidden="true">${count(height, 'scenario')}<span>${key}</span></span>${svg}${axis}</span>`,
   };
 }

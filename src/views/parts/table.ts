@@ -23,7 +23,13 @@ export const plainRow = (header: Inline, ...cells: Inline[]): TableRow =>
 export function table(kind: string, label: string, head: Inline[], rows: TableRow[]): Block | undefined {
   if (rows.length === 0) return undefined;
   const header: TableRow = { type: 'tableRow', children: head.map((words) => cell(words, { scope: 'col' })) };
-  const width = head.length <= 3 ? 'narrow' : head.length <= 7 ? 'medium' : 'broad';
-  const frame = { class: `vd-table vd-${kind} vd-${width}`, role: 'group', 'aria-label': label, tabindex: 0 };
+  const width = head.length <= 3 ? 'narrow' : head.length <= 6 ? 'medium' : 'broad';
+  const frame = {
+    class: `vd-table vd-${kind} vd-${width}`,
+    role: 'group',
+    'aria-label': label,
+    tabindex: 0,
+    style: width === 'narrow' ? undefined : `--vd-columns:${head.length}`,
+  };
   return box(frame, { type: 'table', children: [header, ...rows] });
 }
