@@ -72,7 +72,7 @@ const widths: Record<string, string> = {
   Suite: 'vd-long',
   Time: 'vd-long',
   Origin: 'vd-long',
-  Freshness: 'vd-long',
+  Freshness: 'vd-full',
   'CI job': 'vd-full',
   Command: 'vd-full',
 };

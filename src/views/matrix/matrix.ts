@@ -24,7 +24,7 @@ import { columnHead, rollUpCell, scenarioCell } from './cells.ts';
 import { columnLabel, type Family } from './families.ts';
 
 /** Past this many scenarios a matrix shows areas, and leaves each scenario to its evidence page. */
-const mostRows = 400;
+const mostRows = ({ targets }: Family) => (targets.length > 1 ? 400 : 100);
 
 const groupsOf = memo(
   ({ groups }: TargetReport) => new Map(groups.map((group) => [`${group.scored} ${group.id}`, group])),
@@ -125,7 +125,7 @@ function summaryTables(context: ViewContext, family: Family): Blocks {
 /** Scenarios by targets, with scored ones apart from unscored ones. */
 export function matrix(context: ViewContext, family: Family, options: { titled: boolean }): Block[] {
   let tables: Block[] = [];
-  if (family.targets.every(({ scenarios }) => scenarios.length <= mostRows)) {
+  if (family.targets.every(({ scenarios }) => scenarios.length <= mostRows(family))) {
     const unscored = fullTable(context, family, false);
     const note = footnote(
       'The scenarios below are not scored: they are published, and are left out of the totals.',

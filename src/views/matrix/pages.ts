@@ -56,7 +56,7 @@ export function legend(): Blocks {
     [mark('passed', 'passed'), ' tested, and met'],
     [mark('failed', 'failed'), ' tested, and not met'],
     [mark('blocked', 'blocked'), ' not shown either way, for the reason given'],
-    [noVerdict('other words'), ' no verdict, as for what is not in that version'],
+    [noVerdict('In italics'), ' no verdict: the row is no part of that column'],
   ];
   return box(
     { class: 'vd-legend', 'data-pagefind-ignore': '' },

@@ -76,6 +76,7 @@ export function claimList(context: ViewContext): Blocks {
       claim.basis === 'declared' && tag('declared'),
     ]),
     aside(exceptText(claim)),
+    aside(claim.group && brief(claim.group, 80)),
   ]);
   const stamp = asOf(
     context,
