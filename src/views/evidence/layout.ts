@@ -94,17 +94,22 @@ const layouts = memo((context: ViewContext) =>
 export const resultPages = (context: ViewContext, target: TargetReport): Entry[][] =>
   layouts(context)(target);
 
-const pageNumbers = memo((pages: Entry[][]) => {
+/** Finds a scenario's page. Most links lead to failures, which come first, so pages are indexed as needed. */
+const pageFinder = memo((pages: Entry[][]) => {
   const numbers = new Map<string, number>();
-  pages.forEach((entries, index) => entries.forEach(({ scenario }) => numbers.set(scenario.id, index + 1)));
-  return numbers;
+  let indexed = 0;
+  return (id: string) => {
+    while (!numbers.has(id) && indexed < pages.length) {
+      for (const { scenario } of pages[indexed++] ?? []) numbers.set(scenario.id, indexed);
+    }
+    return numbers.get(id);
+  };
 });
 
 /** A scenario's evidence, or its target's page if the current run has no such scenario. */
 export function scenarioHref(context: ViewContext, targetId: string, scenarioId: string | undefined): string {
   const target = targetsById(context.report).get(targetId);
-  const page =
-    target && scenarioId !== undefined && pageNumbers(resultPages(context, target)).get(scenarioId);
+  const page = target && scenarioId !== undefined && pageFinder(resultPages(context, target))(scenarioId);
   if (!page) return targetHref(context, targetId);
   return `${generatedHref(context, evidenceName(targetId), page)}#${anchor('s', scenarioId)}`;
 }

@@ -11,6 +11,7 @@ import {
   type Blocks,
   type Inline,
 } from '../document/nodes.ts';
+import { memo } from '../memo.ts';
 import { footnote } from '../parts/paging.ts';
 import { asOf } from '../parts/stamp.ts';
 import { targetTally } from '../parts/tally.ts';
@@ -62,11 +63,16 @@ export function controlled(context: ViewContext, reference: string): Inline {
   return targets.length > 0 ? someOf(targets, ({ id }) => targetIdLink(context, id)) : code(reference);
 }
 
+// Each page of a long list repeats the summary.
+const scoredFailures = memo(({ scenarios }: TargetReport) =>
+  scenarios.filter(({ verdict, scored }) => scored && verdict === 'failed'),
+);
+
 /** A target's figures, and all that qualifies them. */
 export function summary(context: ViewContext, target: TargetReport): Blocks {
   const { checks, unscored } = target.counts;
   const stamp = asOf(context, [target]);
-  const failures = target.scenarios.filter(({ verdict, scored }) => scored && verdict === 'failed');
+  const failures = scoredFailures(target);
   const named = ({ id }: { id: string }) => link(scenarioHref(context, target.id, id), brief(id, 80));
   const figures = [
     total(checks) > total(target.counts.scenarios) && `Their checks: ${tallyText(checks)}.`,
