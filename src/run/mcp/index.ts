@@ -1,10 +1,12 @@
+import { existsSync } from 'node:fs';
 import { suiteOf } from '../../formats/mcp/suite.ts';
+import { InputError } from '../../model/problem.ts';
 import type { Provenance } from '../../model/run.ts';
 import type { Target } from '../../model/target.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
 import { isTimeout } from '../process.ts';
 import type { Execution, Runner } from '../runner.ts';
-import type { AbsentSubject } from '../subject.ts';
+import { workingFolder, type AbsentSubject } from '../subject.ts';
 import { factsOf, type Findings } from './attempts.ts';
 import { clientLeg } from './client.ts';
 import { obtainSuite } from './install.ts';
@@ -37,6 +39,10 @@ export const runMcp: Runner = async (context) => {
   // A run that the subject ended records the subject's command and exit, and any other the suite's.
   const ofSubject = ({ exit }: AbsentSubject) => ({ command: command ?? target.stdio ?? target.start, exit });
 
+  // Clients and stdio servers start in answer to the suite, too late to refuse bad settings.
+  if (!existsSync(workingFolder(context))) {
+    throw new InputError({ message: `the \`cwd\` of "${target.id}" does not exist: ${target.cwd}` });
+  }
   const build = await obtainSuite(context);
   if ('blocked' in build) return finish({ scenarios: [], evidence: [] }, build);
   const plan = await planRun(context, build, protocol);

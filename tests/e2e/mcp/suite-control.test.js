@@ -2,7 +2,7 @@ import { cpSync, existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { commitAll, makeFolder, repository, verdicts } from '../../support/cli.js';
-import { node, outcome, run, server, status, subject } from './support.js';
+import { node, outcome, project, run, server, status, subject } from './support.js';
 
 const image = 'tools-call-image';
 const small = (quirks, settings) =>
@@ -58,6 +58,15 @@ describe('retries and lists', () => {
   test('a weak scenario does not pass alone', () => {
     expect(targets.weak.scenarios.map(outcome)).toEqual(['inconclusive']);
   });
+});
+
+test('a mistyped cwd is refused, and nothing is recorded', async () => {
+  const folder = project({ it: server({ stdio: 'cat', cwd: 'nowhere' }) });
+  expect(await verdicts(folder, ['run'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('nowhere'),
+  });
+  expect(existsSync(join(folder, 'results'))).toBe(false);
 });
 
 test('a local build is run, and its commit recorded', async () => {
