@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import type { DataStore } from 'astro/loaders';
 import { sha256 } from '../model/names.ts';
 import { collecting, formatProblem, InputError } from '../model/problem.ts';
@@ -51,6 +52,9 @@ async function loadContext(project: Project, address: SiteAddress): Promise<View
   const { base } = shared.request;
   const { description, repository } = project.config;
   const report = await loadReport(project);
+  // V8 lets garbage grow to several times what is live. Curbing that costs time, which only a large Report repays.
+  const size = report.targets.reduce((sum, { scenarios }) => sum + scenarios.length, 0);
+  if (size > 250_000) setFlagsFromString('--heap-growing-percent=70');
   const changes =
     base === undefined
       ? undefined
