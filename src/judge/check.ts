@@ -11,9 +11,10 @@ export interface CheckRules {
 }
 
 function inconclusive(companions: NonNullable<CheckFinding['companions']>): Verdict {
-  const names = companions.map(({ scenario, check }) => (check ? `${scenario}:${check}` : scenario));
-  const named =
-    names.slice(0, 3).join(' or ') + (names.length > 3 ? ` or one of ${names.length - 3} others` : '');
+  const names = companions.map(({ scenario, check = scenario }) =>
+    check === scenario ? scenario : `${scenario}:${check}`,
+  );
+  const named = names.length > 3 ? `${names[0]} or one like it` : names.join(' or ');
   return blocked(
     'inconclusive',
     `A broken subject passes this too. It counts only in a run where ${named || 'a stronger check'} passes.`,
