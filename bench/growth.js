@@ -13,7 +13,7 @@ export function coldBuild(folder) {
 
 export const check = (folder) => verdicts(folder, ['check'], { exitCodes: [0, 1] });
 
-async function ingested(cases) {
+export async function ingested(cases) {
   const folder = junitProject(cases);
   await verdicts(folder, ['ingest', 'unit', 'junit']);
   return folder;

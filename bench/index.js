@@ -4,8 +4,10 @@ import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { commands, site } from './against-allure.js';
 import { floor, history, shapes } from './growth.js';
+import { interfaces } from './interfaces.js';
+import { run, subjects } from './mcp.js';
 
-const sections = { site, commands, floor, history, shapes };
+const sections = { site, floor, commands, run, history, subjects, shapes, interfaces };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { repeats: { type: 'string', default: '3' } },

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { makeFolder, remove, writeFiles } from './inputs.js';
 import { measure, repository } from './measure.js';
@@ -22,22 +23,27 @@ export async function allure() {
 
 export const astro = programOf(repository, 'astro').path;
 
-/** A Starlight site of one page, on the project's own Astro. Returns a function that builds it from nothing. */
-export function starlightSite(files = {}) {
+/** A Starlight site of one page, on the project's own Astro, and a function that builds it from nothing. */
+export function starlightSite({ withPlugin = false } = {}) {
+  const own = (path) => pathToFileURL(join(repository, 'lib', path)).href;
+  const ifPlugin = (code) => (withPlugin ? code : '');
   const folder = makeFolder({
     'package.json': '{ "type": "module" }',
     'astro.config.mjs': `import starlight from '@astrojs/starlight';
-      export default { cacheDir: '.cache', integrations: [starlight({ title: 'Empty' })] };`,
+      ${ifPlugin(`import verdicts from '${own('index.js')}';`)}
+      const integrations = [starlight({ title: 'Docs', plugins: [${ifPlugin('verdicts()')}] })];
+      export default { cacheDir: '.cache', integrations };`,
     'src/content.config.ts': `import { defineCollection } from 'astro:content';
       import { docsLoader } from '@astrojs/starlight/loaders';
       import { docsSchema } from '@astrojs/starlight/schema';
-      export const collections = { docs: defineCollection({ loader: docsLoader(), schema: docsSchema() }) };`,
+      ${ifPlugin(`import { verdictsLoader } from '${own('starlight/loaders.js')}';`)}
+      const loader = ${ifPlugin('verdictsLoader')}(docsLoader());
+      export const collections = { docs: defineCollection({ loader, schema: docsSchema() }) };`,
     'src/content/docs/index.md': '---\ntitle: Home\n---\n\nHello.\n',
-    ...files,
   });
   symlinkSync(join(repository, 'node_modules'), join(folder, 'node_modules'));
   const build = () => {
-    remove(folder, 'dist', '.astro', '.cache');
+    remove(folder, 'dist', '.astro', '.cache', '.verdicts');
     return measure(folder, [astro, 'build']);
   };
   return { folder, build };
