@@ -23,7 +23,7 @@ export async function floor(repeats) {
   const folder = await ingested(1000);
   const { ours, empty } = await sideBySide(repeats, {
     ours: () => coldBuild(folder),
-    empty: starlightSite().build,
+    empty: (await starlightSite()).build,
   });
   const row = table(
     'Against Starlight’s own floor',

@@ -8,8 +8,8 @@ import { junitFiles, writeFiles } from './inputs.js';
 import { cli, cost, count, sideBySide, table, verdicts } from './measure.js';
 import { starlightSite } from './peers.js';
 
-function siteWithPlugin(project) {
-  const site = starlightSite({ withPlugin: true });
+async function siteWithPlugin(project) {
+  const site = await starlightSite({ withPlugin: true });
   for (const path of ['verdicts.yaml', 'results'])
     cpSync(join(project, path), join(site.folder, path), { recursive: true });
   return site;
@@ -66,8 +66,8 @@ export async function interfaces(repeats) {
   for (const cases of [1000, 100_000]) {
     const folder = await ingested(cases);
     const { plugin, without, dev } = await sideBySide(repeats, {
-      plugin: siteWithPlugin(folder).build,
-      without: starlightSite().build,
+      plugin: (await siteWithPlugin(folder)).build,
+      without: (await starlightSite()).build,
       dev: () => devServer(folder, cases),
     });
     row(count(cases), cost(plugin), cost(without), `${dev.start.toFixed(2)} s`, `${dev.reload.toFixed(2)} s`);

@@ -1,14 +1,15 @@
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { makeFolder, remove, writeFiles } from './inputs.js';
 import { measure, repository } from './measure.js';
 
+const manifestOf = (folder, name) =>
+  JSON.parse(readFileSync(join(folder, 'node_modules', name, 'package.json'), 'utf8'));
+
 function programOf(folder, name) {
-  const home = join(folder, 'node_modules', name);
-  const { bin, version } = JSON.parse(readFileSync(join(home, 'package.json'), 'utf8'));
-  return { path: join(home, bin[name] ?? bin), version };
+  const { bin, version } = manifestOf(folder, name);
+  return { path: join(folder, 'node_modules', name, bin[name] ?? bin), version };
 }
 
 /** Allure 3, installed apart from the project's dependencies. */
@@ -21,30 +22,40 @@ export async function allure() {
   return programOf(folder, 'allure');
 }
 
-export const astro = programOf(repository, 'astro').path;
+let installation;
 
-/** A Starlight site of one page, on the project's own Astro, and a function that builds it from nothing. */
-export function starlightSite({ withPlugin = false } = {}) {
-  const own = (path) => pathToFileURL(join(repository, 'lib', path)).href;
+/** A folder in which Starlight and the packed package are installed, as they are for a user. */
+async function installStarlight() {
+  const folder = makeFolder({ 'package.json': '{ "private": true, "type": "module" }' });
+  const pack = await execa('npm', ['pack', '--silent', '--ignore-scripts', repository], { cwd: folder });
+  const peers = ['astro', '@astrojs/starlight'].map(
+    (name) => `${name}@${manifestOf(repository, name).version}`,
+  );
+  await execa('npm', ['install', '--ignore-scripts', ...peers, `./${pack.stdout}`], { cwd: folder });
+  return folder;
+}
+
+/** A Starlight site of one page, and a function that builds it from nothing. */
+export async function starlightSite({ withPlugin = false } = {}) {
+  const parent = await (installation ??= installStarlight());
   const ifPlugin = (code) => (withPlugin ? code : '');
-  const folder = makeFolder({
-    'package.json': '{ "type": "module" }',
+  const folder = writeFiles(mkdtempSync(join(parent, 'site-')), {
+    'package.json': readFileSync(join(parent, 'package.json')),
     'astro.config.mjs': `import starlight from '@astrojs/starlight';
-      ${ifPlugin(`import verdicts from '${own('index.js')}';`)}
+      ${ifPlugin("import verdicts from 'starlight-verdicts';")}
       const integrations = [starlight({ title: 'Docs', plugins: [${ifPlugin('verdicts()')}] })];
       export default { cacheDir: '.cache', integrations };`,
     'src/content.config.ts': `import { defineCollection } from 'astro:content';
       import { docsLoader } from '@astrojs/starlight/loaders';
       import { docsSchema } from '@astrojs/starlight/schema';
-      ${ifPlugin(`import { verdictsLoader } from '${own('starlight/loaders.js')}';`)}
+      ${ifPlugin("import { verdictsLoader } from 'starlight-verdicts/loaders';")}
       const loader = ${ifPlugin('verdictsLoader')}(docsLoader());
       export const collections = { docs: defineCollection({ loader, schema: docsSchema() }) };`,
     'src/content/docs/index.md': '---\ntitle: Home\n---\n\nHello.\n',
   });
-  symlinkSync(join(repository, 'node_modules'), join(folder, 'node_modules'));
   const build = () => {
     remove(folder, 'dist', '.astro', '.cache', '.verdicts');
-    return measure(folder, [astro, 'build']);
+    return measure(folder, [programOf(parent, 'astro').path, 'build']);
   };
   return { folder, build };
 }
