@@ -4,7 +4,7 @@ import { InputError } from '../model/problem.ts';
 import type { Project } from '../model/project.ts';
 import { isRunFile, listTree, unpack } from '../project/base-tree.ts';
 import { pathFrom } from '../project/paths.ts';
-import { withHiddenFolder } from '../store/prune.ts';
+import { withHiddenFolder } from '../store/hidden-folder.ts';
 import { runFile } from '../store/encode.ts';
 import { listRuns, verifyRun } from '../store/read.ts';
 import { fetchBranch, storeFiles, updateBranch, type BranchFile } from './branch.ts';

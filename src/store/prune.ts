@@ -1,7 +1,8 @@
-import { lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, readdirSync, renameSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { collecting, InputError, type Problem } from '../model/problem.ts';
 import { runFile } from './encode.ts';
+import { removeLeftovers, withHiddenFolder } from './hidden-folder.ts';
 import { listRuns, readRunRecord, verifyRun } from './read.ts';
 
 /** A run is deleted only if it is outside every limit that is given. */
@@ -13,7 +14,6 @@ export interface Retention {
 }
 
 const desktopFiles = new Set(['.DS_Store', 'Thumbs.db', 'desktop.ini']);
-const trashPrefix = '.trash-';
 
 /** Throws unless the folder is an intact run and nothing else. */
 function verifyWhole(folder: string): void {
@@ -56,31 +56,13 @@ export async function expiredRuns(
   return expired;
 }
 
-/** Lends a folder beside the runs that git and readers ignore, so that a run can move in or out in one step. */
-export function withHiddenFolder(
-  resultsDir: string,
-  use: (folder: string) => void,
-  prefix = '.partial-',
-): void {
-  mkdirSync(resultsDir, { recursive: true });
-  const folder = mkdtempSync(join(resultsDir, prefix));
-  try {
-    writeFileSync(join(folder, '.gitignore'), '*\n');
-    use(folder);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
-
 /** Each run leaves in one rename, so a kill at any point leaves it whole or gone. */
 export function deleteRuns(resultsDir: string, folders: string[]): void {
-  if (!lstatSync(resultsDir, { throwIfNoEntry: false })) return;
-  const leftovers = readdirSync(resultsDir).filter((name) => /^\.trash-\w{6}$/.test(name));
-  for (const name of leftovers) rmSync(join(resultsDir, name), { recursive: true, force: true });
+  removeLeftovers(resultsDir);
   if (folders.length === 0) return;
   const moveAll = (trash: string) => {
     for (const [index, folder] of folders.entries())
       renameSync(folder, join(trash, `${index}-${basename(folder)}`));
   };
-  withHiddenFolder(resultsDir, moveAll, trashPrefix);
+  withHiddenFolder(resultsDir, moveAll, 'trash');
 }

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Facts, KnownScenario } from '../model/facts.ts';
 import { runSchema, storedFormat, type EvidenceFile, type Provenance, type StoredRun } from '../model/run.ts';
 import { contentDigest, runId } from './digest.ts';
 import { encodeFacts, factsFile, isEvidencePath, runFile } from './encode.ts';
+import { withHiddenFolder } from './hidden-folder.ts';
 import { factsProblem, targetFolder } from './read.ts';
 
 export interface RunDraft {
@@ -17,22 +18,20 @@ export interface RunDraft {
 /** Writes the files in a folder that git and readers ignore, then moves them into place in one step. */
 function writeWhole(resultsDir: string, folder: string, files: { path: string; bytes: Buffer }[]): void {
   mkdirSync(dirname(folder), { recursive: true });
-  const staging = mkdtempSync(join(resultsDir, '.partial-'));
   try {
-    writeFileSync(join(staging, '.gitignore'), '*\n');
-    for (const { path, bytes } of files) {
-      const file = join(staging, 'run', path);
-      mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, bytes, { flag: 'wx' });
-    }
-    renameSync(join(staging, 'run'), folder);
+    withHiddenFolder(resultsDir, (hidden) => {
+      for (const { path, bytes } of files) {
+        const file = join(hidden, 'run', path);
+        mkdirSync(dirname(file), { recursive: true });
+        writeFileSync(file, bytes, { flag: 'wx' });
+      }
+      renameSync(join(hidden, 'run'), folder);
+    });
   } catch (error) {
     // A folder of the same name holds the same bytes, so another process has done this work.
     if (existsSync(join(folder, runFile))) return;
-    // A failed write names no file, and the staging folder means nothing to the user.
+    // A failed write names no file, and the hidden folder means nothing to the user.
     throw Object.assign(error as Error, { path: resultsDir });
-  } finally {
-    rmSync(staging, { recursive: true, force: true });
   }
 }
 

@@ -1,7 +1,17 @@
-import { cpSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { safeName } from '../../../src/model/names.ts';
+import { removeLeftovers } from '../../../src/store/hidden-folder.ts';
 import { currentRun, listRuns } from '../../../src/store/read.ts';
 import { writeRun } from '../../../src/store/write.ts';
 import { makeFolder } from '../../support/cli.js';
@@ -45,6 +55,13 @@ test('runs merge by copying folders', () => {
   const ids = [store(one).id, store(other, '2027-02-01T00:00:00Z').id];
   cpSync(other, one, { recursive: true });
   expect(listRuns(one, 'unit')).toEqual(ids.map((id) => join(one, 'unit', id)));
+});
+
+test('what a killed writer left is removed once nobody can still be writing it', () => {
+  const results = makeFolder({ '.partial-old000/run/facts.json': '', '.partial-young0/run/facts.json': '' });
+  utimesSync(join(results, '.partial-old000'), 0, 0);
+  removeLeftovers(results);
+  expect(readdirSync(results)).toEqual(['.partial-young0']);
 });
 
 describe('integrity', () => {
