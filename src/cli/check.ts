@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { git } from '../project/git.ts';
 import { loadProject } from '../project/load.ts';
-import { guardProject } from '../project/prose.ts';
+import { checkPages } from '../project/prose.ts';
 import { loadReport } from '../project/report.ts';
 import { annotations } from '../views/terminal/annotations.ts';
 import { gateText } from '../views/terminal/gate.ts';
@@ -11,7 +11,7 @@ import { gateText } from '../views/terminal/gate.ts';
 async function check(options: { junit?: string; json?: boolean }): Promise<void> {
   const project = await loadProject(process.cwd());
   const report = await loadReport(project);
-  const typed = await guardProject(project);
+  const typed = await checkPages(project, report);
   if (options.junit) {
     const { junitXml } = await import('../views/terminal/junit.ts');
     mkdirSync(dirname(options.junit), { recursive: true });

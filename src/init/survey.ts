@@ -5,7 +5,7 @@ import { configSchema, type Config } from '../model/config.ts';
 import { collecting } from '../model/problem.ts';
 import type { Target } from '../model/target.ts';
 import { loadExpectedFailures } from '../project/expected-failures.ts';
-import { usesPlugin } from '../starlight/app.ts';
+import { usesPlugin } from '../project/host.ts';
 
 function isTaken(path: string): boolean {
   return existsSync(path) && (!statSync(path).isDirectory() || readdirSync(path).length > 0);

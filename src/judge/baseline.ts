@@ -42,12 +42,17 @@ function judgeEntry(
     check === undefined ? scenarios : scenarios.flatMap((scenario) => checksNamed(scenario, check));
   const found = worst<Verdict>(results);
   const actual = found && verdictOf(found);
-  const guard = selectors && verdictOfEvidence(judgeEvidence(selectors, [], targets));
+  const cells = selectors && judgeEvidence(selectors, [], targets);
+  const guard = cells && verdictOfEvidence(cells);
+  // Stale evidence is a cause of its own, so a guard is read as it was measured, unless the gate leaves its target out.
+  const isReportOnly = (id: string) =>
+    targets.some(({ report }) => report.id === id && report.policy.reportOnly);
+  const gatedGuard =
+    cells && verdictOfEvidence(cells.map((cell) => (isReportOnly(cell.target) ? cell : measured(cell))));
 
   const isOutside = entry.expect === 'not-passed' && lookup.hasList && scenarios.length === 0;
   let state = isOutside ? 'outside-set' : stateOfResult(entry, actual);
-  // Stale evidence is a cause of its own, so a guard is read as it was measured.
-  if (state === 'holds') state = stateOfTerms(entry, lookup, guard && measured(guard), now);
+  if (state === 'holds') state = stateOfTerms(entry, lookup, gatedGuard, now);
   if (state === 'holds') for (const result of [...scenarios, ...results]) result.inBaseline = true;
   return {
     ...terms,

@@ -43,6 +43,8 @@ function* loosenings(base: TargetReport, head: TargetReport): Generator<string> 
     if (dropped.length > 0) yield `sources no longer has ${someOf(dropped)}`;
     if (excluded.length > 0) yield `sources now has ${someOf(excluded)}`;
   }
+  if (base.scenarioSet === 'list' && head.scenarioSet === 'open')
+    yield 'its list of scenarios is gone, so one that goes missing no longer turns the gate red';
   if (base.run?.witnessed && head.run?.witnessed === false) yield 'the witness is off';
   if (head.control && !base.control) yield `it is now a control for ${head.control}, and out of the totals`;
   if (base.control && base.control !== head.control) yield `it is no longer a control for ${base.control}`;

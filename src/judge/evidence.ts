@@ -14,6 +14,7 @@ import {
 } from '../model/verdict.ts';
 import type { TargetLookup } from './lookup.ts';
 import { countsAgainst, onlyBookkeeping } from './scenario.ts';
+import { wholeRun } from './target.ts';
 
 const itemsShown = 20;
 
@@ -99,7 +100,8 @@ function select(lookup: TargetLookup, selector: Selector, except: Set<string>): 
 
 /** A verdict whose reason says which result it came from. */
 function attributed(item: Item): Verdict {
-  if (item.verdict !== 'blocked' || isStale(item) || item.scenario === '*') return verdictOf(item);
+  if (item.verdict !== 'blocked' || isStale(item) || ['*', wholeRun].includes(item.scenario))
+    return verdictOf(item);
   return blocked(
     item.reason.code,
     `${item.scenario}${item.check ? `:${item.check}` : ''}: ${item.reason.detail}`,

@@ -2,7 +2,7 @@ import { gateCauses, type Gate, type GateCause, type GateItem } from '../model/g
 import { oneLine } from '../model/printable.ts';
 import type { BaselineReport, TargetReport } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
-import { measured, type Verdict } from '../model/verdict.ts';
+import { isStale, measured, type Verdict } from '../model/verdict.ts';
 import { isGated, unexpectedResults, type Unexpected } from './unexpected.ts';
 
 const itemsKept = 100;
@@ -30,7 +30,8 @@ function targetCause(target: TargetReport): [GateCause, string] | undefined {
 function entryMessage(entry: BaselineReport, target: TargetReport): string {
   if (entry.state === 'needs-reason') return 'Its reason is empty.';
   if (entry.state === 'expired') return `It held until ${entry.expires}.`;
-  if (entry.state === 'guard-not-passed') return `Its guard is ${inWords(entry.guard)}.`;
+  if (entry.state === 'guard-not-passed')
+    return `Its guard is ${entry.guard && isStale(entry.guard) ? 'stale' : inWords(entry.guard)}.`;
   if (entry.state === 'needs-review')
     return `Reviewed on ${entry.reviewedOn}; the run used ${suiteRevision(target.run?.suite)}.`;
   if (entry.state === 'outside-set')

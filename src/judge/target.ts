@@ -32,7 +32,6 @@ export interface TargetInput {
   present?: Present;
 }
 
-const noRun: Reason = { code: 'not-run', detail: 'This target has no recorded run.' };
 const notReported: Reason = { code: 'not-run', detail: 'The run holds no result for this scenario.' };
 
 /** The expected scenarios in their order, each with a result, then whatever else was reported. */
@@ -95,6 +94,7 @@ function describe({ target, subject }: TargetInput) {
 export function judgeTarget(input: TargetInput, isExempt?: FindingRules['isExempt']): TargetReport {
   const { target, current, present } = input;
   const run = current?.run;
+  const noRun: Reason = { code: 'not-run', detail: `No run of ${target.id} is recorded.` };
   const findings = current?.findings ?? [];
   const results = judgeFindings(findings, {
     warnings: target.warnings,

@@ -44,8 +44,11 @@ function setField(text: string, entry: YAMLMap, key: string, value: string): Edi
 }
 
 function reviseEntry(text: string, node: YAMLMap, { entry, replacements }: Revision): Edit {
-  const dash = [...text.slice(0, node.range?.[0]).matchAll(/^ *-(?=\s)/gm)].at(-1);
-  const [start, end] = [dash?.index ?? 0, afterLine(text, valuesEnd(node))];
+  let start = lineStart(text, node.range?.[0] ?? 0);
+  // The dash may stand on a line above the entry's first key.
+  while (start > 1 && !/^ *-\s/.test(text.slice(start, afterLine(text, start + 1))))
+    start = lineStart(text, start - 1);
+  const end = afterLine(text, valuesEnd(node));
   const copies = replacements.map((fields) => {
     const edits = (['target', 'reviewedOn'] as const).flatMap((key) =>
       fields[key] === undefined || fields[key] === entry[key] ? [] : setField(text, node, key, fields[key]),

@@ -1,12 +1,12 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Astro from 'astro';
-import { globSync } from 'tinyglobby';
 import { writeEditorSchemas } from '../init/editor-schemas.ts';
 import { InputError } from '../model/problem.ts';
 import type { Project } from '../model/project.ts';
+import { usesPlugin } from '../project/host.ts';
 import { scratchFolder } from '../project/scratch.ts';
 
 type Command = 'build' | 'dev';
@@ -19,11 +19,6 @@ export interface App {
   isHost: boolean;
   /** A folder of this process's own, deleted when it exits. */
   scratch: string;
-}
-
-export function usesPlugin(root: string): boolean {
-  const configs = globSync('astro.config.{js,mjs,ts,mts}', { cwd: root, absolute: true });
-  return configs.some((path) => /['"]starlight-verdicts['"]/.test(readFileSync(path, 'utf8')));
 }
 
 /** The site's own Astro, since the command may be installed elsewhere. */

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { Project } from '../model/project.ts';
 import { requestedConfig } from './address.ts';
-import { openApp, usesPlugin } from './app.ts';
+import { usesPlugin } from '../project/host.ts';
+import { openApp } from './app.ts';
 import { rethrowAsInput } from './errors.ts';
 import { previousBuild, publish } from './publish.ts';
 import { currentSite, shared, type Request } from './shared.ts';

@@ -3,32 +3,10 @@ import type { AstroConfig } from 'astro';
 import type { Root, RootContent } from 'mdast';
 import type { MdastPluginDefinition } from 'satteri';
 import { InputError } from '../model/problem.ts';
-import { parse, type DirectiveNode } from '../views/directives/parse.ts';
-import { directiveNames, expandDirective, isDirective, readDirective, toHtml } from '../views/site.ts';
+import type { DirectiveNode } from '../views/directives/parse.ts';
+import { likeDirective } from '../views/directives/usage.ts';
+import { expandDirective, isDirective, readDirective, toHtml } from '../views/site.ts';
 import type { Site } from './site.ts';
-import type { PageFile } from './written.ts';
-
-/** A quick look, to spare most pages a parse. */
-const likeDirective = new RegExp(
-  `::(?:${directiveNames.join('|')})(?![\\w-])|:(?:${directiveNames.join('|')})[[{]`,
-);
-
-function holdsDirective(nodes: RootContent[]): boolean {
-  return nodes.some(
-    (node) =>
-      (isDirective(node) && directiveNames.includes(node.name)) ||
-      ('children' in node && holdsDirective(node.children)),
-  );
-}
-
-/** Whether a page has one of our directives, other than in code. */
-export function usesDirective({ source }: PageFile): boolean {
-  // Read as Markdown, MDX cannot fail to parse. Its components are blanked, or they would hide what they hold.
-  return (
-    likeDirective.test(source) &&
-    holdsDirective(parse(source.replace(/^[ \t]+|<\/?[A-Za-z][^<>]*>/gm, '')).children)
-  );
-}
 
 function rawHtml(html: string, { type }: DirectiveNode, path: string): RootContent {
   if (!path.endsWith('.mdx')) return { type: 'html', value: html };

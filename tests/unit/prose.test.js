@@ -1,5 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { loadProject } from '../../src/project/load.ts';
+import { checkPages, guardProject } from '../../src/project/prose.ts';
 import { guardProse } from '../../src/views/prose/index.ts';
+import { makeProject } from '../support/project.js';
 
 const guard = (source, { file = 'page.md', ...config } = {}) =>
   guardProse(source, { file, config: { words: [], assertions: [], allow: [], pages: [], ...config } });
@@ -15,6 +18,22 @@ test.each([
   [table('Yes', 'Supported?'), 3],
   [table('37/37', 'Result'), 3],
   [table('12', 'Passed'), 3],
+  [table('Supported in 2.0'), 3],
+  [table('Passed on Linux'), 3],
+  [table('Currently supported'), 3],
+  [table('⚠️ Partial'), 3],
+  [table('Yes', '2025-11-25'), 3],
+  [table('44', 'Checks passed'), 3],
+  [table('30/30', 'Server scenarios'), 3],
+  [table('<!-- verdicts:start :verdict[a] -->passed<!-- verdicts:end --> ✅'), 3],
+  ['Tools: see below\nSampling: ✅', 2],
+  ['<span class="badge">Passed</span>', 1],
+  ['> [!NOTE]\n> Acme is fully conformant.', 2],
+  ['Nine passed, and the rest did not.', 1],
+  ['It rose to 37/37 scenarios.', 1],
+  ['Conformance: 37/37', 1],
+  ['Acme is 100% spec compliant.', 1],
+  ['The 5" model is fully conformant, as is the 7" one.', 1],
   ['- Tools\n- Passed.\n', 2],
   ['1. Sampling: not yet supported\n', 1],
   ['- ✅ Tools\n', 1],
@@ -41,6 +60,11 @@ test.each([
   'The token is passed in a header.',
   '- Supported versions are listed below.\n- Passed to the handler as JSON',
   'The account locks after 3 failed attempts. Step 2 failed. We meet at 10:30.',
+  'If 3 tests fail, the job stops. After 3 failures, the breaker opens.',
+  'Any fully conformant client can connect. A client that conforms to the specification retries.',
+  'Check that all tests pass. To pass all scenarios, add the fixtures.',
+  table('Passed in a header'),
+  table('<!-- verdicts:start :verdict[a] -->passed<!-- verdicts:end -->'),
   table('Yes', 'Required'),
   table(':verdict[tools]', 'Supported'),
   table('`passed`'),
@@ -52,6 +76,57 @@ test.each([
   '<!-- verdicts:start ::overview -->\n\n- Passed\n\n<!-- verdicts:end -->',
 ])('nothing is found in %j', (source) => {
   expect(guard(source)).toEqual([]);
+});
+
+test.each([
+  [':::claim{id=a}\nOne\n\n:::note\nTwo\n:::\n\nLeaks\n:::', 1, 'would end with the block on line 4'],
+  ['- Item\n  :::claim{id=a}\n  One\n\nLeaks\n:::', 2, 'is not closed'],
+  [':::claim{id=a} Lost :::', 1, 'is not closed'],
+  [':::cliam{id=a}\nLeaks\n:::', 1, 'is no directive'],
+  ['::: claim{id=a}\nLeaks\n:::', 1, 'is not read as a directive'],
+  ['<div>\n:::claim{id=a}\nLeaks\n:::\n</div>', 2, 'is not read as a directive'],
+  ['<table><tr><td>:verdict[a]</td></tr></table>', 1, 'is not read as a directive'],
+  ['---\ntitle: Now :count{target=a}\n---\n', 2, 'is not read as a directive'],
+])('a directive that would not do its job is found in %j', (source, line, words) => {
+  expect(guard(source)).toEqual([expect.objectContaining({ line, message: expect.stringContaining(words) })]);
+});
+
+test.each([
+  '::::claim{id=a}\n:::note\nOne\n:::\nTwo\n::::\n\nThree',
+  '::::note\n:::claim{id=a}\nOne\n:::\n::::',
+  '\uFEFFÜber 😀\r\n\r\n:::claim{id=a}\r\nÉté\r\n:::  \r\n\r\nTwo',
+  '- Item\n  :::claim{id=a}\n  - One\n  :::\n- Next',
+  '> :::claim[a]\n> One\n> :::',
+  ':::plain\nOne\n:::',
+])('the blocks of %j are sound', (source) => {
+  for (const file of ['page.md', 'page.mdx']) expect(guard(source, { file })).toEqual([]);
+});
+
+test('a scenario that a page names and the run lacks is for the gate, and stops no build', async () => {
+  const page = (id) => ({ 'content/index.md': `Hello.\n\nIt is :verdict{target=unit scenario=${id}}.\n` });
+  const made = makeProject({}, page('logni'));
+  const found = async () => checkPages(await loadProject(made.root), await made.report());
+  expect(await found()).toEqual([]);
+  await made.record({ login: 'pass' });
+  expect(await found()).toMatchObject([{ file: 'content/index.md', line: 3, hint: 'Did you mean "login"?' }]);
+  expect(await guardProject(await loadProject(made.root))).toEqual([]);
+  made.write(page('login'));
+  expect(await found()).toEqual([]);
+});
+
+test('the gate reads the pages of a host site that use a directive, and their ids', async () => {
+  const made = makeProject(
+    {},
+    {
+      'astro.config.mjs': "import verdicts from 'starlight-verdicts';",
+      'src/content/docs/guest.md': '- Passed\n\n::matrix{target=unti}\n',
+      'src/content/docs/other.md': '- Passed\n',
+    },
+  );
+  expect(await checkPages(await loadProject(made.root), await made.report())).toMatchObject([
+    { file: 'src/content/docs/guest.md', line: 1 },
+    { file: 'src/content/docs/guest.md', line: 3, hint: 'Did you mean "unit"?' },
+  ]);
 });
 
 test('MDX components are read like HTML', () => {

@@ -28,7 +28,10 @@ export function oneOf<Word extends string>(
 }
 
 export function claimOf(call: Call): ClaimReport {
-  const id = call.attributes.id || call.label || refuse(call, 'names no claim', 'Add `{id=…}`.');
+  const id =
+    call.attributes.id ||
+    call.label ||
+    refuse(call, 'names no claim', 'Add `{id=…}`, with no space before it.');
   const claims = claimsById(call.context.report);
   const hint = () =>
     suggest(id, [...claims.keys()]) ?? 'The project has no claims: add this one to claims.yaml.';

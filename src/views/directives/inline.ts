@@ -13,7 +13,7 @@ function resultOf(call: Call, target: TargetReport, id: string): Verdict {
   const scenarios = scenariosById(target);
   const scenario = scenarios.get(id);
   if (scenario) return scenario;
-  // With no list, a wrong id cannot be told from a result that the run lost, which must not stop the build.
+  // With no list this may be a result that the run lost, which must not stop the build. `check` reports it.
   if ((target.scenarioSet ?? 'open') === 'open') return blocked('not-run', 'The run holds no such result.');
   return refuse(
     call,

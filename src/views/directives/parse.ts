@@ -13,6 +13,11 @@ export function parse(source: string, isMdx = false): Root {
   return (isMdx ? mdxToMdast : markdownToMdast)(source, { features: { directive: true } }) as Root;
 }
 
+export function* walk(node: Nodes): Generator<Nodes> {
+  yield node;
+  if ('children' in node) for (const child of node.children) yield* walk(child);
+}
+
 /** A directive node's parts. `body` is what a container holds, less its label. */
 export function readDirective(
   node: DirectiveNode,

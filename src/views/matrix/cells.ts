@@ -1,5 +1,6 @@
 import type { TableCell } from 'mdast';
 import type { ScenarioResult, TargetReport } from '../../model/report.ts';
+import { verdictOf, type Verdict } from '../../model/verdict.ts';
 import { aside, link, span, type Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { targetHref } from '../links.ts';
@@ -17,6 +18,13 @@ export const noVerdict = (words: Inline): Inline => span('vd-none', words);
 
 const absent = { version: 'not in this version', list: 'not in this target’s list', open: 'not in this run' };
 
+/** What blocks every scenario that a target lacks, where no list says which it has and its run is missing or cut short. */
+export function blockOfAbsent(target: TargetReport): Verdict | undefined {
+  if ((target.scenarioSet ?? 'open') !== 'open') return undefined;
+  if (!target.run) return verdictOf(target);
+  return target.run.blocked && { verdict: 'blocked', reason: target.run.blocked };
+}
+
 /** A scenario's cell in the table of scored scenarios, or in that of unscored ones. */
 export function scenarioCell(
   context: ViewContext,
@@ -25,7 +33,13 @@ export function scenarioCell(
   scenario: ScenarioResult | undefined,
 ): TableCell {
   const was = changeMark(context, { target: target.id, scenario: row.id });
-  if (!scenario) return cell([noVerdict(absent[target.scenarioSet ?? 'open']), was]);
+  if (!scenario) {
+    const block = blockOfAbsent(target);
+    if (!block) return cell([noVerdict(absent[target.scenarioSet ?? 'open']), was]);
+    return cell([verdictBlock(block, targetHref(context, target.id), row.detail), was], {
+      class: 'vd-blocked',
+    });
+  }
   const href = scenarioHref(context, target.id, scenario.id);
   if (scenario.scored !== row.scored)
     return cell(noVerdict(link(href, scenario.scored ? 'scored here' : 'not scored here')));

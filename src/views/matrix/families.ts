@@ -26,12 +26,13 @@ export function columnLabel(target: TargetReport, all: TargetReport[]): string {
 
 /** One matrix for each subject, role and format. */
 export function familiesOf(targets: TargetReport[]): Family[] {
-  const withScenarios = targets.filter(({ scenarios }) => scenarios.length > 0);
-  const groups = [
-    ...Map.groupBy(withScenarios, ({ subject, role, format }) => [subject.id, role, format].join('\0')),
-  ];
-  const perSubject = Map.groupBy(withScenarios, ({ subject }) => subject.id);
-  return groups.flatMap(([, members]) => {
+  const alike = Map.groupBy(targets, ({ subject, role, format }) => [subject.id, role, format].join('\0'));
+  // A target that never ran keeps its column, or the others would pass for the whole.
+  const groups = [...alike.values()].filter((members) =>
+    members.some(({ scenarios }) => scenarios.length > 0),
+  );
+  const perSubject = Map.groupBy(groups.flat(), ({ subject }) => subject.id);
+  return groups.flatMap((members) => {
     const [first] = members;
     if (!first) return [];
     const { subject, role, format } = first;

@@ -1,6 +1,6 @@
 import type { TableRow } from 'mdast';
 import type { ScenarioResult, TargetReport } from '../../model/report.ts';
-import { severity } from '../../model/verdict.ts';
+import { severity, type Verdict } from '../../model/verdict.ts';
 import {
   aside,
   blocks,
@@ -20,7 +20,7 @@ import { targetLink } from '../parts/target.ts';
 import { filterable } from '../parts/verdict.ts';
 import { brief, someOf, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
-import { columnHead, rollUpCell, scenarioCell } from './cells.ts';
+import { blockOfAbsent, columnHead, rollUpCell, scenarioCell } from './cells.ts';
 import { columnLabel, type Family } from './families.ts';
 
 /** Past this many scenarios a matrix shows areas, and leaves each scenario to its evidence page. */
@@ -30,8 +30,7 @@ const groupsOf = memo(
   ({ groups }: TargetReport) => new Map(groups.map((group) => [`${group.scored} ${group.id}`, group])),
 );
 
-const outcome = (result: ScenarioResult) =>
-  result.verdict === 'blocked' ? result.reason.code : result.verdict;
+const outcome = (result: Verdict) => (result.verdict === 'blocked' ? result.reason.code : result.verdict);
 
 /** The scenarios of any of the targets, each once. */
 function union(targets: TargetReport[], scored: boolean): ScenarioResult[] {
@@ -46,14 +45,18 @@ const resultsOf = (targets: TargetReport[], id: string) =>
   targets.map((target) => scenariosById(target).get(id));
 
 /** Whether two verdicts, or two reasons, differ. A cell with no verdict differs from none. */
-function differs(results: (ScenarioResult | undefined)[]): boolean {
+function differs(results: (Verdict | undefined)[]): boolean {
   return new Set(results.flatMap((result) => (result ? outcome(result) : []))).size > 1;
 }
 
 function scenarioRow(context: ViewContext, targets: TargetReport[], first: ScenarioResult): TableRow {
   const { id, scored } = first;
   const results = resultsOf(targets, id);
-  const shown = results.map((result) => (result?.scored === scored ? result : undefined));
+  const shown = targets.map((target, index) => {
+    const result = results[index];
+    if (!result) return blockOfAbsent(target);
+    return result.scored === scored ? result : undefined;
+  });
   const detail = targets.length <= 3 ? 160 : 0;
   return row(
     [brief(id, longestId), aside(ownTitle(first))],

@@ -1,7 +1,10 @@
 import type { Config } from '../../model/config.ts';
 import { oneLine } from '../../model/printable.ts';
 import type { Problem } from '../../model/problem.ts';
-import { lineAt } from './passages.ts';
+import type { Report } from '../../model/report.ts';
+import { parse } from '../directives/parse.ts';
+import { directiveFaults } from './directive-faults.ts';
+import { lineAt, notProse } from './passages.ts';
 import { readPage, type Comment } from './read-page.ts';
 import { createRules, type Finding } from './rules.ts';
 
@@ -11,7 +14,14 @@ const wording: Record<Finding['kind'], [what: string, remedy: string]> = {
   status: ['is a typed status', 'Derive it with `:verdict[claim-id]`.'],
   tally: ['is a typed tally', 'Derive it with `:count{target=…}`.'],
   assertion: ['asserts a result outside a claim block', 'Put it between `:::claim{id=…}` and `:::`.'],
+  directive: [
+    'is not read as a directive here, and would be published as text',
+    'Write it outside front matter, with no space after the colons, and with a blank line between it and raw HTML.',
+  ],
 };
+
+/** A synced block within a line. The rest of that line is the author's. */
+const syncedInline = /<!-- *verdicts:start\b.*?<!-- *verdicts:end *-->/g;
 
 /** Whether a line lies in a block that `verdicts sync` fills. A block that is never closed hides nothing. */
 function syncedLines(comments: Comment[]): (line: number) => boolean {
@@ -38,17 +48,19 @@ function optOuts(comments: Comment[], source: string) {
 
 const rulesByConfig = new WeakMap<Config['prose'], ReturnType<typeof createRules>>();
 
-/** Finds the statuses, tallies and assertions that someone typed into a page. `file` tells MDX from Markdown. */
+/** Finds typed statuses, and directives that would not do their job. `file` tells MDX from Markdown. */
 export function guardProse(
-  source: string,
-  { file, config }: { file: string; config: Config['prose'] },
+  document: string,
+  { file, config, report }: { file: string; config: Config['prose']; report?: Report },
 ): Problem[] {
-  let page: ReturnType<typeof readPage>;
+  const source = document.replace(/^\uFEFF/, '').replace(syncedInline, notProse);
+  let root: ReturnType<typeof parse>;
   try {
-    page = readPage(source, file.endsWith('.mdx'));
+    root = parse(source, file.endsWith('.mdx'));
   } catch (error) {
     return [{ file, message: `is not valid MDX: ${oneLine((error as Error).message)}` }];
   }
+  const page = readPage(root);
   const findIn = rulesByConfig.get(config) ?? createRules(config);
   rulesByConfig.set(config, findIn);
   const isSynced = syncedLines(page.comments);
@@ -76,5 +88,6 @@ export function guardProse(
     if (findings.some((finding) => finding.line === covers)) return [];
     return { file, line, message: 'this opt-out is not needed', hint: 'Remove it.' };
   });
-  return [...typed, ...unsound].sort((a, b) => a.line - b.line);
+  const faults = directiveFaults(root, source, report).map((fault) => ({ ...fault, file }));
+  return [...typed, ...unsound, ...faults].sort((a, b) => a.line - b.line);
 }

@@ -1,5 +1,6 @@
 import { Parser } from 'htmlparser2';
-import { markdownToMdast, mdxToMdast, type MdastNode } from 'satteri';
+import { toString } from 'mdast-util-to-string';
+import type { MdastNode } from 'satteri';
 import { isPair, isScalar, parseDocument, visit } from 'yaml';
 import { claimTag, notProse, PassageCollector, type Passage } from './passages.ts';
 
@@ -11,7 +12,6 @@ export interface Comment {
 const tags: Partial<Record<MdastNode['type'], string>> = {
   paragraph: 'p',
   heading: 'title',
-  blockquote: 'blockquote',
   code: 'pre',
   inlineCode: 'code',
   listItem: 'li',
@@ -92,6 +92,9 @@ class PageReader {
       case 'image':
       case 'imageReference':
         return this.attribute('alt', node.alt, line);
+      case 'blockquote':
+        // An alert, such as `> [!NOTE]`, quotes nobody.
+        return this.within(/^\[![a-z]+\]/i.test(toString(node)) ? 'div' : 'blockquote', line, children);
       case 'tableRow':
         return this.within('tr', line, children);
       case 'tableCell':
@@ -124,8 +127,8 @@ class PageReader {
 }
 
 /** A page's prose and comments. Code and block quotations are left out. */
-export function readPage(source: string, isMdx: boolean): { passages: Passage[]; comments: Comment[] } {
+export function readPage(root: MdastNode): { passages: Passage[]; comments: Comment[] } {
   const reader = new PageReader();
-  reader.node((isMdx ? mdxToMdast : markdownToMdast)(source, { features: { directive: true } }));
+  reader.node(root);
   return { passages: reader.collector.passages, comments: reader.comments };
 }

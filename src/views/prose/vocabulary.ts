@@ -1,6 +1,7 @@
 /** Words that state a result when they are all that a cell or list item says. */
 export const statusWords = [
   ...['pass', 'passed', 'passes', 'passing', 'fail', 'failed', 'fails', 'failing', 'blocked', 'skipped'],
+  ...['not yet', 'partial', 'partially'],
   ...['expected failure', 'supported', 'unsupported', 'implemented', 'unimplemented', 'built'],
   ...['available', 'available now', 'unavailable', 'conformant', 'compliant', 'compatible', 'incompatible'],
   ...['verified', 'validated', 'tested', 'untested', 'works', 'working', 'full support', 'partial support'],
@@ -29,6 +30,7 @@ export const statusMarks = [
 ];
 
 const number = String.raw`(?<![\w./:#-])(?:\d[\d,]*(?:\.\d+)?|zero)`;
+const whole = String.raw`(?<![\w./:#-])(?:\d[\d,]*|zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)`;
 const kindsOf = String.raw`(?:(?:scored|unscored|required|conformance|server|client|unit|official|mcp)\s+){0,3}`;
 const unit = String.raw`${kindsOf}(?:scenarios?|tests?|checks?|(?:test\s+)?cases?)\b`;
 const outcome = String.raw`(?:pass(?:ed|es|ing)?|fail(?:ed|s|ing|ures?)?|blocked|skipped)\b`;
@@ -40,14 +42,16 @@ const notACount = String.raw`(?<!\b(?:step|attempt|version|http|status|code|port
 export const tallyPatterns = [
   String.raw`${ratio}\s+(?:${unit}|${outcome})`,
   String.raw`${number}\s+${unit}\s+(?:(?:are|were|is|was|have|now|all)\s+){0,2}${outcome}`,
-  String.raw`${notACount}${number}\s+(?:pass(?:ed|ing)|fail(?:ed|ing|ures)|blocked|skipped)\b${tallyEnd}`,
+  String.raw`${notACount}${whole}\s+(?:pass(?:ed|ing)|fail(?:ed|ing|ures)|blocked|skipped)\b${tallyEnd}`,
   String.raw`\b(?:pass|fail)(?:e[sd]|s|ing)?\s+(?:all\s+)?(?:${ratio}|${number}\s+${unit})`,
   String.raw`\b(?:passed|failed|passing|failing|blocked|skipped)\s*[:=]\s*\d+${tallyEnd}`,
   String.raw`${number}\s*%\s+(?:of\s+(?:the\s+)?${unit}\s+)?(?:${outcome}|conforman(?:t|ce)|complian(?:t|ce))`,
+  String.raw`${number}\s+pass,\s+\d+\s+fail\b`,
+  String.raw`\b(?:conformance|${unit})\s*:\s*(?:${ratio}|\d+\s*%)`,
   String.raw`\bpass\s+rate\s*(?:of|is|:)\s*\d[\d.]*`,
 ];
 
-const wholly = String.raw`(?:fully|completely|entirely)`;
+const wholly = String.raw`(?:fully|completely|entirely|100\s*%)`;
 const conformant = String.raw`(?:[\w.-]+[\s-]){0,2}?(?:conformant|compliant)\b`;
 const fewWords = String.raw`(?:[\w@/.,'’-]+\s+){0,5}?`;
 
@@ -56,11 +60,16 @@ export const assertionPatterns = [
   String.raw`\b${wholly}[\s-]+${conformant}`,
   String.raw`\bpass(?:es|ed)?\s+(?:all|every|each)\s+(?:of\s+)?(?:the\s+|its\s+|our\s+)?${unit}`,
   String.raw`\bpass(?:es|ed)\s+the\s+${fewWords}(?:conformance|compliance|test)\s+(?:suite|tests)\b`,
+  String.raw`\bpass(?:es|ed)\s+(?:mcp\s+)?conformance\b`,
   String.raw`\b(?:all|every)\s+(?:of\s+)?(?:the\s+|our\s+)?${unit}\s+(?:(?:are|is|have|has|now)\s+){0,2}(?:pass(?:es|ed|ing)?|green)\b`,
   String.raw`\b(?:conforms|complies)\s+(?:fully\s+)?(?:to|with)\s+the\s+${fewWords}(?:spec|specification|protocol|standard)\b`,
   String.raw`\bfully\s+(?:implements|supports)\s+the\s+${fewWords}(?:spec|specification|protocol|standard)\b`,
 ];
 
+/** Right before a tally or an assertion, these make it a condition or a limit. */
+export const conditions =
+  /(?:\b(?:if|when|whenever|unless|until|once|after|(?:retry|retries|allows?)\s+up\s+to|at\s+most|at\s+least|more\s+than|any(?:\s+[\w-]+\s+that)?|(?:check|confirm)\s+that)|(?:^|[.!?]\s+)an?\s+[\w-]+\s+that)\s+$/i;
+
 /** Earlier in a clause, these make what follows a condition, a demand or a denial, and so no assertion. */
 export const hedges =
-  /\b(?:if|when|whenever|whether|until|unless|once|before|not|never|no|must|should|would|cannot|ensure|sure|means?|verify|only)\b[^.,;:!?]*$/i;
+  /\b(?:if|when|whenever|whether|until|unless|once|before|not|never|no|must|should|would|cannot|ensure|sure|means?|verify|only)\b[^.,;:!?]*$|\bto\s+$/i;

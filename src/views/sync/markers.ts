@@ -1,6 +1,5 @@
-import type { Nodes } from 'mdast';
 import type { Problem } from '../../model/problem.ts';
-import { parse } from '../directives/parse.ts';
+import { parse, walk } from '../directives/parse.ts';
 
 /** What lies between a start marker and its end marker. */
 export interface MarkedBlock {
@@ -16,11 +15,6 @@ export interface MarkedBlock {
 }
 
 const marker = /<!--\s*verdicts:(start|end)\b(.*?)-->/gs;
-
-function* walk(node: Nodes): Generator<Nodes> {
-  yield node;
-  if ('children' in node) for (const child of node.children) yield* walk(child);
-}
 
 /** The marked blocks of a document. A marker in code is an example, and marks nothing. */
 export function findBlocks(source: string): { found: MarkedBlock[]; problems: Problem[] } {

@@ -52,7 +52,10 @@ export function gateText({ gate, targets }: Report, typed: Problem[]): string {
   const blocks = [targets.map(targetLine), ...gate.causes.map(causeLines)];
   if (typed.length > 0) {
     const lines = typed.map((problem) => formatProblem(problem).replace(/^/gm, '  '));
-    blocks.push([`${styleText(['bold', 'red'], 'Typed statuses')} (${typed.length})`, ...lines]);
+    blocks.push([
+      `${styleText(['bold', 'red'], 'Typed statuses and other faults in pages')} (${typed.length})`,
+      ...lines,
+    ]);
   }
   if (gate.notices.length > 0) blocks.push([bold('Notices'), ...gate.notices.map(itemLine)]);
   const isRed = gate.state === 'red' || typed.length > 0;

@@ -115,6 +115,21 @@ describe('the gate goes red, then green, for', () => {
     await expectRedThenGreen(project, 'guard-not-passed', () => project.record({ a: 'fail', g: 'pass' }));
   });
 
+  test('a stale guard on a target that the gate leaves out', async () => {
+    const targets = {
+      unit: { format: 'junit' },
+      side: { format: 'junit', reportOnly: true, sources: 'g.py' },
+    };
+    const project = await recorded(
+      { a: 'fail' },
+      { settings: { targets }, files: { 'g.py': 'one' }, baseline: [entry({ guard: { target: 'side' } })] },
+    );
+    const record = () => project.record({ g: 'pass' }, { target: 'side' });
+    await record();
+    project.write({ 'g.py': 'two' });
+    await expectRedThenGreen(project, 'guard-not-passed', record);
+  });
+
   test('an entry reviewed on another suite version', async () => {
     const provenance = { suite: { name: 'suite', version: '2.0' } };
     const project = await recorded({ a: 'fail' }, { baseline: [entry({ reviewedOn: '1.0' })], provenance });

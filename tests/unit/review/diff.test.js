@@ -160,6 +160,7 @@ describe('rules', () => {
     [{}, { warnings: 'advisory' }, 'warnings are now advisory'],
     [{}, { allowBlocked: 'skipped' }, 'allowBlocked now has skipped'],
     [{ maxAge: '7d' }, { maxAge: '30d' }, 'maxAge went from 7 days to 30 days'],
+    [{ scenarios: ['other'] }, {}, 'its list of scenarios is gone'],
     [{ maxAge: '7d' }, {}, 'maxAge went from 7 days to no limit'],
     [{ sources: ['src', 'lib'] }, { sources: ['src'] }, 'sources no longer has lib'],
     [{ sources: ['src'] }, { sources: ['src', '!src/a'] }, 'sources now has !src/a'],

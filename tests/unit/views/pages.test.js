@@ -35,7 +35,10 @@ describe('a project with something for every page', () => {
     ['compatibility', 'logout | passed on retry | passed on retry'],
     ['compatibility', 'resume | blocked — skipped: Needs a proxy. — Note: Shipped since.'],
     ['compatibility', 'Accounts | 2 passed | 2 passed'],
-    ['compatibility', 'ping | blocked — not run: This target has no recorded run. | not in this version'],
+    [
+      'compatibility',
+      'ping | blocked — not run: No run of server@2025-11-25 is recorded. | not in this version',
+    ],
     ['comparison', 'upload | passed · flaky | failed · in the baseline | passed'],
     ['interoperability', 'curl — version 8.1 | A handshake — tls | linux | passed'],
     [
@@ -194,4 +197,18 @@ test('a preview has a changes page, and marks changed cells', async () => {
     /\| failed · was passed \| failed · was passed — .* \| passed — 1 scenario/,
   );
   expect(site.file('changes.md')).toContain('[`a`](/status/evidence/unit@linux/#s-a)');
+});
+
+test('a platform that never ran, or crashed, is a blocked column', async () => {
+  const project = makeProject({
+    targets: { api: { format: 'junit', platform: ['linux', 'macos', 'windows'] } },
+  });
+  store(project, 'api@linux', [scenario('login', 'success')]);
+  store(project, 'api@macos', [], { blocked: { code: 'timed-out', detail: 'It hung.' } });
+  project.claims([{ id: 'mac', title: 'Mac', evidence: { target: 'api@macos' } }]);
+  const site = await render(project);
+  expect(site.text('compatibility')).toContain(
+    'login | passed | blocked — timed out: It hung. | blocked — not run: No run of api@windows is recorded.',
+  );
+  expect(site.report.claims[0].reason.detail).toBe('It hung.');
 });
