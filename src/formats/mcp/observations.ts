@@ -35,6 +35,8 @@ const serverSchema = z.object({
   capabilities: z.array(z.string()),
   /** The suite's own tools that the server lists. Absent when its listing could not be read. */
   fixtures: z.array(z.string()).optional(),
+  /** Its tools take more than one page. */
+  pagesTools: z.literal(true).optional(),
   /** Methods that refused a name which nothing has. Only those that served an unlisted name are tried. */
   refusesUnknown: z.array(z.string()),
   scenarios: z.record(z.string(), trafficSchema),

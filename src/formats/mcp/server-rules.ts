@@ -54,6 +54,7 @@ function missing(method: string, name: string | undefined): Correction {
 }
 
 export const schemaTool = 'json_schema_2020_12_tool';
+const foundNoTool = /^Tool '\w+' not found\. Available|^Not testable: server exposes no tool /;
 const heardNothing = /^Failed to (?:open|receive) |failed to (?:yield|return) |but no notifications/;
 
 /** Why one check could not test the server, or why it found more than the suite says. */
@@ -74,6 +75,12 @@ export function unmetNeed(
   if (absent) return missing(absent.method, absent.name);
   if (scenario === 'json-schema-2020-12' && server.fixtures?.includes(schemaTool) === false) {
     return missing('tools/list', schemaTool);
+  }
+  if (server.pagesTools && foundNoTool.test(check.message ?? '')) {
+    return block(
+      'not-testable',
+      'The suite looks for its tool on the first page only, and the server has more.',
+    );
   }
 
   // This scenario reads each stream for about a second, which a distant or busy server can miss.

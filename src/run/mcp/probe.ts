@@ -13,6 +13,8 @@ export interface Profile {
   subject?: Provenance['subject'];
   capabilities: string[];
   tools?: string[];
+  /** Its tools take more than one page. */
+  pagesTools?: true;
   prompts?: string[];
   resources?: string[];
   templates?: string[];
@@ -58,13 +60,13 @@ function subjectIn(result: unknown): Profile['subject'] {
     : undefined;
 }
 
-/** All the pages of a listing, or the answer that cut it short. */
+/** The pages of a listing, or the answer that cut it short. */
 async function readListing(
   endpoint: Endpoint,
   { method, list, field }: (typeof listings)[number],
   session: string | undefined,
   patience: Patience,
-): Promise<string[] | Answer> {
+): Promise<string[][] | Answer> {
   const pages: string[][] = [];
   const cursors = new Set<string>();
   for (let cursor: string | undefined; ;) {
@@ -73,7 +75,7 @@ async function readListing(
     if (!items) return answer;
     pages.push(items.flatMap((item) => textAt(item, field) ?? []));
     cursor = textAt(resultOf(answer), 'nextCursor');
-    if (!cursor) return pages.flat();
+    if (!cursor) return pages;
     if (cursors.has(cursor) || cursors.add(cursor).size === maxPages) return answer;
   }
 }
@@ -89,8 +91,10 @@ export async function probe(endpoint: Endpoint, patience: Patience): Promise<Pro
   await Promise.all(
     declared.map(async (listing) => {
       const read = await readListing(endpoint, listing, session, patience);
-      if (Array.isArray(read)) profile[listing.key] = read;
-      else if (!('status' in read)) unanswered.push(refusalOf(read, listing.method, patience.limit));
+      if (Array.isArray(read)) {
+        profile[listing.key] = read.flat();
+        if (listing.key === 'tools' && read.length > 1) profile.pagesTools = true;
+      } else if (!('status' in read)) unanswered.push(refusalOf(read, listing.method, patience.limit));
     }),
   );
   if (unanswered[0] && unanswered.length === declared.length) return unanswered[0];

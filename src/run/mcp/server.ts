@@ -60,7 +60,7 @@ async function witnessedLeg(
   context.progress('asking the server what it offers');
   const profile = await probe(endpoint, patience);
   if ('code' in profile) return server.explain(profile);
-  const { capabilities, tools, subject } = profile;
+  const { capabilities, tools, pagesTools, subject } = profile;
 
   let trouble: AbsentSubject | undefined;
   async function onLost(reason: RecordedReason) {
@@ -96,6 +96,7 @@ async function witnessedLeg(
       reach,
       capabilities,
       fixtures: tools?.filter((name) => fixtures.has(name)),
+      pagesTools,
       refusesUnknown: [...refusals].flatMap(([method, refuses]) => (refuses ? method : [])),
       scenarios,
     };

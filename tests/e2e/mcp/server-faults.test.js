@@ -123,6 +123,12 @@ describe('real tools', () => {
     });
   });
 
+  test('a tool that the suite seeks on the first page alone is not said to be absent', () => {
+    expect(targets.guarded.scenario('http-custom-header-server-validation').reason.detail).toMatch(
+      /first page only/,
+    );
+  });
+
   test('one in allowTools runs, with the headers spelled as the suite sent them', () => {
     expect(new Set(lines(folder, 'allowed.calls'))).toEqual(new Set(['test_connection']));
     expect(lines(folder, 'allowed.heads').join('\n')).toContain('|MCP-METHOD|');

@@ -100,6 +100,14 @@ describe('what the witness adds', () => {
     expect((await judged(failed, seen({ requests: [{ ...call, ...request }] })))[text]).toBe(expected);
   });
 
+  test.each([
+    [true, 'not-testable'],
+    [undefined, 'failed'],
+  ])('a tool that the suite does not find, with pagesTools %s, is %s', async (pagesTools, expected) => {
+    const checks = [failure('tool-found', "Tool 'json_schema_2020_12_tool' not found. Available tools: a")];
+    expect((await judged({ [text]: checks }, seen({ requests: [] }, { pagesTools })))[text]).toBe(expected);
+  });
+
   test('another negotiated version blocks a success', async () => {
     const result = await judged({ [text]: [entry(text)] }, seen({ requests: [], negotiated: '2025-03-26' }));
     expect(result[text]).toBe('version-not-served');
