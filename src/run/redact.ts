@@ -1,5 +1,5 @@
 import { folderRules, pathRules } from './redact-paths.ts';
-import { applying, spellings, type Rule } from './redact-rules.ts';
+import { applying, hexOf, spellings, type Rule } from './redact-rules.ts';
 import type { Secrets } from './secrets.ts';
 
 export const mark = '[redacted]';
@@ -25,6 +25,23 @@ function secretRules(values: string[]): Rule[] {
       isWord(value) ? `(?<=^|[^A-Za-z0-9]|%[0-9A-Fa-f]{2}|\\\\n)${value}(?![A-Za-z0-9])` : spellings(value),
     );
   return [[new RegExp(patterns.join('|'), 'g'), mark]];
+}
+
+const endLength = 6;
+const elision = String.raw`(?:\.\.\.|…|\[\d+ chars\])`;
+
+/** Test runners shorten a long value to its ends, as in `'sk-abcdef...uvwxyz'`. */
+function shortenedRules(values: string[]): Rule[] {
+  const patterns = values.flatMap((value) => {
+    const signs = [...value];
+    const own = [...new Set(value.split(''))].map((unit) => `\\u${hexOf(unit)}`).join('');
+    const middle = `[${own}]{0,${value.length}}`;
+    const [start, end] = [signs.slice(0, endLength), signs.slice(-endLength)].map((part) =>
+      spellings(part.join('')),
+    );
+    return [`${start}${middle}?(?=['" ]?${elision})`, `(?<=${elision})${middle}${end}`];
+  });
+  return patterns.length > 0 ? [[new RegExp(patterns.join('|'), 'g'), mark]] : [];
 }
 
 const certainTokens: Rule[] = [
@@ -61,7 +78,14 @@ export function createRedactor(secrets: Secrets, root: string): Redactor {
   const ofTokens = applying([...secretRules(sure), ...certainTokens]);
   return {
     // Folders first, so that a command's use of ${PWD} does not hide each path as a secret.
-    text: applying([...folders, ...secretRules(all), ...certainTokens, ...likelyTokens, ...pathRules]),
+    text: applying([
+      ...folders,
+      ...secretRules(all),
+      ...shortenedRules(sure),
+      ...certainTokens,
+      ...likelyTokens,
+      ...pathRules,
+    ]),
     name: (name) => ofTokens(/(?<![\w.-])[/\\]/.test(name) ? ofPaths(name) : name),
   };
 }

@@ -53,6 +53,16 @@ describe('secrets', () => {
     fc.assert(property, { seed: 7, numRuns: 200 });
   });
 
+  test.each([
+    ["assert 'K9/canary&a...cdefgh-77' == 'x'", "assert '[redacted]...[redacted]' == 'x'"],
+    ["expected 'K9/canary&abc…' to be", "expected '[redacted]…' to be"],
+    ["'K9/canar[9 chars]fgh-77' != 'x'", "'[redacted][9 chars][redacted]' != 'x'"],
+    ['<p>K9&#x2F;canary&amp;abcdefgh-77</p>', '<p>[redacted]</p>'],
+    ['the canary... flew', 'the canary... flew'],
+  ])('shortened or escaped: %s', (text, redacted) => {
+    expect(redactorFor({ API_KEY: 'K9/canary&abcdefgh-77' }).text(text)).toBe(redacted);
+  });
+
   test('settings under secret-like names leave ordinary text alone', () => {
     const variables = {
       USE_TOKEN: '1',
@@ -86,6 +96,9 @@ test.each([
   ['at /home/runner/work/shop/shop/src/a.js', 'at ./src/a.js'],
   ['at /Users/kim/shop/a.py', 'at ~/shop/a.py'],
   ['File "/project/lib/a.py", line 3', 'File "…/a.py", line 3'],
+  ['read /data/ci/agent7/shop/a.txt', 'read …/a.txt'],
+  ["[Errno 13] Permission denied: '/data/ci/x'", "[Errno 13] Permission denied: '…/x'"],
+  ["ENOENT: no such file or directory, open '/ci/x'", "ENOENT: no such file or directory, open '…/x'"],
   ['open /tmp/x1/socket failed', 'open …/socket failed'],
   ['at (C:\\Program Files\\app\\a.js:1:2)', 'at (…/a.js:1:2)'],
 ])('%s', (text, redacted) => expect(redactorFor().text(text)).toBe(redacted));
