@@ -65,7 +65,9 @@ function entry(test: Entry, collector: Collector) {
 function header(top: Entry, collector: Collector) {
   const stated = (field: string) => cleanName(top.text(`results.${field}`)) || undefined;
   const start = top.value('results.summary.start');
-  noteTime(collector, typeof start === 'number' && start > 0 ? start : top.text('timestamp'));
+  // CTRF asks for milliseconds, and several reporters write seconds.
+  const time = typeof start === 'number' && (start < 1e11 ? start * 1000 : start);
+  noteTime(collector, time || top.text('timestamp'));
   const [tool, version] = [stated('tool.name'), stated('environment.appVersion')];
   if (tool) noteStated(collector, 'suite', { name: tool, version: stated('tool.version') });
   if (version) noteStated(collector, 'subject', { name: stated('environment.appName'), version });

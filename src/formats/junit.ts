@@ -110,7 +110,10 @@ function parse(report: ReportFile, collector: Collector, identify: Identify) {
     }
     const outcome = resultElements.get(tag);
     if (!outcome || !('results' in parent)) return { kind: 'other', suite: outer };
-    const result = { word: tag, outcome, message: attributes.message?.trim() };
+    const { type, message = '' } = attributes;
+    // With no reason given, only the type tells a to-do or an expected failure from a skip.
+    const isBare = outcome === 'untested' && /^(?:true)?$/.test(message);
+    const result = { word: tag, outcome, message: (isBare ? type : message)?.trim() };
     parent.results.push(result);
     return { kind: 'result', suite: outer, result };
   }

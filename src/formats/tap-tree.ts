@@ -7,7 +7,8 @@ import { maxDepth } from './files.ts';
 /** A TAP stream, or a subtest within one. */
 export interface TapStream {
   name: string;
-  points: { result: Result; subtest?: TapStream }[];
+  /** `comments` are those that follow a failure. */
+  points: { result: Result; subtest?: TapStream; comments?: string[] }[];
   plan?: Plan;
   /** A subtest that no test point has closed. */
   unclosed?: TapStream;
@@ -28,6 +29,11 @@ function follow(parser: Parser): TapStream {
   parser.on('assert', (result: Result) => {
     stream.points.push({ result, subtest: stream.unclosed });
     stream.unclosed = undefined;
+  });
+  parser.on('comment', (line: string) => {
+    const last = stream.points.at(-1);
+    if (last?.result.ok === false && !line.startsWith('# Subtest'))
+      (last.comments ??= []).push(line.replace(/^# ?/, ''));
   });
   parser.on('plan', (plan: Plan) => (stream.plan = parser.syntheticPlan ? undefined : plan));
   parser.on('bailout', (reason: string) => (stream.bailOut = reason.trim()));
@@ -65,6 +71,18 @@ function quietly<Result>(work: () => Result): Result {
   }
 }
 
+/** `prove -v` prints each file's stream between a heading and a verdict of its own, which may be a bare "ok". */
+function withoutHarness(text: string): string {
+  if (!/^Files=\d+, Tests=\d+,/m.test(text)) return text;
+  return text
+    .replace(/^ok(?: +[\d.]+ m?s\b.*)?\n(?=(?:.+ \.{2,}(?: .*)?|All tests successful\.|\[[\d:]+\]|)$)/gm, '')
+    .replace(/^Dubious, (.*)\nAll \d+ subtests passed/gm, 'Bail out! $1')
+    .replace(
+      /^(?!#|\s|(?:not )?ok\b).+\.\w+ \.{2,} ?(?:skipped: (.*))?$(?:\nTAP version \d+)?/gm,
+      (_, skip?: string) => (skip === undefined ? 'TAP version 13' : `TAP version 13\n1..0 # SKIP ${skip}`),
+    );
+}
+
 /** The streams in a text: one, or several that were joined. Text with nothing of TAP in it gives none. */
 export function parseTap(text: string): TapStream[] {
   refuseTooMany(
@@ -74,7 +92,7 @@ export function parseTap(text: string): TapStream[] {
       .reduce((count) => count + 1, 0),
   );
   // A version line starts a new stream, unless it has only come late, after an opening plan.
-  return printable(text)
+  return withoutHarness(printable(text))
     .split(/^(?=TAP version \d+ *$)(?<!(?<![^])1\.\.[1-9]\d*\n)/m)
     .map((part) => ({ part, stream: quietly(() => parseStream(part)) }))
     .filter(({ part, stream: { points, plan, unclosed, bailOut } }) =>

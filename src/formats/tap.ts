@@ -24,6 +24,8 @@ interface Row {
   checks: CheckFact[];
 }
 
+type Point = TapStream['points'][number];
+
 const maxMissingRows = 1000;
 
 function diagnosis({ diag }: Result): string {
@@ -38,17 +40,20 @@ function diagnosis({ diag }: Result): string {
   return [summary, ...labelled, field('diff')].filter(Boolean).join('\n');
 }
 
-function ownCheck(result: Result): CheckFact {
+function ownCheck({ result, comments }: Point): CheckFact {
   const word = result.ok ? 'ok' : 'not ok';
   const directive = result.skip || result.todo;
   if (!directive)
-    return result.ok ? testCheck('success', word) : testCheck('failure', word, diagnosis(result));
+    return result.ok
+      ? testCheck('success', word)
+      : testCheck('failure', word, diagnosis(result) || comments?.join(''));
   const reason = directive === true ? undefined : directive.replace(/^:/, '');
   return testCheck('untested', `${word} # ${result.skip ? 'SKIP' : 'TODO'}`, reason);
 }
 
-function checksOf(result: Result, subtest: TapStream | undefined): CheckFact[] {
-  const own = ownCheck(result);
+function checksOf(point: Point): CheckFact[] {
+  const { result, subtest } = point;
+  const own = ownCheck(point);
   if (!subtest) {
     const isEmptySuite = own.outcome === 'success' && valueAt(result.diag, ['type']) === 'suite';
     return [isEmptySuite ? gapCheck({ code: 'no-result', detail: 'The suite holds no test.' }) : own];
@@ -100,12 +105,13 @@ function gapsOf({ points, plan, unclosed, bailOut, misplaced }: TapStream): Row[
 }
 
 function rowsOf(stream: TapStream): Row[] {
-  const rows: Row[] = stream.points.map(({ result, subtest }, index) => {
+  const rows: Row[] = stream.points.map((point, index) => {
+    const { result, subtest } = point;
     const name = cleanName(result.name.replace(/^Subtest: /, '')) || cleanName(subtest?.name);
     return {
       name: name || `test ${result.id || index + 1}`,
       isNamed: Boolean(name),
-      checks: checksOf(result, subtest),
+      checks: checksOf(point),
     };
   });
   if (stream.unclosed) {

@@ -72,6 +72,14 @@ describe('ctrf', () => {
     expect(verdicts).toEqual({ '(missing cases)': 'no-result' });
   });
 
+  test('a time in seconds dates the run too', async () => {
+    const { provenance } = await read(
+      'ctrf',
+      report([], { summary: { start: Date.UTC(2026, 2, 1) / 1000 } }),
+    );
+    expect(provenance.startedAt).toBe('2026-03-01T00:00:00.000Z');
+  });
+
   test('files that disagree on their commit give none', async () => {
     const at = (commit) => report([], { environment: { commit } });
     const { provenance } = await read('ctrf', {

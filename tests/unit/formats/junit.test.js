@@ -11,6 +11,14 @@ const one = async (inner, attributes = '') =>
 
 describe('verdicts', () => {
   test.each([
+    ['type="todo" message="true"', 'todo'],
+    ['type="pytest.xfail" message=""', 'pytest.xfail'],
+    ['type="pytest.skip" message="no disk"', 'no disk'],
+  ])('a skip with %s gives the reason %s', async (attributes, detail) => {
+    expect((await one(`<skipped ${attributes}/>`)).reason.detail).toBe(detail);
+  });
+
+  test.each([
     ['', '', 'passed'],
     ['<system-out>failure</system-out>', 'status="run"', 'passed'],
     ['<failure/>', '', 'failed'],

@@ -64,6 +64,25 @@ not ok 1 - cart
   expect(checks.slice(1, 3).map(({ message }) => message)).toEqual(['off by one\nexpected: 2', 'no printer']);
 });
 
+test('the output of `prove -v` is one stream for each file, and its own "ok" is no test', async () => {
+  const output = `t/a.t .. \n1..2\nok 1 - one\nConnecting ...\nok\nok
+t/b.t .. \nnot ok 1 - two\n1..1\nDubious, test returned 1 (wstat 256, 0x100)\nFailed 1/1 subtests
+t/c.t .. skipped: no database
+t/d.t .. \n1..1\nok 1 - three\nDubious, test returned 3 (wstat 768, 0x300)\nAll 1 subtests passed
+[09:00:00] t/e.t .. \nTAP version 13\nok 1 - four\n1..1\nok       42 ms ( 0.00 usr)
+
+Files=5, Tests=5,  0 wallclock secs`;
+  expect((await read('tap', output)).verdicts).toEqual({
+    ...{ one: 'passed', 'test 2': 'passed', two: 'failed', '(plan)': 'skipped' },
+    ...{ three: 'passed', '(bail-out)': 'not-run', four: 'passed' },
+  });
+});
+
+test('a failure with no YAML block takes its message from the comments after it', async () => {
+  const { scenarios } = await read('tap', '1..2\nnot ok 1 a\n# line 9\n# got 3\nok 2 b\n# done');
+  expect(scenarios.map(({ checks }) => checks[0].message)).toEqual(['line 9\ngot 3', undefined]);
+});
+
 test('unnamed tests of several files stay apart', async () => {
   const { verdicts } = await read('tap', { 'a.tap': '1..2\nok 1\nok 2 named', 'b.tap': '1..1\nnot ok 1' });
   expect(verdicts).toEqual({ 'a > test 1': 'passed', named: 'passed', 'b > test 1': 'failed' });
