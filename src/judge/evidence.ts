@@ -85,10 +85,11 @@ function select(lookup: TargetLookup, selector: Selector, except: Set<string>): 
     // With no list, a wildcard cannot tell what a run that stopped short left out.
     const reason = hasList || (found.length > 0 && !pattern.includes('*')) ? undefined : report.run?.blocked;
     const missing: Item[] = reason ? [{ scenario: pattern, verdict: 'blocked', reason }] : [];
-    if (found.length === 0)
-      return [
-        reason ? missing : [report.run ? notRun(pattern) : { scenario: pattern, ...verdictOf(report) }],
-      ];
+    if (found.length === 0) {
+      // With no run, or nothing scored in it, the target's own verdict says why.
+      const isEmpty = !report.run || pattern === '*';
+      return [reason ? missing : [isEmpty ? { scenario: pattern, ...verdictOf(report) } : notRun(pattern)]];
+    }
     const kept = found.filter(({ id }) => !except.has(id));
     const items = selector.checks
       ? namedCheckItems(kept, pattern, selector.checks, except)
@@ -123,7 +124,7 @@ function toCell(target: string, selected: Item[]): ClaimCell {
       ? attributed(worstItem)
       : blocked('no-evidence', '`except` leaves out all of its evidence.')),
     counts: {
-      scenarios: tally(items.filter(({ check }) => check === undefined)),
+      scenarios: tally(items.filter(({ scenario, check }) => check === undefined && scenario !== '*')),
       checks: tally(items.filter(({ check }) => check !== undefined)),
     },
     items: items.sort((a, b) => severity(b) - severity(a)).slice(0, itemsShown),

@@ -212,3 +212,12 @@ test('a platform that never ran, or crashed, is a blocked column', async () => {
   );
   expect(site.report.claims[0].reason.detail).toBe('It hung.');
 });
+
+test('a claim on a run with nothing scored says so, and counts no scenario', async () => {
+  const project = makeProject();
+  store(project, 'unit', [scenario('login', 'success', { scored: false })]);
+  project.claims([{ id: 'all', title: 'All', evidence: { target: 'unit' } }]);
+  const text = (await render(project)).text('capabilities');
+  expect(text).toContain('blocked — no result: The run holds no scored scenario.');
+  expect(text).not.toContain('1 scenario');
+});
