@@ -7,6 +7,7 @@ import { request, type IncomingMessage } from 'node:http';
 import { syncBuiltinESMExports } from 'node:module';
 import { json } from 'node:stream/consumers';
 import { confineConnecting, confineListening } from './confine.ts';
+import { holdStragglers } from './stragglers.ts';
 import type { PreloadSettings, Question } from './suite-process.ts';
 
 const settings = JSON.parse(process.env.VERDICTS_PRELOAD ?? '') as PreloadSettings;
@@ -14,6 +15,8 @@ const visitedPorts = new Set<number | undefined>();
 
 confineListening((port) => visitedPorts.add(port));
 confineConnecting(settings);
+// A server's scenarios run in turn, and a client's all at once.
+const nextTurn = process.argv[2] === 'server' ? holdStragglers() : undefined;
 
 async function ask(question: Question): Promise<unknown> {
   const outgoing = request(settings.control, { method: 'POST', agent: false }).end(JSON.stringify(question));
@@ -25,8 +28,9 @@ async function ask(question: Question): Promise<unknown> {
 const { mkdir } = fs;
 fs.mkdir = (async (path, options) => {
   const folder = String(path);
-  if (folder.startsWith(settings.output) && !(await ask({ kind: 'begin', folder }))) {
-    throw new Error('The scenario is left out of this run.');
+  if (folder.startsWith(settings.output)) {
+    nextTurn?.();
+    if (!(await ask({ kind: 'begin', folder }))) throw new Error('The scenario is left out of this run.');
   }
   return mkdir(path, options);
 }) as typeof mkdir;

@@ -72,6 +72,11 @@ describe('a server that goes away midway', () => {
       hangs: small('hangs-midway', { timeouts }),
       'hangs-stdio': overStdio('hangs-midway', { timeouts }),
       'hangs-once': small('hangs-on-image', { timeouts: { scenario: '4s' } }),
+      straggles: small('ignores-unknown', {
+        protocol: versions[1],
+        scenarios: ['server-stateless', 'tools-list', text, image],
+        timeouts: { scenario: '2s' },
+      }),
     }));
   });
 
@@ -85,6 +90,10 @@ describe('a server that goes away midway', () => {
 
   test.each(['hangs', 'hangs-stdio'])('%s is given up on long before its scenario’s time limit', (id) => {
     expect(outcomes(targets[id])).toEqual(['passed', 'passed', ...Array(3).fill('timed-out')]);
+  });
+
+  test('a scenario that timed out sends nothing during the next ones', () => {
+    expect(outcomes(targets.straggles)).toEqual(['timed-out', 'passed', 'passed', 'passed']);
   });
 
   test('one call that hangs costs one scenario', () => {
