@@ -71,7 +71,7 @@ function checkOf({ exit, isSuccess, tail }: Outcome): CheckFact {
   return { ...testCheck('untested', raw, message), code: isAbsent ? 'needs-infrastructure' : 'timed-out' };
 }
 
-async function execute(context: RunContext, { env, loss }: Stage): Promise<Execution> {
+async function execute(context: RunContext, { env, loss, crash }: Stage): Promise<Execution> {
   const { checks = [], retries } = context.target;
   const shell = shellOf(context, env);
   const answers = new Map<string, Promise<Outcome>>();
@@ -99,6 +99,9 @@ async function execute(context: RunContext, { env, loss }: Stage): Promise<Execu
       failures.push(result.message);
       result = checkOf(await shell(command));
     }
+    // A crash looks like the refusal that the command may have hoped for.
+    const doubt = result.outcome === 'success' && (await crash());
+    if (doubt) result = { ...testCheck('untested', result.raw, doubt.detail), code: doubt.code };
     return { ...scenario, checks: [{ ...result, description: command }], retry: retryOf(failures) };
   }
 

@@ -59,7 +59,7 @@ export async function readOutput(
     const name = problem.file?.endsWith(basename(stdout.path))
       ? 'standard output'
       : basename(problem.file ?? '');
-    return `its report cannot be read: ${name}${problem.line ? `, line ${problem.line}` : ''}: ${problem.message}`;
+    return `its report cannot be read: ${name}${problem.line ? `, line ${problem.line}` : ''}: ${problem.message.replace(/\.$/, '')}`;
   }
   if (stdout.trouble) return `its standard output cannot be read: ${stdout.trouble}`;
   return 'wrote no report into $VERDICTS_OUT or to standard output';

@@ -16,6 +16,8 @@ export interface Subject {
   port: number;
   /** Absent when Verdicts attached to a subject that was running. */
   process?: RunningProcess;
+  /** Whether it still accepts connections. */
+  isUp(): Promise<boolean>;
   stop(): Promise<void>;
 }
 
@@ -91,7 +93,7 @@ export async function startSubject(
   const { url, host, port, shown } = await locate(context, context.target.url ?? defaultUrl);
   const absent = (detail: string): AbsentSubject => ({ blocked: { code: 'subject-unreachable', detail } });
   const limit = limited(context.signal, timeouts.start);
-  const isUp = () => accepts(host, port, limit);
+  const isUp = (signal = limit) => accepts(host, port, signal);
 
   if (start && (await isUp())) {
     return absent(
@@ -105,7 +107,8 @@ export async function startSubject(
   void process?.exited.then((ended) => (exit = ended));
 
   while (!exit && !limit.aborted) {
-    if ((await isUp()) && !exit) return { url, port, process, stop };
+    if ((await isUp()) && !exit)
+      return { url, port, process, stop, isUp: () => isUp(limited(context.signal, timeouts.answer)) };
     await delay(20);
   }
   const detail = exit

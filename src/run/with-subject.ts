@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { gapCheck } from '../formats/collector.ts';
 import type { Exit } from '../model/run.ts';
 import type { RecordedReason } from '../model/verdict.ts';
@@ -10,6 +11,8 @@ export interface Stage {
   env: Record<string, string>;
   /** Why the subject is gone, once it is. */
   loss(): RecordedReason | undefined;
+  /** The same, if it ended badly, even just now. */
+  crash(): Promise<RecordedReason | undefined>;
 }
 
 /** Runs `test` with the target's subject ready, if it has one, and always ends the subject. */
@@ -18,7 +21,8 @@ export async function withSubject(
   test: (stage: Stage) => Promise<Execution>,
 ): Promise<Execution> {
   const { start, url, command } = context.target;
-  if (!start && !url) return test({ env: context.environment(), loss: () => undefined });
+  if (!start && !url)
+    return test({ env: context.environment(), loss: () => undefined, crash: async () => undefined });
   const subject = await startSubject(context);
   if ('blocked' in subject) {
     const { blocked, exit, logTail } = subject;
@@ -31,18 +35,26 @@ export async function withSubject(
     if (!exit || context.signal.aborted) return undefined;
     return { code: 'subject-unreachable', detail: `The subject ${describeExit(exit)} during the run.` };
   }
+  const crash = async () => {
+    // A process drops its connections a moment before its exit is known.
+    if (subject.process && !exit && !(await subject.isUp())) {
+      await Promise.race([subject.process.exited, delay(500, undefined, { ref: false })]);
+    }
+    // A suite may end by telling its subject to shut down.
+    return exit?.code === 0 ? undefined : loss();
+  };
   try {
     const execution = await test({
       env: context.environment({ PORT: String(subject.port), VERDICTS_URL: subject.url }),
       loss,
+      crash,
     });
-    // A suite may end by telling its subject to shut down.
-    const crash = exit?.code === 0 ? undefined : loss();
-    if (!crash) return execution;
-    execution.facts.scenarios.push({ id: '(subject)', checks: [gapCheck(crash)] });
+    const blocked = await crash();
+    if (!blocked) return execution;
+    execution.facts.scenarios.push({ id: '(subject)', checks: [gapCheck(blocked)] });
     return {
       ...execution,
-      provenance: { ...execution.provenance, blocked: crash },
+      provenance: { ...execution.provenance, blocked },
       logTail: subject.process?.tail(),
     };
   } finally {

@@ -66,6 +66,11 @@ describe('one run of many targets, in a folder with spaces in its path', () => {
             check('hangs', 'sleep 60'),
           ],
         },
+        refuses: {
+          format: 'exit-code',
+          start: 'node server.cjs',
+          checks: [check('before', 'true'), check('refusal', `! node -e "fetch('$VERDICTS_URL/crash')"`)],
+        },
         crashes: {
           format: 'exit-code',
           start: 'node server.cjs',
@@ -99,6 +104,7 @@ describe('one run of many targets, in a folder with spaces in its path', () => {
     ['busy', { '(run)': 'subject-unreachable' }],
     ['attached', { a: 'passed' }],
     ['slow', { '(run)': 'subject-unreachable' }],
+    ['refuses', { before: 'passed', refusal: 'subject-unreachable', '(subject)': 'subject-unreachable' }],
     ['crashes', { crash: 'failed', after: 'subject-unreachable', '(subject)': 'subject-unreachable' }],
   ])('%s', (id, expected) => expect(verdictsOf(targets[id].scenarios)).toEqual(expected));
 
