@@ -29,14 +29,32 @@ function entry(result: Entry, collector: Collector) {
   });
 }
 
-function interpretCheck(check: CheckFact): CheckFinding {
+type Obstacle = (typeof untested)[number]['code'] | undefined;
+
+const noSocket = 'WebSocket connection failed';
+
+function obstacleIn({ outcome, message = '' }: CheckFact): Obstacle {
+  return outcome === 'failure' ? untested.find(({ words }) => words.test(message))?.code : undefined;
+}
+
+/** The runner does not say why a socket failed. The server may lack them, unless no other request got in either. */
+function obstacleOfSockets(scenarios: ScenarioFact[]): Obstacle {
+  const requests = scenarios
+    .flatMap(({ id, checks }) => (id === bookkeeping ? [] : checks))
+    .filter(({ outcome, message }) => outcome !== 'untested' && message !== noSocket);
+  const obstacles = requests.map(obstacleIn);
+  return obstacles.every(Boolean) ? obstacles[0] : undefined;
+}
+
+function interpretCheck(check: CheckFact, ofSockets: Obstacle): CheckFinding {
   const { outcome, message = '' } = check;
-  const code = outcome === 'failure' && untested.find(({ words }) => words.test(message))?.code;
+  const code = outcome === 'failure' && message === noSocket ? ofSockets : obstacleIn(check);
   return code ? { ...check, ruling: { verdict: 'blocked', reason: { code, detail: message } } } : check;
 }
 
-function interpretScenario(scenario: ScenarioFact): ScenarioFinding {
-  if (scenario.id !== bookkeeping) return { ...scenario, checks: scenario.checks.map(interpretCheck) };
+function interpretScenario(scenario: ScenarioFact, ofSockets: Obstacle): ScenarioFinding {
+  if (scenario.id !== bookkeeping)
+    return { ...scenario, checks: scenario.checks.map((check) => interpretCheck(check, ofSockets)) };
   return {
     ...scenario,
     scored: false,
@@ -54,5 +72,8 @@ export default {
     }),
   validate: idleSettings,
   catalog: ({ scenarios }) => scenarios?.map((id) => ({ id, scored: id !== bookkeeping })),
-  interpret: ({ scenarios }) => scenarios.map(interpretScenario),
+  interpret({ scenarios }) {
+    const ofSockets = obstacleOfSockets(scenarios);
+    return scenarios.map((scenario) => interpretScenario(scenario, ofSockets));
+  },
 } satisfies Format;

@@ -136,6 +136,15 @@ describe('openresponses', () => {
     },
   );
 
+  test.each([
+    ['fetch failed', 'subject-unreachable'],
+    ['HTTP 401: no', 'unauthorized'],
+    ['HTTP 500: oops', 'failed'],
+  ])('a socket that fails beside "%s" is %s', async (error, expected) => {
+    const results = report(['a', 'failed', error], ['ws', 'failed', 'WebSocket connection failed']);
+    expect((await read('openresponses', results)).verdicts.ws).toBe(expected);
+  });
+
   test('the subject’s own error stays a failure', async () => {
     const { verdicts } = await read(
       'openresponses',
