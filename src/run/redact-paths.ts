@@ -35,7 +35,7 @@ export const pathRules: Rule[] = [
   [new RegExp(`${pathStart}/(?:${systemFolders})/(?:${segment}/){0,40}`, 'g'), '…/'],
   [new RegExp(`${pathStart}/(?:${segment}/){1,40}${sourceFile}`, 'g'), '…/'],
   [new RegExp(`${pathStart}/(?:${segment}/){4,40}(?=${segment}\\.[A-Za-z]{1,5}\\b)`, 'g'), '…/'],
-  [new RegExp(`(?<=${fileError})/(?:${segment}/){1,40}`, 'g'), '…/'],
+  [new RegExp(`/(?<=${fileError}/)(?:${segment}/){1,40}`, 'g'), '…/'],
   [
     /(?:file:\/\/\/|\b)[A-Z]:(?:\\{1,2}|\/(?!\/))(?:[^\s\\/:*?"<>|][^\n\\/:*?"<>|]{0,80}(?:\\{1,2}|\/)){1,40}/g,
     '…/',

@@ -32,16 +32,16 @@ const elision = String.raw`(?:\.\.\.|…|\[\d+ chars\])`;
 
 /** Test runners shorten a long value to its ends, as in `'sk-abcdef...uvwxyz'`. */
 function shortenedRules(values: string[]): Rule[] {
-  const patterns = values.flatMap((value) => {
-    const signs = [...value];
-    const own = [...new Set(value.split(''))].map((unit) => `\\u${hexOf(unit)}`).join('');
-    const middle = `[${own}]{0,${value.length}}`;
-    const [start, end] = [signs.slice(0, endLength), signs.slice(-endLength)].map((part) =>
-      spellings(part.join('')),
-    );
-    return [`${start}${middle}?(?=['" ]?${elision})`, `(?<=${elision})${middle}${end}`];
-  });
-  return patterns.length > 0 ? [[new RegExp(patterns.join('|'), 'g'), mark]] : [];
+  if (values.length === 0) return [];
+  const part = (value: string, from: number, to?: number) => spellings([...value].slice(from, to).join(''));
+  const middle = (value: string) =>
+    `[${[...new Set(value.split(''))].map((unit) => `\\u${hexOf(unit)}`).join('')}]{0,${value.length}}`;
+  const starts = values.map((value) => `${part(value, 0, endLength)}${middle(value)}?`);
+  const ends = values.map((value) => middle(value) + part(value, -endLength));
+  return [
+    [new RegExp(`(?:${starts.join('|')})(?=['" ]?${elision})`, 'g'), mark],
+    [new RegExp(`(${elision})(?:${ends.join('|')})`, 'g'), `$1${mark}`],
+  ];
 }
 
 const certainTokens: Rule[] = [
