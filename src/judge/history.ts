@@ -47,7 +47,9 @@ export function historyStep(
     point: {
       runId: current.id,
       startedAt: current.run.startedAt,
+      timeSource: current.run.timeSource,
       commit: current.run.commit,
+      dirty: current.run.dirty,
       counts: tally(current.scenarios.filter(({ scored }) => scored).map(measured)),
       changes: changes.slice(0, changesKept),
       changeCounts,

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { changeKindNames, resultChangeSchema } from './changes.ts';
+import { provenanceSchema } from './run.ts';
 import { tallySchema } from './verdict.ts';
 
 /** One past or current run, judged by today's rules and before staleness. */
 const historyPointSchema = z.object({
   runId: z.string(),
-  startedAt: z.string(),
-  commit: z.string().optional(),
+  ...provenanceSchema.pick({ startedAt: true, timeSource: true, commit: true, dirty: true }).shape,
   /** Scored scenarios. */
   counts: tallySchema,
   /** The first of the scenario changes since the run before, worst first. None for a target's first run. */

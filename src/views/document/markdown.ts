@@ -1,4 +1,4 @@
-// mdast-util-to-markdown takes two seconds for 100,000 rows. This writes only the nodes that views use.
+// remark takes two seconds for 100,000 rows. This writes only the nodes that views use.
 import type { List, RootContent, Table } from 'mdast';
 import { toString } from 'mdast-util-to-string';
 import {

@@ -3,6 +3,7 @@ import { transition } from '../changes/words.ts';
 import { escapeText } from '../document/html.ts';
 import { changeCount, changedRuns, changeSummary } from '../history/events.ts';
 import { absolute, fileHref, generatedHref, targetHref } from '../links.ts';
+import { minute, timeOf } from '../parts/stamp.ts';
 import { brief, number, tallyText } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
@@ -28,7 +29,7 @@ export function feedXml(context: ViewContext): string {
       const text = [
         ...lines,
         ...(more > 0 ? [`and ${number(more)} more`] : []),
-        `Scored scenarios in that run: ${tallyText(point.counts)}.`,
+        `Scored scenarios in the run of ${timeOf(point, minute)}: ${tallyText(point.counts)}.`,
       ];
       return [
         '<entry>',

@@ -1,7 +1,7 @@
 import type { HistoryPoint } from '../../model/history.ts';
 import { escapeText, toHtml } from '../document/html.ts';
 import { phrasing, type Drawing } from '../document/nodes.ts';
-import { day, minute } from '../parts/stamp.ts';
+import { day, minute, timeOf } from '../parts/stamp.ts';
 import { mark, verdictWords } from '../parts/verdict.ts';
 import { count, tallyText, total } from '../parts/words.ts';
 
@@ -14,7 +14,8 @@ export function trendChart(all: HistoryPoint[]): Drawing {
   const points = all.slice(-mostBars);
   const height = Math.max(1, ...points.map(({ counts }) => total(counts)));
   const slots = Math.max(points.length, fewestSlots);
-  const bars = points.map(({ counts, startedAt }, index) => {
+  const bars = points.map((point, index) => {
+    const { counts } = point;
     const present = verdictWords.filter((word) => counts[word] > 0);
     // One failure among thousands must still show, so each part starts with a sliver of its own.
     const scale = Math.max(0, (100 * total(counts)) / height - sliver * present.length) / total(counts);
@@ -23,7 +24,7 @@ export function trendChart(all: HistoryPoint[]): Drawing {
       const size = sliver + counts[word] * scale;
       return `<path class="vd-${word}" d="M${index * 10} ${(top -= size).toFixed(1)}h8v${size.toFixed(1)}h-8"/>`;
     });
-    return `<g><title>${minute(startedAt)}: ${tallyText(counts)}</title>${parts.join('')}</g>`;
+    return `<g><title>${timeOf(point, minute)}: ${tallyText(counts)}</title>${parts.join('')}</g>`;
   });
   const [first, last] = [points[0], points.at(-1)].map((point) => escapeText(day(point?.startedAt ?? '')));
   const label = `Scored scenarios in ${count(points.length, 'run')}, from ${first} to ${last}. The table below has the figures.`;

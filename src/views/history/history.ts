@@ -20,7 +20,7 @@ import { targetsById } from '../lookup.ts';
 import { memo } from '../memo.ts';
 import { pageLink } from '../parts/page-link.ts';
 import { fitting, footnote, leftOut, pageOf, paginate, weigh } from '../parts/paging.ts';
-import { commitLink, day, minute } from '../parts/stamp.ts';
+import { commitOf, day, minute, timeOf } from '../parts/stamp.ts';
 import { plainRow, table } from '../parts/table.ts';
 import { tallyMarks } from '../parts/tally.ts';
 import { tag, targetLink } from '../parts/target.ts';
@@ -53,7 +53,7 @@ function runRow(context: ViewContext, past: TargetHistory, point: HistoryPoint):
       ? 'Oldest run shown'
       : 'First stored run';
   return plainRow(
-    [minute(point.startedAt), aside(point.commit ? commitLink(context, point.commit) : 'commit unknown')],
+    [timeOf(point, minute), aside(commitOf(context, point))],
     tallyMarks(point.counts),
     changeCount(point) > 0
       ? [changeSummary(point), changeLines(context, past.target, point, 8)]
@@ -118,7 +118,7 @@ export function latestChanges(context: ViewContext): Blocks {
   const lines = changedRuns(context)
     .slice(0, 4)
     .map(({ target, point }) => [
-      [`${day(point.startedAt)}, `, targetLink(context, target), `. ${changeSummary(point)}`],
+      [`${timeOf(point, day)}, `, targetLink(context, target), `. ${changeSummary(point)}`],
       changeLines(context, target.id, point, 3),
     ]);
   return [

@@ -103,10 +103,12 @@ class Mirror {
 function serialize(root: Root): string {
   // Loaded on first use: many projects write no page.
   const require = createRequire(import.meta.url);
-  const general = require('mdast-util-to-markdown') as typeof import('mdast-util-to-markdown');
-  const { gfmToMarkdown } = require('mdast-util-gfm') as typeof import('mdast-util-gfm');
-  return general
-    .toMarkdown(root, { bullet: '-', rule: '-', extensions: [gfmToMarkdown({ tablePipeAlign: false })] })
+  const { remark } = require('remark') as typeof import('remark');
+  const { default: gfm } = require('remark-gfm') as typeof import('remark-gfm');
+  return remark()
+    .use(gfm, { tablePipeAlign: false })
+    .data('settings', { bullet: '-', rule: '-' })
+    .stringify(root)
     .trim();
 }
 

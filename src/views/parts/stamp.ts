@@ -1,4 +1,5 @@
 import type { TargetReport } from '../../model/report.ts';
+import type { Provenance } from '../../model/run.ts';
 import { isWebUrl } from '../document/safe.ts';
 import { code, joined, link, phrasing, type Inline, type Span } from '../document/nodes.ts';
 import type { ViewContext } from '../types.ts';
@@ -23,15 +24,23 @@ export function commitLink({ repository }: ViewContext, commit: string, length =
   return webLink(home && `${home}/commit/${commit}`, code(commit.slice(0, length)));
 }
 
+type Dated = Pick<Provenance, 'startedAt' | 'timeSource' | 'commit' | 'dirty'>;
+
+/** A run's time in some form, marked where it is only when the run was recorded. */
+export function timeOf({ startedAt, timeSource }: Dated, form: typeof day): string {
+  return form(startedAt) + (timeSource === 'ingest' ? ' (when recorded; time of the run unknown)' : '');
+}
+
+export function commitOf(context: ViewContext, { commit, dirty }: Dated): Inline {
+  return [
+    commit ? ['commit ', commitLink(context, commit)] : 'commit unknown',
+    dirty && ' with uncommitted changes',
+  ];
+}
+
 /** When and on what a target last ran, to follow "as of". */
 export function runStamp(context: ViewContext, { run }: TargetReport): Inline {
-  if (!run) return 'no run recorded';
-  return stamp(
-    day(run.startedAt),
-    run.timeSource === 'ingest' && ' (when recorded; time of the run unknown)',
-    run.commit ? [', commit ', commitLink(context, run.commit)] : ', commit unknown',
-    run.dirty && ' with uncommitted changes',
-  );
+  return run ? stamp(timeOf(run, day), ', ', commitOf(context, run)) : 'no run recorded';
 }
 
 /** One stamp for results from several targets. Past two different ones, it gives their span. */

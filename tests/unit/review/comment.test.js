@@ -1,6 +1,5 @@
-import { fromMarkdown } from 'mdast-util-from-markdown';
-import { gfmFromMarkdown } from 'mdast-util-gfm';
-import { gfm } from 'micromark-extension-gfm';
+import { remark } from 'remark';
+import gfm from 'remark-gfm';
 import { describe, expect, test } from 'vitest';
 import { diffReports } from '../../../src/judge/diff.ts';
 import { commentMarker, commentText } from '../../../src/views/changes/comment.ts';
@@ -17,8 +16,7 @@ async function changesOf(before, after, label = 'main') {
 }
 
 const descendants = (node) => [node, ...(node.children ?? []).flatMap(descendants)];
-const nodesOf = (markdown) =>
-  descendants(fromMarkdown(markdown, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] }));
+const nodesOf = (markdown) => descendants(remark().use(gfm).parse(markdown));
 
 describe('the text', () => {
   test.each([

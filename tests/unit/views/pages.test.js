@@ -221,3 +221,13 @@ test('a claim on a run with nothing scored says so, and counts no scenario', asy
   expect(text).toContain('blocked — no result: The run holds no scored scenario.');
   expect(text).not.toContain('1 scenario');
 });
+
+test('the history does not pass off the time of an ingest, or a changed checkout, as the run’s', async () => {
+  const project = makeProject();
+  await project.record({ login: 'pass' }, { commit: 'abcdef0123', dirty: true });
+  await project.record({ login: 'fail' }, { timeSource: 'ingest' });
+  const site = await render(project);
+  expect(site.text('history')).toContain('commit abcdef0 with uncommitted changes');
+  for (const text of [site.text('history'), site.file('feed.xml')])
+    expect(text).toContain('UTC (when recorded;');
+});
