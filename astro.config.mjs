@@ -19,5 +19,7 @@ export default defineConfig({
       sidebar: [verdictsSidebarItems],
       plugins: [verdicts({ prefix: '' })],
     }),
+    // Starlight adds a sitemap unless it finds this name, and without an address that only prints a warning.
+    ...(address ? [] : [{ name: '@astrojs/sitemap', hooks: {} }]),
   ],
 });

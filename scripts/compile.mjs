@@ -1,6 +1,15 @@
 // Compiles src/ into lib/, or into the folder given as the argument.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, globSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  globSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { editorSchemas } from '../src/init/editor-schemas.ts';
@@ -13,6 +22,11 @@ const started = Date.now();
 const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'));
 execFileSync(process.execPath, [tsc, '--project', root, '--outDir', out, '--noCheck'], { stdio: 'inherit' });
 cpSync(join(root, 'src'), out, { recursive: true, filter: (path) => !path.endsWith('.ts') });
+// tsc leaves the ending of a dynamic import as it is in some places, such as within `export default`.
+const unwritten = globSync(join(out, '**/*.js')).filter((path) =>
+  /import\(['"][^'"]+\.ts['"]\)/.test(readFileSync(path, 'utf8')),
+);
+if (unwritten.length > 0) throw new Error(`These still import a .ts file: ${unwritten.join(', ')}`);
 chmodSync(join(out, 'cli.js'), 0o755);
 
 for (const [name, text] of Object.entries(editorSchemas())) {

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const [script, ...scriptArguments] = process.argv.slice(2);
-const env = { ...process.env, ASTRO_TELEMETRY_DISABLED: '1' };
+const env = { ...process.env, ASTRO_TELEMETRY_DISABLED: '1', VERDICTS_COMPILED: '1' };
 
 const run = (command, ...args) => spawnSync(command, args, { cwd: root, env, stdio: 'inherit' }).status ?? 1;
 const versionOf = (command) => spawnSync(command, ['--version'], { env, encoding: 'utf8' }).stdout?.trim();
@@ -57,6 +57,7 @@ function ensurePackages() {
 
 function ensureTestPrograms() {
   if (!versionOf('actionlint')) fromCondaForge('actionlint', 'actionlint', 'Install actionlint.');
+  if (!versionOf('shellcheck')) fromCondaForge('shellcheck', 'shellcheck', 'Install shellcheck.');
   const missing = ['chromium', 'curl', 'openssl', 'git'].filter(
     (program) => versionOf(program) === undefined,
   );

@@ -5,7 +5,8 @@ import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 
 export const repository = fileURLToPath(new URL('../..', import.meta.url));
-export const cliPath = join(repository, 'src/cli.ts');
+// `npm test` has just compiled, and tries what users get. Vitest on its own runs the source.
+export const cliPath = join(repository, process.env.VERDICTS_COMPILED ? 'lib/cli.js' : 'src/cli.ts');
 
 export function writeFiles(folder, files) {
   for (const [path, content] of Object.entries(files)) {

@@ -4,8 +4,10 @@ import { interpret } from './interpret.ts';
 import { suiteOf } from './suite.ts';
 import { validate } from './validate.ts';
 
+const read: Format['read'] = async (paths, target) => (await import('./read.ts')).readResults(paths, target);
+
 export default {
-  read: async (paths, target) => (await import('./read.ts')).readResults(paths, target),
+  read,
   validate,
   catalog,
   suite: suiteOf,
