@@ -1,13 +1,18 @@
 import { fitsParts } from '../model/pattern.ts';
 import type { ScenarioResult, TargetReport } from '../model/report.ts';
+import { trigramIndex } from './trigram-index.ts';
 
-/** A judged target, indexed on first use so that a thousand claims need not each scan it. */
+/** Building the index costs about as much as this many scans. */
+const scansBeforeIndexing = 10;
+
+/** A judged target, indexed on demand so that a thousand claims need not each scan it. */
 export class TargetLookup {
   readonly report: TargetReport;
   /** Whether it is known which scenarios the target has, and so which it has not. */
   readonly hasList: boolean;
   #byId?: Map<string, ScenarioResult[]>;
-  #sorted?: ScenarioResult[];
+  #blocksHolding?: (texts: string[]) => ScenarioResult[][];
+  #scans = 0;
 
   constructor(report: TargetReport, hasList: boolean) {
     this.report = report;
@@ -22,20 +27,8 @@ export class TargetLookup {
   matching(pattern: string): ScenarioResult[] {
     const parts = pattern.split('*');
     if (parts.length === 1) return this.named(pattern);
-    return this.#startingWith(parts[0] ?? '').filter(({ id }) => fitsParts(parts, id));
-  }
-
-  #startingWith(prefix: string): ScenarioResult[] {
-    if (prefix === '') return this.report.scenarios;
-    const sorted = (this.#sorted ??= this.report.scenarios.toSorted((a, b) => (a.id < b.id ? -1 : 1)));
-    let start = 0;
-    for (let end = sorted.length; start < end;) {
-      const middle = (start + end) >>> 1;
-      if ((sorted[middle]?.id ?? '') < prefix) start = middle + 1;
-      else end = middle;
-    }
-    let end = start;
-    while (sorted[end]?.id.startsWith(prefix)) end++;
-    return sorted.slice(start, end);
+    if (this.#scans++ === scansBeforeIndexing) this.#blocksHolding = trigramIndex(this.report.scenarios);
+    const blocks = this.#blocksHolding?.(parts) ?? [this.report.scenarios];
+    return blocks.flatMap((block) => block.filter(({ id }) => fitsParts(parts, id)));
   }
 }

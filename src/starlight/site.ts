@@ -54,7 +54,7 @@ async function loadContext(project: Project, address: SiteAddress): Promise<View
   const report = await loadReport(project);
   // V8 lets garbage grow to several times what is live. Curbing that costs time, which only a large Report repays.
   const size = report.targets.reduce((sum, { scenarios }) => sum + scenarios.length, 0);
-  if (size > 250_000) setFlagsFromString('--heap-growing-percent=70');
+  if (size > 250_000) setFlagsFromString('--heap-growing-percent=30');
   const changes =
     base === undefined
       ? undefined
