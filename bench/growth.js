@@ -51,11 +51,21 @@ function addHistory(folder, runs) {
 }
 
 export async function history(repeats) {
-  const [short, long] = [await ingested(1000), addHistory(await ingested(1000), 1000)];
-  const row = table('History, at 1,000 cases a run', 'Command', 'One run', '1,000 runs', 'Ratio');
-  for (const [name, command] of Object.entries({ build: coldBuild, check })) {
-    const { one, many } = await sideBySide(repeats, { one: () => command(short), many: () => command(long) });
-    row(`\`${name}\``, cost(one), cost(many), ratio(many.seconds, one.seconds));
+  const row = table('History', 'Cases a run', 'Runs', 'Command', 'With one run', 'With all', 'Ratio');
+  // A thousand runs of the larger size would fill 17 GB, and only the newest are read.
+  for (const [cases, runs] of [
+    [1000, 1000],
+    [100_000, 40],
+  ]) {
+    const [short, long] = [await ingested(cases), addHistory(await ingested(cases), runs)];
+    for (const [name, command] of Object.entries({ build: coldBuild, check })) {
+      const { one, many } = await sideBySide(repeats, {
+        one: () => command(short),
+        many: () => command(long),
+      });
+      row(count(cases), count(runs), `\`${name}\``, cost(one), cost(many), ratio(many.seconds, one.seconds));
+    }
+    remove(long, '.');
   }
 }
 

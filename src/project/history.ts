@@ -48,6 +48,11 @@ function judgeInTurn(project: Project, target: Target, { baseline }: Report, cur
   };
 }
 
+/** Each run that is shown must be judged, so a large target shows fewer, which keeps a cold build quick. */
+function defaultWindow({ scenarios }: TargetReport): number {
+  return Math.max(4, Math.min(30, Math.floor(200_000 / scenarios.length)));
+}
+
 async function targetHistory(project: Project, target: Target, report: Report, current: TargetReport) {
   const all = listRuns(project.dirs.results, target.id);
   // A run that landed after the Report was made belongs to the next build.
@@ -56,7 +61,7 @@ async function targetHistory(project: Project, target: Target, report: Report, c
   const judge = judgeInTurn(project, target, report, current);
 
   const steps = new Map<string, HistoryStep>();
-  const shown = folders.slice(-project.config.history);
+  const shown = folders.slice(-(project.config.history ?? defaultWindow(current)));
   let previous = folders.at(-shown.length - 1);
   for (const folder of shown) {
     // The current run owes today's scenarios, and a past one only those of its day.
@@ -80,7 +85,7 @@ async function targetHistory(project: Project, target: Target, report: Report, c
   };
 }
 
-/** The newest `config.history` runs of each target that has any, judged by today's rules. */
+/** The newest runs of each target that has any, judged by today's rules. */
 export async function loadHistory(project: Project, report: Report): Promise<TargetHistory[]> {
   const current = new Map(report.targets.map((target) => [target.id, target]));
   const histories: TargetHistory[] = [];

@@ -30,8 +30,15 @@ export function trackedFiles(root: string, commit?: string): SourceFile[] | unde
   return parseListing(gitRecords(root, [...args, ':/']));
 }
 
+/** The files that git neither tracks nor ignores. */
+export function untrackedFiles(root: string): SourceFile[] {
+  return (gitRecords(root, ['ls-files', '--others', '--exclude-standard', '-z', ':/']) ?? []).map((path) => ({
+    path,
+  }));
+}
+
 /** The files and folders that are Verdicts' own, and so no part of a subject. */
-export function ownPaths({ root, dirs, targets }: Project): string[] {
+function ownPaths({ root, dirs, targets }: Project): string[] {
   const baselines = targets.flatMap(({ baseline }) => (baseline ? resolve(root, baseline) : []));
   const paths = [...Object.values(dirs), ...baselines].map((path) => pathFrom(root, path));
   return ['verdicts.yaml', 'verdicts.yml', ...paths];
@@ -54,11 +61,18 @@ export function splitGlobs(patterns: string[]): SourceGlobs {
 }
 
 /** A test for paths. A glob that names a folder stands for all that is in it. */
-export function matcher(globs: string[]): (path: string) => boolean {
+function matcher(globs: string[]): (path: string) => boolean {
   return picomatch()(
     globs.flatMap((glob) => [glob, `${glob}/**`]),
     { dot: true },
   );
+}
+
+export function globsWithoutMatch(globs: string[], files: SourceFile[]): string[] {
+  return globs.filter((glob) => {
+    const isMatch = matcher([glob]);
+    return !files.some(({ path }) => isMatch(path));
+  });
 }
 
 /** Keeps the files that are sources. One of Verdicts' own counts only where a glob names its folder outright. */
@@ -78,12 +92,8 @@ export function candidateFiles(
   root: string,
   { include }: SourceGlobs,
 ): { inGit: SourceFile[]; onDisk: SourceFile[] } {
-  const untracked = gitRecords(root, ['ls-files', '--others', '--exclude-standard', '-z', ':/']) ?? [];
-  const inGit = (trackedFiles(root) ?? []).concat(untracked.map((path) => ({ path })));
-  const unseen = include.filter((glob) => {
-    const isMatch = matcher([glob]);
-    return !inGit.some(({ path }) => isMatch(path));
-  });
+  const inGit = (trackedFiles(root) ?? []).concat(untrackedFiles(root));
+  const unseen = globsWithoutMatch(include, inGit);
   const found =
     unseen.length > 0 ? tinyglobby().globSync(unseen, { cwd: root, dot: true, ignore: ['**/.git'] }) : [];
   return { inGit, onDisk: found.map((path) => ({ path })) };

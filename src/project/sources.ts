@@ -5,7 +5,15 @@ import type { Project } from '../model/project.ts';
 import type { Target } from '../model/target.ts';
 import { contentDigest } from '../store/digest.ts';
 import { git, gitRecords, readBlobs } from './git.ts';
-import { candidateFiles, keepSources, splitGlobs, trackedFiles, type SourceFile } from './source-files.ts';
+import {
+  candidateFiles,
+  globsWithoutMatch,
+  keepSources,
+  splitGlobs,
+  trackedFiles,
+  untrackedFiles,
+  type SourceFile,
+} from './source-files.ts';
 
 /** `verdicts sync` rewrites these after each run, so as sources they would make every run stale. */
 function isSyncedDocument(path: string, bytes: Buffer | undefined): boolean {
@@ -83,14 +91,25 @@ export function sourcesDigest(project: Project, target: Target, commit?: string)
   return digestOf(keepSources(files, project, globs), (file) => readFromDisk(root, file));
 }
 
-/** The checked-out commit, and whether tracked files other than Verdicts' own differ from it. */
-export function checkoutState(project: Project): { commit?: string; dirty?: boolean } {
+/** The globs of the target's `sources` that match no file, as a mistyped one does. */
+export function idleSourceGlobs({ root }: Project, { sources }: Target): string[] {
+  if (!sources) return [];
+  const globs = splitGlobs(sources);
+  const { inGit, onDisk } = candidateFiles(root, globs);
+  return globsWithoutMatch(globs.include, inGit.concat(onDisk));
+}
+
+/**
+ * The checked-out commit, and whether the checkout differs from it: in a tracked file that is not Verdicts' own,
+ * or by a new file among the given sources.
+ */
+export function checkoutState(project: Project, sources?: string[]): { commit?: string; dirty?: boolean } {
   const { root } = project;
   const commit = git(root, ['rev-parse', '--verify', '--quiet', 'HEAD']);
   if (!commit) return {};
   const changed = changedSince(root, commit)?.map((path) => ({ path }));
-  const dirty =
-    changed &&
-    keepSources(changed, project).some((file) => !isSyncedDocument(file.path, readFromDisk(root, file)));
-  return { commit, dirty };
+  if (!changed) return { commit };
+  const added = sources ? keepSources(untrackedFiles(root), project, splitGlobs(sources)) : [];
+  const differing = keepSources(changed, project).concat(added);
+  return { commit, dirty: differing.some((file) => !isSyncedDocument(file.path, readFromDisk(root, file))) };
 }

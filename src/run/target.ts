@@ -2,7 +2,7 @@ import type { Project } from '../model/project.ts';
 import type { StoredRun } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { currentSuite, settingsDigest } from '../project/settings.ts';
-import { checkoutState, hasSources, sourcesDigest } from '../project/sources.ts';
+import { checkoutState, hasSources, idleSourceGlobs, sourcesDigest } from '../project/sources.ts';
 import { ciProvenance } from './ci.ts';
 import { createContext } from './context.ts';
 import { thisPlatform } from './platform.ts';
@@ -46,11 +46,14 @@ export async function runTarget(
   // Taken before the run, so that an edit made while it runs makes it stale.
   const before = {
     // The checkout says nothing about a service that runs elsewhere.
-    ...(hasSources(target) || target.start ? checkoutState(project) : {}),
+    ...(hasSources(target) || target.start ? checkoutState(project, target.sources) : {}),
     sources: sourcesDigest(project, target),
     settings: settingsDigest(target),
     suite: await currentSuite(project, target),
   };
+  const idle = idleSourceGlobs(project, target).map(
+    (glob) => `No file matches "${glob}" in \`sources\`, which may be mistyped.`,
+  );
   const runner = await runnerOf(target);
   const { scratch, out, close } = openWorkspace(project, target);
   const { id, format: resultFormat, protocol, role, platform = thisPlatform, timeouts } = target;
@@ -75,6 +78,7 @@ export async function runTarget(
         batch,
       },
       execution.provenance,
+      idle.length > 0 ? { notices: [...(execution.provenance?.notices ?? []), ...idle] } : {},
       { startedAt, finishedAt: new Date().toISOString(), timeSource: 'clock' },
     );
     const stored = recordRun(project, target, execution, provenance, redactor());

@@ -190,3 +190,13 @@ test('--changed runs only what has changed, or stopped short', async () => {
   expect(readFileSync(join(root, 'ran.log'), 'utf8')).toBe('abcbc');
   expect(stdout).toContain('a: not run: nothing has changed');
 });
+
+test('a run names a source glob that matches nothing, and is dirty with a new source that no commit holds', async () => {
+  const settings = { sources: ['src/**', 'scr/**'], targets: { unit: { format: 'junit', command: pass } } };
+  const root = makeFolder({ 'verdicts.yaml': JSON.stringify(settings), 'src/old.py': '' });
+  await commitAll(root);
+  const { stdout } = await verdicts(writeFiles(root, { 'src/new.py': '' }), ['run']);
+  expect(stdout).toContain('No file matches "scr/**" in `sources`');
+  const { run } = JSON.parse((await verdicts(root, ['status', '--json'])).stdout).targets[0];
+  expect(run).toMatchObject({ dirty: true, notices: [expect.stringContaining('scr/**')] });
+});
