@@ -1,6 +1,5 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import type { DataStore } from 'astro/loaders';
 import { sha256 } from '../model/names.ts';
 import { collecting, formatProblem, InputError } from '../model/problem.ts';
@@ -13,6 +12,7 @@ import { usesDirective } from '../views/directives/usage.ts';
 import { slugOf } from '../views/links.ts';
 import { generatedPages } from '../views/site.ts';
 import type { GeneratedPage, SiteAddress, ViewContext } from '../views/types.ts';
+import { curbHeapGrowth } from './heap.ts';
 import { headLinks, mirrorBody } from './mirrors.ts';
 import { shared } from './shared.ts';
 import { contentPages, pageName, pagePattern, readPages, type ContentPage } from './written.ts';
@@ -51,10 +51,8 @@ export interface Site {
 async function loadContext(project: Project, address: SiteAddress): Promise<ViewContext> {
   const { base } = shared.request;
   const { description, repository } = project.config;
+  curbHeapGrowth(project);
   const report = await loadReport(project);
-  // V8 lets garbage grow to several times what is live. Curbing that costs time, which only a large Report repays.
-  const size = report.targets.reduce((sum, { scenarios }) => sum + scenarios.length, 0);
-  if (size > 250_000) setFlagsFromString('--heap-growing-percent=30');
   const changes =
     base === undefined
       ? undefined
