@@ -5,12 +5,10 @@ import { refersTo } from '../model/target.ts';
 import { measured, verdictOf, worst, type Verdict } from '../model/verdict.ts';
 import { describeSelectors, judgeEvidence, verdictOfEvidence } from './evidence.ts';
 import type { TargetLookup } from './lookup.ts';
+import { withoutStandIns } from './scenario.ts';
 
-/** The checks that an entry names. Entries for parts that do not apply give way to a real check of that id. */
 function checksNamed(scenario: ScenarioResult, id: string): CheckResult[] {
-  const named = scenario.checks.filter((check) => check.id === id);
-  const real = named.filter((check) => check.outsideRollUp !== 'optional');
-  return real.length > 0 ? real : named;
+  return withoutStandIns(scenario.checks.filter((check) => check.id === id));
 }
 
 function stateOfResult({ expect }: BaselineEntry, actual: Verdict | undefined): BaselineReport['state'] {

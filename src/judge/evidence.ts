@@ -13,7 +13,7 @@ import {
   type Verdict,
 } from '../model/verdict.ts';
 import type { TargetLookup } from './lookup.ts';
-import { countsAgainst, onlyBookkeeping } from './scenario.ts';
+import { countsAgainst, onlyBookkeeping, withoutStandIns } from './scenario.ts';
 import { wholeRun } from './target.ts';
 
 const itemsShown = 20;
@@ -66,9 +66,7 @@ function namedCheckItems(
       for (const pattern of matched) unmatched.delete(pattern);
       return matched.length > 0 && !except.has(`${scenario.id}:${id}`);
     });
-    // Entries for parts that do not apply give way to the real check whose id they share.
-    const real = named.filter((check) => check.outsideRollUp !== 'optional');
-    if (named.length > 0) return checkItems(scenario, real.length > 0 ? real : named);
+    if (named.length > 0) return checkItems(scenario, withoutStandIns(named));
     // A scenario that holds nothing may be the one that would have reported the check.
     return scenario.checks.length === 0 ? [{ scenario: scenario.id, ...verdictOf(scenario) }] : [];
   });

@@ -20,6 +20,14 @@ export function countsAgainst(check: CheckResult): boolean {
   return check.verdict === 'failed' || check.reason.detail !== onlyBookkeeping.detail;
 }
 
+/** Of checks that were named by id, an entry for a part that does not apply gives way to a real one of its id. */
+export function withoutStandIns(checks: CheckResult[]): CheckResult[] {
+  const isReal = (check: CheckResult) => check.outsideRollUp !== 'optional';
+  return checks.filter(
+    (check) => isReal(check) || !checks.some((other) => other.id === check.id && isReal(other)),
+  );
+}
+
 /** Why a scenario does not pass although no check counts against it. */
 function whyNothingPassed(checks: CheckResult[]): Reason {
   const setAside = checks.find((check) => check.verdict === 'blocked' && check.reason !== onlyBookkeeping);

@@ -65,3 +65,19 @@ test('a claim on every platform of a target needs a run of each', async () => {
   });
   expect([claim, ...claim.cells].map(word)).toEqual(['not-run', 'passed', 'not-run']);
 });
+
+test('a named check that does not apply gives way only to a real check of the same id', async () => {
+  const project = makeProject();
+  const setAside = { outcome: 'untested', code: 'not-applicable', optional: true };
+  project.claims(
+    [['shared'], ['shared', 'alone']].map((checks, index) => ({
+      id: `c${index}`,
+      title: 'Claim',
+      ...of({ checks }),
+    })),
+  );
+  await project.record({
+    s: { shared: 'pass', twin: { id: 'shared', name: 'Other part', ...setAside }, alone: setAside },
+  });
+  expect((await project.report()).claims.map(word)).toEqual(['passed', 'not-applicable']);
+});
