@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
+import { tallyText } from '../views/terminal/style.ts';
 
 interface Options {
   out?: string;
@@ -19,9 +20,8 @@ async function build({ out, base, site }: Options): Promise<void> {
   const project = await loadProject(process.cwd());
   const folder = out === undefined ? project.dirs.out : resolve(out);
   const { pages, context } = await buildSite(project, folder, { base, site });
-  const { passed, failed, blocked } = context.report.totals.scenarios;
   console.log(`Built ${base ? 'a preview of ' : ''}${pages} pages in ${pathFrom(process.cwd(), folder)}.`);
-  console.log(`Scored scenarios: ${passed} passed, ${failed} failed, ${blocked} blocked.`);
+  console.log(`Scored scenarios: ${tallyText(context.report.totals.scenarios)}.`);
 }
 
 export default function define(command: Command): void {

@@ -1,4 +1,5 @@
 import { commitHash, webUrl } from '../model/fields.ts';
+import { valueAt } from '../model/value-at.ts';
 import {
   addScenario,
   cleanName,
@@ -10,7 +11,6 @@ import {
   type Collector,
 } from './collector.ts';
 import type { Format } from './format.ts';
-import { valueAt } from './json-file.ts';
 import { readJsonReports, type Entry } from './json-report.ts';
 import { idleSettings } from './settings.ts';
 

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type { z } from 'zod';
 import { oneLine } from '../model/printable.ts';
 import { InputError, type Problem } from '../model/problem.ts';
+import { valueAt } from '../model/value-at.ts';
 import { maxDepth, readText, shownPath } from './files.ts';
 
 export const maxProblems = 10;
@@ -128,16 +129,6 @@ export function withShape<Schema extends z.ZodType>(
     problems.push({ file: json.file, message: `and ${issues.length - maxProblems} more problems` });
   }
   throw new InputError(problems);
-}
-
-export function valueAt(value: unknown, path: readonly PropertyKey[]): unknown {
-  return path.reduce<unknown>(
-    (outer, key) =>
-      typeof outer === 'object' && outer !== null && Object.hasOwn(outer, key)
-        ? Reflect.get(outer, key)
-        : undefined,
-    value,
-  );
 }
 
 function quoted(value: unknown): string {

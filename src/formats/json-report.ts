@@ -1,8 +1,9 @@
 import { oneLine } from '../model/printable.ts';
 import { InputError, throwIfAny, type Problem } from '../model/problem.ts';
+import { valueAt } from '../model/value-at.ts';
 import { addScenario, gapCheck, type Collector } from './collector.ts';
 import type { Reading } from './format.ts';
-import { maxProblems, parseJson, problemAt, valueAt, type JsonFile } from './json-file.ts';
+import { maxProblems, parseJson, problemAt, type JsonFile } from './json-file.ts';
 import { NotAReport, readReports } from './reports.ts';
 
 /** One entry of a report's list. Fields are named by dotted paths, and a bad one throws with its line. */

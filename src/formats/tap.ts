@@ -1,6 +1,7 @@
 import { parse as parsePath } from 'node:path';
 import type { Result } from 'tap-parser';
 import type { CheckFact } from '../model/facts.ts';
+import { valueAt } from '../model/value-at.ts';
 import type { RecordedReason } from '../model/verdict.ts';
 import {
   addScenario,
@@ -12,7 +13,6 @@ import {
   type Collector,
 } from './collector.ts';
 import type { Format } from './format.ts';
-import { valueAt } from './json-file.ts';
 import { NotAReport, readReports, type ReportFile } from './reports.ts';
 import { idleSettings } from './settings.ts';
 import { parseTap, type TapStream } from './tap-tree.ts';

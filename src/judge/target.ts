@@ -13,8 +13,6 @@ import { compareWithSuite, countResults } from './counts.ts';
 import { judgeFreshness, markStale, type Present } from './freshness.ts';
 import { absentScenario, judgeFindings, type FindingRules } from './scenario.ts';
 
-export { judgeFindings };
-
 /** The id of the row that stands for a run as a whole. */
 export const wholeRun = '(run)';
 

@@ -31,7 +31,6 @@ export const changeUnits = ['claim', 'scenario', 'check'] as const;
 
 export type ChangeKind = keyof typeof changeKinds;
 export type PolicyKind = keyof typeof policyKinds;
-export type ChangeUnit = (typeof changeUnits)[number];
 
 export const changeKindNames = Object.keys(changeKinds) as [ChangeKind, ...ChangeKind[]];
 export const policyKindNames = Object.keys(policyKinds) as [PolicyKind, ...PolicyKind[]];

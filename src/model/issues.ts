@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { oneLine } from './printable.ts';
 import { suggest } from './problem.ts';
+import { valueAt } from './value-at.ts';
 
 export type Path = PropertyKey[];
 
@@ -30,10 +31,6 @@ export function formatPath(path: Path): string {
   return path
     .map((key, index) => (typeof key === 'number' ? `[${key}]` : `${index > 0 ? '.' : ''}${String(key)}`))
     .join('');
-}
-
-function valueAt(input: unknown, path: Path): unknown {
-  return path.reduce((value, key) => (value as Record<PropertyKey, unknown> | undefined)?.[key], input);
 }
 
 function quote(value: unknown): string {

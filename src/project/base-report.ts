@@ -6,8 +6,7 @@ import type { Project } from '../model/project.ts';
 import type { Report } from '../model/report.ts';
 import type { Target } from '../model/target.ts';
 import { readRunRecord, targetFolder } from '../store/read.ts';
-import { loadReport, now } from './report.ts';
-import { currentSuite, settingsDigest } from './settings.ts';
+import { loadReport, presentOf } from './report.ts';
 
 /** The runs of a base, which are unpacked only if they have to be read. */
 interface BaseRuns {
@@ -36,12 +35,7 @@ export async function judgeBase(
     const run = readRunRecord(join(targetFolder(project.dirs.results, target.id), judged.run.id));
     return {
       ...judged,
-      freshness: judgeFreshness(target, run, {
-        now: now(),
-        sources: sourcesOf(target),
-        settings: settingsDigest(target),
-        suite: await currentSuite(base, target),
-      }),
+      freshness: judgeFreshness(target, run, await presentOf(base, target, run, sourcesOf)),
     };
   });
   return { ...report, targets: await Promise.all(targets) };

@@ -61,7 +61,7 @@ function readingOnce(sourcesOf: SourcesOf): SourcesOf {
   };
 }
 
-async function presentOf(
+export async function presentOf(
   project: Project,
   target: Target,
   run: Provenance,

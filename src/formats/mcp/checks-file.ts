@@ -2,8 +2,9 @@ import { z } from 'zod';
 import type { CheckFact } from '../../model/facts.ts';
 import { safeName } from '../../model/names.ts';
 import type { EvidenceFile } from '../../model/run.ts';
+import { valueAt } from '../../model/value-at.ts';
 import { clip } from '../files.ts';
-import { readJson, valueAt, withShape } from '../json-file.ts';
+import { readJson, withShape } from '../json-file.ts';
 
 const outcomes = {
   SUCCESS: 'success',

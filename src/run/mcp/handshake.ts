@@ -1,5 +1,5 @@
 import { clip } from '../../formats/files.ts';
-import { valueAt } from '../../formats/json-file.ts';
+import { valueAt } from '../../model/value-at.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
 import { limited, longestTimer } from '../process.ts';
 import {

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { createParser } from 'eventsource-parser';
-import { valueAt } from '../../formats/json-file.ts';
+import { valueAt } from '../../model/value-at.ts';
 
 /** A JSON-RPC message, of which nothing can be assumed. */
 export type Message = Partial<Record<'id' | 'method' | 'params' | 'result' | 'error', unknown>>;

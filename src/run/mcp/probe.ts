@@ -1,7 +1,7 @@
 import { clip } from '../../formats/files.ts';
-import { valueAt } from '../../formats/json-file.ts';
 import { fitsParts } from '../../model/pattern.ts';
 import type { Provenance } from '../../model/run.ts';
+import { valueAt } from '../../model/value-at.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
 import { call, endSession, resultOf, type Answer, type Endpoint } from './endpoint.ts';
 import { handshake, within, type Patience } from './handshake.ts';

@@ -1,6 +1,6 @@
 import ms from 'ms';
 import { clip } from '../../formats/files.ts';
-import { valueAt } from '../../formats/json-file.ts';
+import { valueAt } from '../../model/value-at.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
 import type { Answer } from './endpoint.ts';
 import { textAt } from './messages.ts';

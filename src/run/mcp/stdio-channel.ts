@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import split from 'split2';
-import { valueAt } from '../../formats/json-file.ts';
+import { valueAt } from '../../model/value-at.ts';
 import { startProcess, type ProcessOptions, type RunningProcess } from '../process.ts';
 import { isResponse, maxAnswerBytes, parseMessage, type Message } from './messages.ts';
 

@@ -1,6 +1,6 @@
 import { clip } from '../../formats/files.ts';
-import { valueAt } from '../../formats/json-file.ts';
 import type { SeenRequest } from '../../formats/mcp/observations.ts';
+import { valueAt } from '../../model/value-at.ts';
 import { textAt, type Message } from './messages.ts';
 import { listsResource, type Profile } from './probe.ts';
 
