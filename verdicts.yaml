@@ -64,4 +64,4 @@ targets:
     suite: { name: Vitest, url: https://vitest.dev }
     command: >-
       npx vitest run --reporter=junit --outputFile=$VERDICTS_OUT/report.xml
-      tests/unit/formats tests/unit/judge tests/unit/project tests/unit/store tests/unit/prose
+      tests/unit/suites tests/unit/judge tests/unit/config tests/unit/sources tests/unit/store tests/unit/prose

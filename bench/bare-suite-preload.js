@@ -1,5 +1,5 @@
 // Even when it runs bare, the suite must not listen or connect beyond loopback.
-import { confineConnecting, confineListening } from '../lib/run/mcp/confine.js';
+import { confineConnecting, confineListening } from '../lib/suites/mcp/official/confine.js';
 
 confineListening(() => {});
 confineConnecting({});

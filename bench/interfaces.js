@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
-import { freePort } from '../lib/run/subject.js';
+import { freePort } from '../lib/process/subject.js';
 import { ingested } from './growth.js';
 import { junitFiles, writeFiles } from './inputs.js';
 import { cli, cost, count, sideBySide, table, verdicts } from './measure.js';

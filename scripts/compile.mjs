@@ -20,7 +20,7 @@ const unwritten = globSync('**/*.js', { cwd: out, absolute: true }).filter((path
 if (unwritten.length > 0) throw new Error(`These still import a .ts file: ${unwritten.join(', ')}`);
 chmodSync(join(out, 'cli.js'), 0o755);
 
-const { editorSchemas } = await import('../lib/init/editor-schemas.js');
+const { editorSchemas } = await import('../lib/config/editor-schemas.js');
 for (const [name, text] of Object.entries(editorSchemas())) {
   const path = join(out, 'schemas', name);
   mkdirSync(dirname(path), { recursive: true });

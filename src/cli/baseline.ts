@@ -3,17 +3,17 @@ import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import writeFileAtomic from 'write-file-atomic';
 import { planBaselineUpdate } from '../judge/baseline-update.ts';
-import { collecting, InputError, type Problem } from '../model/problem.ts';
+import { collecting, InputError, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
-import { editBaseline } from '../project/baseline-edit.ts';
-import { loadBaseline } from '../project/baseline.ts';
-import { yamlPath } from '../project/content-file.ts';
-import { loadProject } from '../project/load.ts';
-import { pathFrom } from '../project/paths.ts';
-import { loadReport } from '../project/report.ts';
-import { scratchFolder } from '../project/scratch.ts';
-import { readTypedFile } from '../project/yaml.ts';
-import { gateSummary, itemName } from '../views/terminal/gate.ts';
+import { editBaseline } from '../config/baseline-edit.ts';
+import { loadBaseline } from '../config/baseline.ts';
+import { yamlPath } from '../config/content-file.ts';
+import { loadProject } from '../config/load.ts';
+import { pathFrom } from '../util/paths.ts';
+import { loadReport } from '../report/report.ts';
+import { scratchFolder } from '../store/scratch.ts';
+import { readTypedFile } from '../util/yaml.ts';
+import { gateSummary, itemName } from '../terminal/gate.ts';
 
 const linesShown = 40;
 

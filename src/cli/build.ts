@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import { tallyText } from '../views/terminal/style.ts';
+import { tallyText } from '../terminal/style.ts';
 
 interface Options {
   out?: string;
@@ -14,8 +14,8 @@ function parseUrl(value: string): string {
 }
 
 async function build({ out, base, site }: Options): Promise<void> {
-  const { loadProject } = await import('../project/load.ts');
-  const { pathFrom } = await import('../project/paths.ts');
+  const { loadProject } = await import('../config/load.ts');
+  const { pathFrom } = await import('../util/paths.ts');
   const { buildSite } = await import('../starlight/build.ts');
   const project = await loadProject(process.cwd());
   const folder = out === undefined ? project.dirs.out : resolve(out);

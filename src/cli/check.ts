@@ -1,19 +1,19 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
-import { git } from '../project/git.ts';
-import { loadProject } from '../project/load.ts';
-import { checkPages } from '../project/prose.ts';
-import { loadReport } from '../project/report.ts';
-import { annotations } from '../views/terminal/annotations.ts';
-import { gateText } from '../views/terminal/gate.ts';
+import { git } from '../util/git.ts';
+import { loadProject } from '../config/load.ts';
+import { checkPages } from '../prose/project.ts';
+import { loadReport } from '../report/report.ts';
+import { annotations } from '../terminal/annotations.ts';
+import { gateText } from '../terminal/gate.ts';
 
 async function check(options: { junit?: string; json?: boolean }): Promise<void> {
   const project = await loadProject(process.cwd());
   const report = await loadReport(project);
   const typed = await checkPages(project, report);
   if (options.junit) {
-    const { junitXml } = await import('../views/terminal/junit.ts');
+    const { junitXml } = await import('../terminal/junit.ts');
     mkdirSync(dirname(options.junit), { recursive: true });
     writeFileSync(options.junit, junitXml(report));
   }

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { changesSchema } from '../model/changes.ts';
-import { parseData, readDataFile } from '../project/published-data.ts';
-import { isWebUrl } from '../views/document/safe.ts';
+import { parseData, readDataFile } from '../report/base/published-data.ts';
+import { isWebUrl } from '../site/document/safe.ts';
 import { wholeNumber } from './whole-number.ts';
 
 function webUrl(value: string): string {

@@ -12,7 +12,7 @@ function parsePort(value: string): number {
 }
 
 async function dev(server: Options): Promise<void> {
-  const { loadProject } = await import('../project/load.ts');
+  const { loadProject } = await import('../config/load.ts');
   const { openApp } = await import('../starlight/app.ts');
   const { rethrowAsInput } = await import('../starlight/errors.ts');
   const project = await loadProject(process.cwd());

@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander';
 import type { Changes } from '../model/changes.ts';
-import { loadChanges } from '../project/base.ts';
-import { loadProject } from '../project/load.ts';
-import { loadReport } from '../project/report.ts';
-import { changesText } from '../views/changes/text.ts';
+import { loadChanges } from '../report/base/base.ts';
+import { loadProject } from '../config/load.ts';
+import { loadReport } from '../report/report.ts';
+import { changesText } from '../terminal/changes.ts';
 
 interface Options {
   base: string;
@@ -15,7 +15,7 @@ interface Options {
 async function render(changes: Changes, { format, all }: Options): Promise<string> {
   if (format === 'json') return JSON.stringify(changes);
   if (format === 'text') return changesText(changes, { all });
-  const { changesMarkdown } = await import('../views/changes/comment.ts');
+  const { changesMarkdown } = await import('../site/changes/comment.ts');
   return changesMarkdown(changes, {}, { all }).trimEnd();
 }
 

@@ -1,5 +1,5 @@
-import { formatProblem, InputError, type Problem } from '../model/problem.ts';
-import { printable } from '../model/printable.ts';
+import { formatProblem, InputError, type Problem } from '../util/problem.ts';
+import { printable } from '../util/printable.ts';
 
 const notWritable = 'Check the permissions of that path and of the folders above it.';
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Report } from '../model/report.ts';
-import { answerFor, type Locate } from '../views/explain/answer.ts';
-import { search } from '../views/explain/search.ts';
-import { explainText } from '../views/explain/text.ts';
+import { answerFor, type Locate } from '../site/explain/answer.ts';
+import { search } from '../site/explain/search.ts';
+import { explainText } from '../terminal/explain.ts';
 
 const answersShown = 10;
 
@@ -13,9 +13,9 @@ interface Source {
 
 async function fromProject(): Promise<Source> {
   const [{ loadProject }, { loadReport }, { pathFrom }, { targetFolder }] = await Promise.all([
-    import('../project/load.ts'),
-    import('../project/report.ts'),
-    import('../project/paths.ts'),
+    import('../config/load.ts'),
+    import('../report/report.ts'),
+    import('../util/paths.ts'),
     import('../store/read.ts'),
   ]);
   const project = await loadProject(process.cwd());
@@ -27,8 +27,8 @@ async function fromProject(): Promise<Source> {
 
 async function fromPublished(source: string): Promise<Source> {
   const [{ isUrl, loadPublished, shownSource }, { evidenceName }] = await Promise.all([
-    import('../project/published-source.ts'),
-    import('../views/links.ts'),
+    import('../report/base/published-source.ts'),
+    import('../site/links.ts'),
   ]);
   const site = isUrl(source) ? shownSource(source).replace(/\/[^/]*\.json$|\/$/, '') : undefined;
   return {

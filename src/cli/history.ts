@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { pullRuns, pushRuns } from '../github/runs-branch.ts';
-import { loadProject } from '../project/load.ts';
-import { count } from '../views/parts/words.ts';
+import { loadProject } from '../config/load.ts';
+import { count } from '../site/parts/words.ts';
 
 export default function define(command: Command): void {
   const onBranch = (name: string, summary: string) =>

@@ -1,16 +1,16 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { z } from 'zod';
-import { shownPath } from '../formats/files.ts';
-import { expandPaths } from '../formats/paths.ts';
+import { shownPath } from '../suites/reading/files.ts';
+import { expandPaths } from '../suites/reading/paths.ts';
 import { webUrl } from '../model/fields.ts';
-import { InputError } from '../model/problem.ts';
+import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import type { Target } from '../model/target.ts';
-import { loadProject } from '../project/load.ts';
-import { selectTargets } from '../project/select.ts';
-import { clockSkew } from '../run/ingest-time.ts';
-import { ingest, type IngestFlags } from '../run/ingest.ts';
-import { platformsDiffer } from '../run/platform.ts';
+import { loadProject } from '../config/load.ts';
+import { selectTargets } from '../config/select.ts';
+import { clockSkew } from '../record/ingest-time.ts';
+import { ingest, type IngestFlags } from '../record/ingest.ts';
+import { platformsDiffer } from '../record/platform.ts';
 import { batchOption, recordedText } from './recorded.ts';
 
 const zonedTime = z.union([

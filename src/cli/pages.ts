@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { deploySite, pagesUrl, removePreview } from '../github/pages.ts';
 import { publishPreview, requestBuild } from '../github/preview.ts';
-import { loadProject } from '../project/load.ts';
+import { loadProject } from '../config/load.ts';
 import { wholeNumber } from './whole-number.ts';
 
 async function announce(hasChanged: boolean, branch: string): Promise<void> {

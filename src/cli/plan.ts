@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander';
 import { closeBatch, planOf, planSchema } from '../github/batch.ts';
-import { InputError } from '../model/problem.ts';
+import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { isRunnable, type Target } from '../model/target.ts';
-import { loadProject } from '../project/load.ts';
-import { parseData, readDataFile } from '../project/published-data.ts';
-import { hasChanged } from '../project/report.ts';
-import { selectTargets } from '../project/select.ts';
+import { loadProject } from '../config/load.ts';
+import { parseData, readDataFile } from '../report/base/published-data.ts';
+import { hasChanged } from '../report/report.ts';
+import { selectTargets } from '../config/select.ts';
 
 async function plan(project: Project, references: string[], onlyChanged: boolean): Promise<void> {
   const targets: Target[] = [];

@@ -1,4 +1,4 @@
-import { oneLine } from '../model/printable.ts';
+import { oneLine } from '../util/printable.ts';
 
 export interface Progress {
   step(text: string): void;

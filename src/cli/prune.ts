@@ -1,12 +1,12 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { duration } from '../model/fields.ts';
-import { collecting, InputError, throwIfAny, type Problem } from '../model/problem.ts';
-import { loadProject } from '../project/load.ts';
-import { pathFrom } from '../project/paths.ts';
-import { now } from '../project/report.ts';
-import { selectTargets } from '../project/select.ts';
+import { collecting, InputError, throwIfAny, type Problem } from '../util/problem.ts';
+import { loadProject } from '../config/load.ts';
+import { pathFrom } from '../util/paths.ts';
+import { now } from '../report/report.ts';
+import { selectTargets } from '../config/select.ts';
 import { deleteRuns, expiredRuns } from '../store/prune.ts';
-import { count } from '../views/parts/words.ts';
+import { count } from '../site/parts/words.ts';
 import { wholeNumber } from './whole-number.ts';
 
 interface Options {

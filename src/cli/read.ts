@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import { loadFormat } from '../formats/index.ts';
-import { expandPaths } from '../formats/paths.ts';
-import { InputError } from '../model/problem.ts';
+import { loadFormat } from '../suites/index.ts';
+import { expandPaths } from '../suites/reading/paths.ts';
+import { InputError } from '../util/problem.ts';
 import {
   expandTarget,
   formatNames,
@@ -11,11 +11,11 @@ import {
   type Mapping,
   type Target,
 } from '../model/target.ts';
-import { reportOfReading } from '../project/report.ts';
-import { redactError, redactReading } from '../run/redact-reading.ts';
-import { createRedactor } from '../run/redact.ts';
-import { secretsOf } from '../run/secrets.ts';
-import { statusText } from '../views/terminal/status.ts';
+import { reportOfReading } from '../report/report.ts';
+import { redactError, redactReading } from '../record/redact/redact-reading.ts';
+import { createRedactor } from '../record/redact/redact.ts';
+import { secretsOf } from '../record/redact/secrets.ts';
+import { statusText } from '../terminal/status.ts';
 
 interface Options {
   format: FormatName;
@@ -32,7 +32,7 @@ async function mappingOf({ format, mapping }: Options): Promise<Mapping | undefi
     throw new InputError({ message: '--format json and --mapping FILE go together', hint });
   }
   if (mapping === undefined) return undefined;
-  const { parseYamlFile } = await import('../project/yaml.ts');
+  const { parseYamlFile } = await import('../util/yaml.ts');
   return parseYamlFile(mapping, mapping, targetSettingsSchema.shape.mapping.unwrap()).value;
 }
 

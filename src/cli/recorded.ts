@@ -1,12 +1,12 @@
 import { Option } from 'commander';
-import { shownPath } from '../formats/files.ts';
-import { oneLine } from '../model/printable.ts';
+import { shownPath } from '../suites/reading/files.ts';
+import { oneLine } from '../util/printable.ts';
 import type { Project } from '../model/project.ts';
 import type { StoredRun } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
-import { judgeStoredRun } from '../project/report.ts';
-import { exitRowId } from '../run/exit-row.ts';
-import { bold, dim, tallyText } from '../views/terminal/style.ts';
+import { judgeStoredRun } from '../report/report.ts';
+import { exitRowId } from '../suites/commands/exit-row.ts';
+import { bold, dim, tallyText } from '../terminal/style.ts';
 
 export function batchOption(): Option {
   return new Option('--batch <id>', 'the batch of `verdicts plan` that this belongs to').env(

@@ -1,14 +1,14 @@
 import { constants } from 'node:os';
 import type { Command } from 'commander';
-import { shownPath } from '../formats/files.ts';
-import { throwIfAny } from '../model/problem.ts';
+import { shownPath } from '../suites/reading/files.ts';
+import { throwIfAny } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { isRunnable, type Target } from '../model/target.ts';
-import { loadProject } from '../project/load.ts';
-import { hasChanged } from '../project/report.ts';
-import { selectTargets } from '../project/select.ts';
-import { isThisPlatform } from '../run/platform.ts';
-import { dim } from '../views/terminal/style.ts';
+import { loadProject } from '../config/load.ts';
+import { hasChanged } from '../report/report.ts';
+import { selectTargets } from '../config/select.ts';
+import { isThisPlatform } from '../record/platform.ts';
+import { dim } from '../terminal/style.ts';
 import { reportError } from './errors.ts';
 import { showProgress } from './progress.ts';
 import { batchOption, recordedText } from './recorded.ts';
@@ -38,7 +38,7 @@ async function runOne(project: Project, target: Target, interrupt: AbortSignal, 
   const skip = isSame ? 'nothing has changed since its last run' : whyNotHere(target);
   if (skip) return console.log(dim(`${target.id}: not run: ${skip}`));
 
-  const { runTarget } = await import('../run/target.ts');
+  const { runTarget } = await import('../record/target.ts');
   const { step, end } = showProgress(target.id);
   const finished = await runTarget(project, target, {
     interrupt,

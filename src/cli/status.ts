@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { loadProject } from '../project/load.ts';
-import { loadReport } from '../project/report.ts';
-import { gateSummary } from '../views/terminal/gate.ts';
-import { statusText } from '../views/terminal/status.ts';
+import { loadProject } from '../config/load.ts';
+import { loadReport } from '../report/report.ts';
+import { gateSummary } from '../terminal/gate.ts';
+import { statusText } from '../terminal/status.ts';
 
 export default function define(command: Command): void {
   command

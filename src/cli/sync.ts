@@ -2,17 +2,17 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { printable } from '../model/printable.ts';
-import { collecting, InputError, throwIfAny, type Problem } from '../model/problem.ts';
+import { printable } from '../util/printable.ts';
+import { collecting, InputError, throwIfAny, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
-import { decodeText } from '../model/text.ts';
-import { gitRecords } from '../project/git.ts';
-import { loadProject } from '../project/load.ts';
-import { isWithin, pathFrom } from '../project/paths.ts';
-import { loadReport } from '../project/report.ts';
-import { count } from '../views/parts/words.ts';
-import { fillDocument, type Filled } from '../views/sync/fill.ts';
-import type { ViewContext } from '../views/types.ts';
+import { decodeText } from '../util/text.ts';
+import { gitRecords } from '../util/git.ts';
+import { loadProject } from '../config/load.ts';
+import { isWithin, pathFrom } from '../util/paths.ts';
+import { loadReport } from '../report/report.ts';
+import { count } from '../site/parts/words.ts';
+import { fillDocument, type Filled } from '../site/sync/fill.ts';
+import type { ViewContext } from '../site/types.ts';
 
 const endings = ['md', 'mdx', 'markdown'];
 const hint = 'Mark one with `<!-- verdicts:start ::overview -->` and `<!-- verdicts:end -->`.';
@@ -60,7 +60,7 @@ async function contextOf(project: Project, sources: string[]): Promise<ViewConte
   );
   return {
     ...{ report, description, repository },
-    history: needsHistory ? await (await import('../project/history.ts')).loadHistory(project, report) : [],
+    history: needsHistory ? await (await import('../report/history.ts')).loadHistory(project, report) : [],
     address: {
       origin: url?.origin,
       base: (url?.pathname ?? '').replace(/\/?$/, '/'),

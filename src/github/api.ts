@@ -3,8 +3,8 @@ import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { retry } from '@octokit/plugin-retry';
 import { throttling } from '@octokit/plugin-throttling';
 import { RequestError } from '@octokit/request-error';
-import { oneLine } from '../model/printable.ts';
-import { InputError } from '../model/problem.ts';
+import { oneLine } from '../util/printable.ts';
+import { InputError } from '../util/problem.ts';
 import { repositoryName, variable } from './environment.ts';
 
 const Client = Octokit.plugin(paginateRest, retry, throttling);

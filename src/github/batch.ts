@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import { safeName } from '../model/names.ts';
+import { safeName } from '../util/names.ts';
 import type { Project } from '../model/project.ts';
 import type { Provenance } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
-import { selectTargets } from '../project/select.ts';
-import { checkoutState } from '../project/sources.ts';
-import { ciProvenance } from '../run/ci.ts';
-import { platformsDiffer } from '../run/platform.ts';
-import { recordRun } from '../run/record.ts';
+import { selectTargets } from '../config/select.ts';
+import { checkoutState } from '../sources/sources.ts';
+import { ciProvenance } from '../record/ci.ts';
+import { platformsDiffer } from '../record/platform.ts';
+import { recordRun } from '../record/record.ts';
 import { listRuns, readRunRecord } from '../store/read.ts';
 
 /** A GitHub Actions matrix. Its keys must all be lists, so each job carries the batch id. */

@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { ExecaSyncError, execaSync } from 'execa';
-import { oneLine } from '../model/printable.ts';
-import { InputError } from '../model/problem.ts';
-import { listTree, type TreeEntry } from '../project/base-tree.ts';
-import { git as ask } from '../project/git.ts';
+import { oneLine } from '../util/printable.ts';
+import { InputError } from '../util/problem.ts';
+import { listTree, type TreeEntry } from '../report/base/base-tree.ts';
+import { git as ask } from '../util/git.ts';
 
 const attempts = 8;
 

@@ -1,5 +1,5 @@
 import type { Changes } from '../model/changes.ts';
-import { commentMarker, commentText, type CommentLinks } from '../views/changes/comment.ts';
+import { commentMarker, commentText, type CommentLinks } from '../site/changes/comment.ts';
 import { hasStatus, withApi, type Api } from './api.ts';
 import { currentPullRequest, type PullRequest } from './pull-request.ts';
 

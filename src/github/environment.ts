@@ -1,4 +1,4 @@
-import { InputError } from '../model/problem.ts';
+import { InputError } from '../util/problem.ts';
 
 export function variable(name: string): string {
   const value = process.env[name];

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { Config } from '../model/config.ts';
-import { InputError } from '../model/problem.ts';
+import { InputError } from '../util/problem.ts';
 import { emptyFile, storeFiles, updateBranch, type BranchFile } from './branch.ts';
 import { repositoryName } from './environment.ts';
 

@@ -1,4 +1,4 @@
-import { InputError } from '../model/problem.ts';
+import { InputError } from '../util/problem.ts';
 import { withApi } from './api.ts';
 import { deployPreview, removePreview, type PagesBranch } from './pages.ts';
 import { currentPullRequest, pullRequestByNumber } from './pull-request.ts';

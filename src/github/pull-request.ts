@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { InputError } from '../model/problem.ts';
-import { parseData, readDataFile } from '../project/published-data.ts';
+import { InputError } from '../util/problem.ts';
+import { parseData, readDataFile } from '../report/base/published-data.ts';
 import type { Api } from './api.ts';
 import { variable } from './environment.ts';
 

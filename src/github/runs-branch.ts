@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { InputError } from '../model/problem.ts';
+import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
-import { isRunFile, listTree, unpack } from '../project/base-tree.ts';
-import { pathFrom } from '../project/paths.ts';
+import { isRunFile, listTree, unpack } from '../report/base/base-tree.ts';
+import { pathFrom } from '../util/paths.ts';
 import { withHiddenFolder } from '../store/hidden-folder.ts';
 import { runFile } from '../store/encode.ts';
 import { listRuns, verifyRun } from '../store/read.ts';

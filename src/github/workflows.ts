@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import { parseDocument } from 'yaml';
 import type { Project } from '../model/project.ts';
-import { git } from '../project/git.ts';
+import { git } from '../util/git.ts';
 import { actionFolder, mainWorkflow, reviewWorkflow } from './workflow-texts.ts';
 
 const packageFile = (name: string) => readFileSync(new URL(`../../${name}`, import.meta.url), 'utf8');

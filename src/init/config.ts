@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { printable } from '../model/printable.ts';
+import { printable } from '../util/printable.ts';
 import { isRunnable } from '../model/target.ts';
-import { scratchFolder } from '../project/scratch.ts';
+import { scratchFolder } from '../store/scratch.ts';
 import type { Answers } from './answers.ts';
 import { findExpectedFailures, freeDirs } from './survey.ts';
 import { draftTarget, type DraftTarget } from './target.ts';

@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { InputError } from '../model/problem.ts';
+import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { isRunnable } from '../model/target.ts';
-import { yamlPath } from '../project/content-file.ts';
-import { loadProject } from '../project/load.ts';
-import { pathFrom } from '../project/paths.ts';
+import { yamlPath } from '../config/content-file.ts';
+import { loadProject } from '../config/load.ts';
+import { pathFrom } from '../util/paths.ts';
 import { namesSubject, type Answers } from './answers.ts';
 import { firstConfig } from './config.ts';
-import { writeEditorSchemas } from './editor-schemas.ts';
+import { writeEditorSchemas } from '../config/editor-schemas.ts';
 import { baselineComment, claimsComment, configComments, firstClaims, heading, yamlText } from './texts.ts';
 
 function writeIfAbsent(root: string, path: string, text: string): void {

@@ -1,5 +1,5 @@
 import { confirm, isCancel, select, text } from '@clack/prompts';
-import { InputError } from '../model/problem.ts';
+import { InputError } from '../util/problem.ts';
 import { formatNames } from '../model/target.ts';
 import type { Answers } from './answers.ts';
 

@@ -2,10 +2,10 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { configSchema, type Config } from '../model/config.ts';
-import { collecting } from '../model/problem.ts';
+import { collecting } from '../util/problem.ts';
 import type { Target } from '../model/target.ts';
-import { loadExpectedFailures } from '../project/expected-failures.ts';
-import { usesPlugin } from '../project/host.ts';
+import { loadExpectedFailures } from '../config/expected-failures.ts';
+import { usesPlugin } from '../config/host.ts';
 
 function isTaken(path: string): boolean {
   return existsSync(path) && (!statSync(path).isDirectory() || readdirSync(path).length > 0);

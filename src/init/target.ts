@@ -1,5 +1,5 @@
-import { InputError } from '../model/problem.ts';
-import { secretName } from '../run/secrets.ts';
+import { InputError } from '../util/problem.ts';
+import { secretName } from '../record/redact/secrets.ts';
 import type { Answers } from './answers.ts';
 
 /** A target as it will be written. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { slug } from 'github-slugger';
 import { Document, isScalar, visit } from 'yaml';
 import type { Project } from '../model/project.ts';
-import { pathFrom } from '../project/paths.ts';
+import { pathFrom } from '../util/paths.ts';
 
 /** The first lines of a file in `folder`, which point editors to its schema. */
 export function heading(folder: string, root: string, schema: string, comment: string): string {

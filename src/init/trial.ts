@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { unexpectedResults } from '../judge/unexpected.ts';
 import { configFile } from '../model/config.ts';
-import { InputError } from '../model/problem.ts';
+import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import type { ReasonCode } from '../model/reasons.ts';
 import type { TargetReport } from '../model/report.ts';
-import { loadProject } from '../project/load.ts';
-import { loadReport } from '../project/report.ts';
-import { ownFile } from '../starlight/own-file.ts';
+import { loadProject } from '../config/load.ts';
+import { loadReport } from '../report/report.ts';
+import { ownFile } from '../util/own-file.ts';
 import { scoredProtocols, type DraftTarget } from './target.ts';
 
 /** Loads settings that are not yet written, from the scratch folder `folder`. */
@@ -49,7 +49,7 @@ export async function tryServer(
   const timeouts = { scenario: '10s', run: '1m' };
   const server = { ...target, protocol: protocols, cwd: root, timeouts };
   const project = await loadDraft(folder, { targets: { server } });
-  const run = spawnSync(process.execPath, [ownFile('../cli.ts'), 'run'], { cwd: folder, encoding: 'utf8' });
+  const run = spawnSync(process.execPath, [ownFile('cli.ts'), 'run'], { cwd: folder, encoding: 'utf8' });
   if (run.status !== 0) return { trouble: run.stderr.trim() };
 
   const { targets } = await loadReport(project, { ignoreStaleness: true });

@@ -1,5 +1,5 @@
 import { entryKey, type BaselineEntry } from '../model/baseline.ts';
-import { oneLine } from '../model/printable.ts';
+import { oneLine } from '../util/printable.ts';
 import type { ReasonCode } from '../model/reasons.ts';
 import type { BaselineReport, Report, TargetReport } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';

@@ -1,5 +1,5 @@
 import type { PolicyChange } from '../model/changes.ts';
-import { fits } from '../model/pattern.ts';
+import { fits } from '../util/pattern.ts';
 import type { ClaimReport, Report, ScenarioResult } from '../model/report.ts';
 import { refersTo } from '../model/target.ts';
 import { missingFrom, someOf } from './diff-policy.ts';

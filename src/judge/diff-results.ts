@@ -1,5 +1,5 @@
 import type { ResultChange } from '../model/changes.ts';
-import { oneLine } from '../model/printable.ts';
+import { oneLine } from '../util/printable.ts';
 import type { CheckResult, ClaimReport, ScenarioResult } from '../model/report.ts';
 import { measured, worst } from '../model/verdict.ts';
 import { byId, compare, eachPair } from './diff-verdicts.ts';

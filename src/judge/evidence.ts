@@ -1,5 +1,5 @@
 import type { Selector } from '../model/claims.ts';
-import { fits } from '../model/pattern.ts';
+import { fits } from '../util/pattern.ts';
 import type { CheckResult, ClaimCell, ScenarioResult } from '../model/report.ts';
 import { refersTo } from '../model/target.ts';
 import {

@@ -1,5 +1,5 @@
 import { gateCauses, type Gate, type GateCause, type GateItem } from '../model/gate.ts';
-import { oneLine } from '../model/printable.ts';
+import { oneLine } from '../util/printable.ts';
 import type { BaselineReport, TargetReport } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
 import { isStale, measured, type Verdict } from '../model/verdict.ts';

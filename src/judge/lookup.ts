@@ -1,4 +1,4 @@
-import { fitsParts } from '../model/pattern.ts';
+import { fitsParts } from '../util/pattern.ts';
 import type { ScenarioResult, TargetReport } from '../model/report.ts';
 import { trigramIndex } from './trigram-index.ts';
 

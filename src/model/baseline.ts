@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { selectorSchema, type Selector } from './claims.ts';
 import { exactId, oneOrMany, text, webUrl } from './fields.ts';
-import type { Place } from './problem.ts';
+import type { Place } from '../util/problem.ts';
 
 export const baselineClasses = [
   'known-bug',

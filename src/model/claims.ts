@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { exactId, identifier, oneOrMany, text } from './fields.ts';
-import type { Place } from './problem.ts';
+import type { Place } from '../util/problem.ts';
 
 const except = oneOrMany(exactId)
   .optional()

@@ -91,6 +91,14 @@ export interface EvidenceFile {
   text: string;
 }
 
+/** What a reader found in a set of files. */
+export interface Reading {
+  facts: Facts;
+  evidence?: EvidenceFile[];
+  /** What the files themselves say about their run. */
+  provenance?: Partial<Provenance>;
+}
+
 /** A suite's version as users are shown it, and as baselines are bound to it. */
 export function suiteRevision(suite: Suite | undefined): string | undefined {
   return [suite?.version, suite?.commit?.slice(0, 12)].filter(Boolean).join('+') || undefined;

@@ -1,6 +1,6 @@
 import type { StarlightUserConfig } from '@astrojs/starlight/types';
 import type { AstroConfig } from 'astro';
-import type { SiteAddress } from '../views/types.ts';
+import type { SiteAddress } from '../site/types.ts';
 import type { Request } from './shared.ts';
 
 export function joinRoute(...parts: (string | undefined)[]): string {

@@ -3,11 +3,11 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Astro from 'astro';
-import { writeEditorSchemas } from '../init/editor-schemas.ts';
-import { InputError } from '../model/problem.ts';
+import { writeEditorSchemas } from '../config/editor-schemas.ts';
+import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
-import { usesPlugin } from '../project/host.ts';
-import { scratchFolder } from '../project/scratch.ts';
+import { usesPlugin } from '../config/host.ts';
+import { scratchFolder } from '../store/scratch.ts';
 
 type Command = 'build' | 'dev';
 

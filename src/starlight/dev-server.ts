@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import type { AstroIntegrationLogger, HookParameters } from 'astro';
 import { lookup } from 'mrmime';
 import { configFile } from '../model/config.ts';
-import { printable } from '../model/printable.ts';
+import { printable } from '../util/printable.ts';
 import { filesOf } from './mirrors.ts';
 import type { Site } from './site.ts';
 

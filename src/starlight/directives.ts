@@ -2,10 +2,10 @@ import { fileURLToPath } from 'node:url';
 import type { AstroConfig } from 'astro';
 import type { Root, RootContent } from 'mdast';
 import type { MdastPluginDefinition } from 'satteri';
-import { InputError } from '../model/problem.ts';
-import type { DirectiveNode } from '../views/directives/parse.ts';
-import { likeDirective } from '../views/directives/usage.ts';
-import { expandDirective, isDirective, readDirective, toHtml } from '../views/site.ts';
+import { InputError } from '../util/problem.ts';
+import type { DirectiveNode } from '../site/directives/parse.ts';
+import { likeDirective } from '../site/directives/usage.ts';
+import { expandDirective, isDirective, readDirective, toHtml } from '../site/site.ts';
 import type { Site } from './site.ts';
 
 function rawHtml(html: string, { type }: DirectiveNode, path: string): RootContent {

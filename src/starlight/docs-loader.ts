@@ -1,7 +1,7 @@
 import { join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { glob, type Loader, type LoaderContext } from 'astro/loaders';
-import type { GeneratedPage } from '../views/types.ts';
+import type { GeneratedPage } from '../site/types.ts';
 import { currentSite } from './shared.ts';
 import type { Site } from './site.ts';
 

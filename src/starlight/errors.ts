@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { InputError, type Problem } from '../model/problem.ts';
-import { pathFrom } from '../project/paths.ts';
+import { InputError, type Problem } from '../util/problem.ts';
+import { pathFrom } from '../util/paths.ts';
 
 interface BuildError extends Error {
   problems?: Problem[];

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { AstroIntegration } from 'astro';
-import { InputError } from '../model/problem.ts';
+import { InputError } from '../util/problem.ts';
 import { serveFiles, watchSite } from './dev-server.ts';
 import { addDirectives } from './directives.ts';
 import { distantComponents } from './distant-components.ts';
 import { writeSiteFiles } from './output.ts';
-import { ownFile } from './own-file.ts';
+import { ownFile } from '../util/own-file.ts';
 import { makeRelative, previewBanner, relativeScripts } from './preview.ts';
 import type { Site } from './site.ts';
 
@@ -33,7 +33,7 @@ export function integration({ site, reload, wrapped }: Wiring): AstroIntegration
         restartFile = resolve(root, 'starlight-verdicts.restart');
         addWatchFile(restartFile);
         addDirectives(config.markdown, site);
-        injectScript('page', `import ${JSON.stringify(ownFile('../views/assets/filter.ts'))};`);
+        injectScript('page', `import ${JSON.stringify(ownFile('site/assets/filter.ts'))};`);
         const alias = {
           'starlight-verdicts:wrapped': wrapped.startsWith('.') ? resolve(root, wrapped) : wrapped,
         };

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { fileHref } from '../views/links.ts';
-import { mirrorHref, mirrorOf, siteFiles } from '../views/site.ts';
-import type { MirroredPage, SiteFile, ViewContext } from '../views/types.ts';
+import { fileHref } from '../site/links.ts';
+import { mirrorHref, mirrorOf, siteFiles } from '../site/site.ts';
+import type { MirroredPage, SiteFile, ViewContext } from '../site/types.ts';
 import { joinRoute } from './address.ts';
 import type { Site } from './site.ts';
 import { splitPage, type PageFile } from './written.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { describeIssues, listingValidKeys } from '../model/issues.ts';
-import { InputError } from '../model/problem.ts';
+import { describeIssues, listingValidKeys } from '../util/issues.ts';
+import { InputError } from '../util/problem.ts';
 
 export interface VerdictsOptions {
   /**

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { StarlightPlugin } from '@astrojs/starlight/types';
 import type { VerdictsOptions } from './options.ts';
-import { ownFile } from './own-file.ts';
+import { ownFile } from '../util/own-file.ts';
 import type * as Setup from './setup.ts';
 
 /**
@@ -14,7 +14,7 @@ export function verdicts(options: VerdictsOptions = {}): StarlightPlugin {
     hooks: {
       'config:setup'(hook) {
         // Vite may have loaded the config, with a runner that is closed by now. Node's own loader still works.
-        const { setup } = createRequire(import.meta.url)(ownFile('./setup.ts')) as typeof Setup;
+        const { setup } = createRequire(import.meta.url)(ownFile('starlight/setup.ts')) as typeof Setup;
         return hook.command === 'preview' ? undefined : setup(hook, options);
       },
     },

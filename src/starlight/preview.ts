@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { escape } from 'html-escaper';
 import { globSync } from 'tinyglobby';
-import { generatedHref } from '../views/links.ts';
-import type { ViewContext } from '../views/types.ts';
+import { generatedHref } from '../site/links.ts';
+import type { ViewContext } from '../site/types.ts';
 import type { VitePlugin } from './vite.ts';
 
 /** The banner's HTML, which is empty unless the build is a preview. */

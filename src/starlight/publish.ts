@@ -11,9 +11,9 @@ import {
 } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { InputError } from '../model/problem.ts';
+import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
-import { isWithin, pathFrom } from '../project/paths.ts';
+import { isWithin, pathFrom } from '../util/paths.ts';
 
 /** Lists the files that the last build made, which are the only ones that the next may delete. */
 const manifest = '.verdicts-site';

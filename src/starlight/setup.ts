@@ -4,7 +4,7 @@ import type { HookParameters } from '@astrojs/starlight/types';
 import { addressOf, joinRoute, localeFolder } from './address.ts';
 import { integration } from './integration.ts';
 import { parseOptions, type VerdictsOptions } from './options.ts';
-import { ownFile } from './own-file.ts';
+import { ownFile } from '../util/own-file.ts';
 import { shared } from './shared.ts';
 import { sidebarWith } from './sidebar.ts';
 import { loadSite } from './site.ts';
@@ -28,13 +28,13 @@ export async function setup(hook: HookParameters<'config:setup'>, options: Verdi
   const wrapped = config.components?.[slot] ?? `@astrojs/starlight/components/${slot}.astro`;
   hook.updateConfig({
     sidebar: sidebarWith(config.sidebar, site, prefix),
-    components: { ...config.components, [slot]: ownFile('./components/MirrorLink.astro') },
-    customCss: [ownFile('../views/assets/verdicts.css'), ...(config.customCss ?? [])],
+    components: { ...config.components, [slot]: ownFile('starlight/components/MirrorLink.astro') },
+    customCss: [ownFile('site/assets/verdicts.css'), ...(config.customCss ?? [])],
     markdown: {
       ...config.markdown,
       processedDirs: [...(config.markdown?.processedDirs ?? []), site.content.folder],
     },
   });
-  hook.addRouteMiddleware({ entrypoint: ownFile('./route-middleware.ts'), order: 'pre' });
+  hook.addRouteMiddleware({ entrypoint: ownFile('starlight/route-middleware.ts'), order: 'pre' });
   hook.addIntegration(integration({ site, reload, wrapped }));
 }

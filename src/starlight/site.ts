@@ -1,17 +1,17 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { DataStore } from 'astro/loaders';
-import { sha256 } from '../model/names.ts';
-import { collecting, formatProblem, InputError } from '../model/problem.ts';
+import { sha256 } from '../util/names.ts';
+import { collecting, formatProblem, InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
-import { loadHistory } from '../project/history.ts';
-import { loadProject } from '../project/load.ts';
-import { guardProject } from '../project/prose.ts';
-import { loadReport } from '../project/report.ts';
-import { usesDirective } from '../views/directives/usage.ts';
-import { slugOf } from '../views/links.ts';
-import { generatedPages } from '../views/site.ts';
-import type { GeneratedPage, SiteAddress, ViewContext } from '../views/types.ts';
+import { loadHistory } from '../report/history.ts';
+import { loadProject } from '../config/load.ts';
+import { guardProject } from '../prose/project.ts';
+import { loadReport } from '../report/report.ts';
+import { usesDirective } from '../site/directives/usage.ts';
+import { slugOf } from '../site/links.ts';
+import { generatedPages } from '../site/site.ts';
+import type { GeneratedPage, SiteAddress, ViewContext } from '../site/types.ts';
 import { curbHeapGrowth } from './heap.ts';
 import { headLinks, mirrorBody } from './mirrors.ts';
 import { shared } from './shared.ts';
@@ -56,7 +56,7 @@ async function loadContext(project: Project, address: SiteAddress): Promise<View
   const changes =
     base === undefined
       ? undefined
-      : await (await import('../project/base.ts')).loadChanges(project, report, base);
+      : await (await import('../report/base/base.ts')).loadChanges(project, report, base);
   return { report, history: await loadHistory(project, report), changes, address, description, repository };
 }
 
@@ -80,7 +80,7 @@ export async function loadSite({ root, source, address, mirrorAll, isDev }: Site
   const hostFiles = readPages(root, source, '**/*.{md,mdx}');
   const guests = hostFiles.filter(usesDirective);
   for (const { file, source } of guests) {
-    const { guardProse } = await import('../views/prose/index.ts');
+    const { guardProse } = await import('../prose/index.ts');
     for (const problem of guardProse(source, { file, config: project.config.prose })) problems.push(problem);
   }
   const pages = await contentPages(

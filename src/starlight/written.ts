@@ -4,11 +4,11 @@ import { parseFrontmatter } from 'astro/markdown';
 import { slug as slugify } from 'github-slugger';
 import { globSync } from 'tinyglobby';
 import { z } from 'zod';
-import { describeIssues } from '../model/issues.ts';
-import { safeName } from '../model/names.ts';
-import { collecting, InputError, type Problem } from '../model/problem.ts';
+import { describeIssues } from '../util/issues.ts';
+import { safeName } from '../util/names.ts';
+import { collecting, InputError, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
-import { isWithin, pathFrom } from '../project/paths.ts';
+import { isWithin, pathFrom } from '../util/paths.ts';
 
 export const pagePattern = '**/[^_]*.{md,mdx}';
 

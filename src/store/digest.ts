@@ -1,4 +1,4 @@
-import { sha256 } from '../model/names.ts';
+import { sha256 } from '../util/names.ts';
 
 /** A digest of content that is the same whether git checked it out with LF or with CRLF. */
 export function contentDigest(bytes: Buffer): string {

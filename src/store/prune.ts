@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, renameSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
-import { collecting, InputError, type Problem } from '../model/problem.ts';
+import { collecting, InputError, type Problem } from '../util/problem.ts';
 import { runFile } from './encode.ts';
 import { removeLeftovers, withHiddenFolder } from './hidden-folder.ts';
 import { listRuns, readRunRecord, verifyRun } from './read.ts';

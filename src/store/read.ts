@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { factsSchema, scenarioFactSchema, type Facts } from '../model/facts.ts';
-import { describeIssues } from '../model/issues.ts';
-import { safeName } from '../model/names.ts';
-import { InputError } from '../model/problem.ts';
+import { describeIssues } from '../util/issues.ts';
+import { safeName } from '../util/names.ts';
+import { InputError } from '../util/problem.ts';
 import { runSchema, storedFormat, type Run, type StoredRun } from '../model/run.ts';
 import { contentDigest, runFolderName, runId, runTime } from './digest.ts';
 import { factsFile, isEvidencePath, runFile } from './encode.ts';

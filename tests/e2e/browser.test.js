@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import axe from 'axe-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { anchor } from '../../src/views/links.ts';
+import { anchor } from '../../src/site/links.ts';
 import { launchBrowser, openTab } from '../support/browser.js';
 import { brokenLinks, buildSite, page, serveFolder } from '../support/site.js';
 import { nodesOf, parseMarkdown, scenario, showcase, store } from '../support/views.js';

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { freePort } from '../../src/run/subject.ts';
+import { freePort } from '../../src/process/subject.ts';
 import { launchBrowser, openTab } from '../support/browser.js';
 import { verdicts } from '../support/cli.js';
 import { makeProject } from '../support/project.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commitAll, makeFolder, verdicts, writeFiles } from '../support/cli.js';
 import { config, runsOf, statusOf } from '../support/runs.js';
-import { verdictsOf } from '../unit/formats/reading.js';
+import { verdictsOf } from '../unit/suites/reading.js';
 
 const report = (inner = '', time = '', name = 't') =>
   `<testsuite timestamp="${time}"><testcase name="${name}">${inner}</testcase></testsuite>`;

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { commitAll, makeFolder, verdicts, writeFiles } from '../support/cli.js';
 import { config, statusOf } from '../support/runs.js';
-import { verdictsOf } from '../unit/formats/reading.js';
+import { verdictsOf } from '../unit/suites/reading.js';
 
 const pass = `echo '<testsuite><testcase name="a"/></testsuite>'`;
 const server = `require('node:http').createServer((request, response) => {

@@ -1,8 +1,8 @@
 import { stringify } from 'yaml';
-import { loadProject } from '../../src/project/load.ts';
-import { loadReport } from '../../src/project/report.ts';
-import { settingsDigest } from '../../src/project/settings.ts';
-import { sourcesDigest } from '../../src/project/sources.ts';
+import { loadProject } from '../../src/config/load.ts';
+import { loadReport } from '../../src/report/report.ts';
+import { settingsDigest } from '../../src/config/settings.ts';
+import { sourcesDigest } from '../../src/sources/sources.ts';
 import { writeRun } from '../../src/store/write.ts';
 import { makeFolder, writeFiles } from './cli.js';
 

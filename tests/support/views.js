@@ -1,9 +1,9 @@
 import { htmlToHast, markdownToMdast } from 'satteri';
-import { loadHistory } from '../../src/project/history.ts';
-import { loadProject } from '../../src/project/load.ts';
-import { loadReport } from '../../src/project/report.ts';
+import { loadHistory } from '../../src/report/history.ts';
+import { loadProject } from '../../src/config/load.ts';
+import { loadReport } from '../../src/report/report.ts';
 import { writeRun } from '../../src/store/write.ts';
-import { generatedPages, mirrorOf, siteFiles } from '../../src/views/site.ts';
+import { generatedPages, mirrorOf, siteFiles } from '../../src/site/site.ts';
 import { makeProject } from './project.js';
 
 /** Text that is markup somewhere. */

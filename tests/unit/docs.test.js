@@ -7,7 +7,7 @@ import { configSchema } from '../../src/model/config.ts';
 import { gateCauses } from '../../src/model/gate.ts';
 import { reasons } from '../../src/model/reasons.ts';
 import { targetSettingsSchema } from '../../src/model/target.ts';
-import { loadProject } from '../../src/project/load.ts';
+import { loadProject } from '../../src/config/load.ts';
 import { makeFolder, repository, verdicts } from '../support/cli.js';
 
 const read = (path) => readFileSync(join(repository, path), 'utf8');

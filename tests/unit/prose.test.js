@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { loadProject } from '../../src/project/load.ts';
-import { checkPages, guardProject } from '../../src/project/prose.ts';
-import { guardProse } from '../../src/views/prose/index.ts';
+import { loadProject } from '../../src/config/load.ts';
+import { checkPages, guardProject } from '../../src/prose/project.ts';
+import { guardProse } from '../../src/prose/index.ts';
 import { makeProject } from '../support/project.js';
 
 const guard = (source, { file = 'page.md', ...config } = {}) =>

@@ -4,11 +4,11 @@ import starlight from '@astrojs/starlight';
 import type { AstroUserConfig } from 'astro';
 import { passthroughImageService } from 'astro/config';
 import { configFile, type Config } from '../../model/config.ts';
-import { InputError } from '../../model/problem.ts';
+import { InputError } from '../../util/problem.ts';
 import type { Project } from '../../model/project.ts';
-import { loadProject } from '../../project/load.ts';
+import { loadProject } from '../../config/load.ts';
 import { siteAndBase } from '../address.ts';
-import { ownFile } from '../own-file.ts';
+import { ownFile } from '../../util/own-file.ts';
 import { verdicts } from '../plugin.ts';
 import { shared } from '../shared.ts';
 import { verdictsSidebarItems } from '../sidebar.ts';
@@ -87,7 +87,7 @@ export async function standaloneConfig(
             scratch,
             project.dirs.content,
             logo?.src ?? [],
-            ownFile('..'),
+            ownFile('.'),
             ...peerFolders.values(),
           ].flat(),
         },

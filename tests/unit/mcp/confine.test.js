@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 
-const confine = new URL('../../../src/run/mcp/confine.ts', import.meta.url).href;
+const confine = new URL('../../../src/suites/mcp/official/confine.ts', import.meta.url).href;
 
 /** In a process of its own, since confinement changes `node:net`. */
 async function printed(script) {

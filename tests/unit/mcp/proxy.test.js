@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { startProxy } from '../../../src/run/mcp/proxy.ts';
+import { startProxy } from '../../../src/suites/mcp/official/proxy.ts';
 
 /** Sends a request through the proxy to a server that begins a stream and never ends it. */
 async function through(headersFor) {

@@ -2,9 +2,9 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import mcp from '../../../src/formats/mcp/index.ts';
+import mcp from '../../../src/suites/mcp/index.ts';
 import { factsSchema } from '../../../src/model/facts.ts';
-import { InputError } from '../../../src/model/problem.ts';
+import { InputError } from '../../../src/util/problem.ts';
 import { makeFolder } from '../../support/cli.js';
 import { entry, read, targetOf } from './support.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import mcp from '../../../src/formats/mcp/index.ts';
+import mcp from '../../../src/suites/mcp/index.ts';
 import { makeFolder } from '../../support/cli.js';
 import { targetOf } from './support.js';
 

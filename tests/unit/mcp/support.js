@@ -1,4 +1,4 @@
-import mcp from '../../../src/formats/mcp/index.ts';
+import mcp from '../../../src/suites/mcp/index.ts';
 import { judgeFindings } from '../../../src/judge/scenario.ts';
 import { expandTarget, targetSettingsSchema } from '../../../src/model/target.ts';
 import { makeFolder } from '../../support/cli.js';

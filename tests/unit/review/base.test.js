@@ -2,9 +2,9 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { loadChanges } from '../../../src/project/base.ts';
-import { loadProject } from '../../../src/project/load.ts';
-import { loadReport } from '../../../src/project/report.ts';
+import { loadChanges } from '../../../src/report/base/base.ts';
+import { loadProject } from '../../../src/config/load.ts';
+import { loadReport } from '../../../src/report/report.ts';
 import { commitAll, git, makeFolder, verdicts, writeFiles } from '../../support/cli.js';
 import { serveForTest } from '../../support/http.js';
 import { makeProject } from '../../support/project.js';

@@ -2,7 +2,7 @@ import { remark } from 'remark';
 import gfm from 'remark-gfm';
 import { describe, expect, test } from 'vitest';
 import { diffReports } from '../../../src/judge/diff.ts';
-import { commentMarker, commentText } from '../../../src/views/changes/comment.ts';
+import { commentMarker, commentText } from '../../../src/site/changes/comment.ts';
 import { makeFolder, verdicts } from '../../support/cli.js';
 import { bot, mockGitHub } from '../../support/github.js';
 import { makeProject } from '../../support/project.js';

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { diffReports } from '../../../src/judge/diff.ts';
 import { changesSchema } from '../../../src/model/changes.ts';
-import { changesText } from '../../../src/views/changes/text.ts';
+import { changesText } from '../../../src/terminal/changes.ts';
 import { makeProject } from '../../support/project.js';
 
 /** The changes between two states of a project, each `{ settings, claims, baseline, results, run }`. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { search } from '../../../src/views/explain/search.ts';
+import { search } from '../../../src/site/explain/search.ts';
 import { makeFolder, verdicts } from '../../support/cli.js';
 import { serveForTest } from '../../support/http.js';
 import { makeProject } from '../../support/project.js';

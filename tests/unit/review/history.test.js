@@ -1,8 +1,8 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadHistory } from '../../../src/project/history.ts';
-import { loadProject } from '../../../src/project/load.ts';
+import { loadHistory } from '../../../src/report/history.ts';
+import { loadProject } from '../../../src/config/load.ts';
 import { makeProject } from '../../support/project.js';
 
 const historyOf = async (project) =>

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { closeBatch, planOf } from '../../../src/github/batch.ts';
-import { loadProject } from '../../../src/project/load.ts';
+import { loadProject } from '../../../src/config/load.ts';
 import { makeProject } from '../../support/project.js';
 
 test.each([

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { beforeAll, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { githubFiles } from '../../../src/github/workflows.ts';
-import { loadProject } from '../../../src/project/load.ts';
+import { loadProject } from '../../../src/config/load.ts';
 import { commitAll, git, makeFolder, repository, writeFiles } from '../../support/cli.js';
 import { makeProject } from '../../support/project.js';
 

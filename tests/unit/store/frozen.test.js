@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { factsSchema } from '../../../src/model/facts.ts';
-import { loadProject } from '../../../src/project/load.ts';
-import { loadReport } from '../../../src/project/report.ts';
-import { settingsDigest } from '../../../src/project/settings.ts';
+import { loadProject } from '../../../src/config/load.ts';
+import { loadReport } from '../../../src/report/report.ts';
+import { settingsDigest } from '../../../src/config/settings.ts';
 import { currentRun } from '../../../src/store/read.ts';
 import { repository } from '../../support/cli.js';
 

@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { safeName } from '../../../src/model/names.ts';
+import { safeName } from '../../../src/util/names.ts';
 import { removeLeftovers } from '../../../src/store/hidden-folder.ts';
 import { currentRun, listRuns } from '../../../src/store/read.ts';
 import { writeRun } from '../../../src/store/write.ts';

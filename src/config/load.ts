@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { configSchema, type Config } from '../model/config.ts';
+import { collecting, formatProblem, InputError, type Problem } from '../util/problem.ts';
+import type { Project } from '../model/project.ts';
+import { loadBaseline } from './baseline.ts';
+import { loadClaims } from './claims.ts';
+import { yamlPath } from './content-file.ts';
+import { loadExpectedFailures } from './expected-failures.ts';
+import { checkTargets, resolveTargets } from './targets.ts';
+import { parseYamlFile } from '../util/yaml.ts';
+
+function resolveDirs(root: string, dirs: Config['dirs']): Project['dirs'] {
+  return {
+    content: resolve(root, dirs.content),
+    results: resolve(root, dirs.results),
+    public: resolve(root, dirs.public),
+    out: resolve(root, dirs.out),
+    scratch: join(root, '.verdicts'),
+  };
+}
+
+/** Reads and validates the project in a folder. Throws one `InputError` with every problem in its files. */
+export async function loadProject(folder: string): Promise<Project> {
+  const root = resolve(folder);
+  const configPath = yamlPath(root, root, 'verdicts');
+  if (!existsSync(configPath)) {
+    const hint = 'Go to the project’s folder, or start one here with `verdicts init`.';
+    throw new InputError({ message: 'there is no verdicts.yaml in this folder', hint });
+  }
+  const problems: Problem[] = [];
+  const file = await collecting(problems, () =>
+    parseYamlFile(configPath, basename(configPath), configSchema),
+  );
+  const targets = file ? resolveTargets(file.value) : [];
+  const catalog = file && { targets, known: await checkTargets(file, targets, root, problems) };
+  const dirs = resolveDirs(root, file?.value.dirs ?? configSchema.shape.dirs.parse({}));
+
+  const loadContent = async <Item>(name: string, load: (path: string) => Item[]) =>
+    (await collecting(problems, () => {
+      const path = yamlPath(root, dirs.content, name);
+      return existsSync(path) ? load(path) : [];
+    })) ?? [];
+  const claims = await loadContent('claims', (path) => loadClaims(path, root, catalog));
+  let baseline = await loadContent('baseline', (path) => loadBaseline(path, root, catalog));
+
+  for (const target of new Map(targets.map((each) => [each.name, each])).values()) {
+    const setting = target.baseline;
+    if (!file || !setting) continue;
+    const place = file.placeOf(['targets', target.name, 'baseline']);
+    baseline = baseline.concat(
+      (await collecting(problems, () => loadExpectedFailures(target, setting, root, place))) ?? [],
+    );
+  }
+
+  // The versions of one target share its lines, and so its problems.
+  const distinct = [...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()];
+  if (!file || !catalog || distinct.length > 0) throw new InputError(distinct);
+  return { root, config: file.value, dirs, ...catalog, claims, baseline };
+}

@@ -1,0 +1,59 @@
+import { loadFormat } from '../suites/index.ts';
+import type { Config } from '../model/config.ts';
+import type { KnownScenario } from '../model/facts.ts';
+import { collecting, type Problem } from '../util/problem.ts';
+import { expandTarget, type Target } from '../model/target.ts';
+import { targetsNamed, unknownTarget } from './select.ts';
+import type { YamlFile } from '../util/yaml.ts';
+
+export function resolveTargets(config: Config): Target[] {
+  return Object.entries(config.targets)
+    .flatMap(([name, settings]) => expandTarget(name, settings))
+    .map((target) => {
+      // A control tests another build, which the project's own sources and age limit say nothing about.
+      if (target.control) return target;
+      const sources = target.sources ?? config.subjects[target.subject]?.sources ?? config.sources;
+      return { ...target, sources, maxAge: target.maxAge ?? config.maxAge };
+    });
+}
+
+export async function knownScenarios(target: Target, root: string): Promise<KnownScenario[] | undefined> {
+  const format = await loadFormat(target.format);
+  if (format.catalog) return format.catalog(target, root);
+  return target.scenarios && [...new Set(target.scenarios)].map((id) => ({ id, scored: true }));
+}
+
+function controlProblem(target: Target, targets: Target[]): Problem | undefined {
+  if (!target.control) return undefined;
+  const [other] = targetsNamed(targets, target.control);
+  if (!other) return unknownTarget(targets, target.control);
+  if (other.control)
+    return { message: `"${target.control}" is a control itself`, hint: 'Name the real target.' };
+  if (other.format === target.format) return undefined;
+  return { message: `a control runs the same suite, but "${other.name}" has the format ${other.format}` };
+}
+
+/** Checks what the schema cannot, and returns the known scenarios of each target that is sound. */
+export async function checkTargets(
+  file: YamlFile<Config>,
+  targets: Target[],
+  root: string,
+  problems: Problem[],
+): Promise<Map<string, KnownScenario[]>> {
+  const known = new Map<string, KnownScenario[]>();
+  for (const target of targets) {
+    const placeOf = (...keys: string[]) => file.placeOf(['targets', target.name, ...keys]);
+    const found = (await loadFormat(target.format)).validate?.(target) ?? [];
+    const control = controlProblem(target, targets);
+    if (control) found.push({ key: 'control', ...control });
+    for (const { key, message, hint } of found) {
+      problems.push({ ...placeOf(key), message: `target "${target.name}": ${message}`, hint });
+    }
+    if (found.length > 0) continue;
+    const unplaced: Problem[] = [];
+    const scenarios = await collecting(unplaced, () => knownScenarios(target, root));
+    for (const problem of unplaced) problems.push(problem.file ? problem : { ...problem, ...placeOf() });
+    if (scenarios) known.set(target.id, scenarios);
+  }
+  return known;
+}

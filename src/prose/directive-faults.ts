@@ -1,0 +1,75 @@
+import { distance } from 'fastest-levenshtein';
+import type { Nodes } from 'mdast';
+import { InputError, suggest, type Problem } from '../util/problem.ts';
+import type { Report } from '../model/report.ts';
+import { refersTo } from '../model/target.ts';
+import { expandDirective } from '../site/directives/expand.ts';
+import { isDirective, readDirective, walk, type DirectiveNode } from '../site/directives/parse.ts';
+import { scenariosById } from '../site/lookup.ts';
+
+/** Why a block that is meant to withhold its text would publish some of it. */
+function leakIn(block: DirectiveNode, source: string): Problem | undefined {
+  const textOf = ({ position }: Nodes) => source.slice(position?.start.offset, position?.end.offset).trim();
+  const fenceOf = (node: Nodes) => /:+/.exec(textOf(node))?.[0] ?? '';
+  const { name, label, attributes } = readDirective(block).directive;
+  if (name !== 'claim') {
+    const isTypo = (attributes.id ?? label) && distance(name.toLowerCase(), 'claim') <= 2;
+    const message = `:::${name} is no directive, so its text would be published`;
+    return isTypo ? { message, hint: 'Did you mean ":::claim"?' } : undefined;
+  }
+  const fence = fenceOf(block);
+  const inner = walk(block).find(
+    (node) => node !== block && node.type === 'containerDirective' && fenceOf(node).length >= fence.length,
+  );
+  if (inner) {
+    return {
+      message: `this claim block would end with the block on line ${inner.position?.start.line}, and publish what follows`,
+      hint: `Open and close it with more colons: \`${fenceOf(inner)}:claim\`.`,
+    };
+  }
+  if (new RegExp(String.raw`\n[\s>]*${fence}+$`).test(textOf(block))) return undefined;
+  return {
+    message: 'this claim block is not closed',
+    hint: `End it with \`${fence}\` on a line of its own, indented as it is. A block around it needs more colons.`,
+  };
+}
+
+/** With no list of scenarios, a mistyped id looks like a result that the run lost. Either needs a person. */
+function absentResult(node: DirectiveNode, report: Report): Problem | undefined {
+  const { target: reference, scenario } = readDirective(node).directive.attributes;
+  const target = report.targets.find(({ id, control }) => (reference ? refersTo(reference, id) : !control));
+  // A run that is missing or stopped short is a cause of its own.
+  if (scenario === undefined || !target?.run || target.run.blocked || target.policy.reportOnly)
+    return undefined;
+  const scenarios = scenariosById(target);
+  if (scenarios.has(scenario)) return undefined;
+  return {
+    message: `:verdict names "${scenario}", which is not in the run of ${target.id}`,
+    hint: suggest(scenario, [...scenarios.keys()]),
+  };
+}
+
+function wrongName(node: DirectiveNode, report: Report): Problem | undefined {
+  const address = { base: '/', prefix: '', trailingSlash: 'always' } as const;
+  try {
+    expandDirective(readDirective(node).directive, { report, history: [], address });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return error.problems[0];
+  }
+  return node.name === 'verdict' ? absentResult(node, report) : undefined;
+}
+
+/** Claim blocks that would leak and, given a Report, directives that name what it lacks. */
+export function directiveFaults(
+  root: Nodes,
+  source: string,
+  report?: Report,
+): (Problem & { line: number })[] {
+  return [...walk(root)].filter(isDirective).flatMap((node) => {
+    const fault =
+      (node.type === 'containerDirective' ? leakIn(node, source) : undefined) ??
+      (report && wrongName(node, report));
+    return fault ? { ...fault, line: node.position?.start.line ?? 1 } : [];
+  });
+}

@@ -1,0 +1,146 @@
+import { loadFormat } from '../suites/index.ts';
+import { commitHash } from '../model/fields.ts';
+import { sha256 } from '../util/names.ts';
+import { InputError } from '../util/problem.ts';
+import type { Project } from '../model/project.ts';
+import type { Provenance, StoredRun, Suite, Reading } from '../model/run.ts';
+import type { Target } from '../model/target.ts';
+import { git } from '../util/git.ts';
+import { currentSuite, settingsDigest } from '../config/settings.ts';
+import { sourcesDigest } from '../sources/sources.ts';
+import { listRuns, readRun, readRunRecord } from '../store/read.ts';
+import { ciProvenance } from './ci.ts';
+import { addExitRow } from '../suites/commands/exit-row.ts';
+import { plausibleWallTime, timeOfFiles } from './ingest-time.ts';
+import { platformsDiffer } from './platform.ts';
+import { declaredSubject, layered, recordRun } from './record.ts';
+import { redactError } from './redact/redact-reading.ts';
+import { createRedactor } from './redact/redact.ts';
+import { secretsOf } from './redact/secrets.ts';
+
+/** What the user says about the run. */
+export interface IngestFlags {
+  time?: string;
+  commit?: string;
+  dirty?: boolean;
+  platform?: string;
+  suiteVersion?: string;
+  subjectVersion?: string;
+  command?: string;
+  exitCode?: number;
+  ci?: string;
+  batch?: string;
+}
+
+/** `stored` is absent when the current run is this very one. */
+export interface Ingested {
+  stored?: StoredRun;
+  /** The folder of the target's current run. */
+  current: string;
+}
+
+function resolveCommit({ root }: Project, revision: string | undefined): string | undefined {
+  if (revision === undefined) return undefined;
+  const found = git(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]);
+  // A shallow checkout may not have it.
+  if (found || commitHash.test(revision.toLowerCase())) return found ?? revision.toLowerCase();
+  throw new InputError({ message: `--commit "${revision}" names no commit`, hint: 'Give its hash.' });
+}
+
+/** The version is only ever one that was stated: the suite that is installed here need not be the one that ran. */
+async function suiteOf(
+  project: Project,
+  target: Target,
+  inFiles?: Suite,
+  flagged?: string,
+): Promise<Suite | undefined> {
+  if (!target.suite && (inFiles || !flagged))
+    return inFiles && { ...inFiles, version: flagged ?? inFiles.version };
+  const declared = await currentSuite(project, { ...target, suite: { name: target.suite?.name } });
+  return declared && { name: declared.name, version: flagged ?? target.suite?.version };
+}
+
+/** All but the time: from the flags, else the files, else the target, else the CI environment. */
+async function provenanceOf(
+  project: Project,
+  target: Target,
+  files: Partial<Provenance>,
+  flags: IngestFlags,
+) {
+  const { format: resultFormat, protocol, role } = target;
+  const stated = flags.platform ?? files.platform;
+  if (target.platform && stated && platformsDiffer(target.platform, stated)) {
+    throw new InputError({
+      message: `these results are from ${stated}, and "${target.id}" is for ${target.platform}`,
+      hint: 'Ingest them into the target of their own platform.',
+    });
+  }
+  const ci = ciProvenance();
+  const commit = resolveCommit(project, flags.commit ?? files.commit ?? ci.commit);
+  const { dirty, command, exitCode, batch, suiteVersion, subjectVersion } = flags;
+  return layered(
+    { origin: 'ingest', resultFormat, startedAt: '', timeSource: 'ingest' },
+    { ci: ci.ci, protocol, role, subject: declaredSubject(project, target) },
+    files,
+    {
+      ...{ commit, dirty, command, batch, ci: flags.ci, platform: target.platform ?? stated },
+      suite: await suiteOf(project, target, files.suite, suiteVersion),
+      subject: subjectVersion ? { name: files.subject?.name, version: subjectVersion } : undefined,
+      exit: exitCode === undefined ? undefined : { code: exitCode },
+      sources: commit && !dirty ? sourcesDigest(project, target, commit) : undefined,
+      settings: settingsDigest(target),
+    },
+  );
+}
+
+async function record(
+  project: Project,
+  target: Target,
+  reading: Reading,
+  flags: IngestFlags,
+): Promise<Ingested> {
+  const files = reading.provenance ?? {};
+  const provenance = await provenanceOf(project, target, files, flags);
+  if (provenance.exit && target.format !== 'mcp') addExitRow(reading.facts, provenance.exit, target.format);
+  const inputs = sha256(
+    JSON.stringify([provenance, flags.time, files.inputs ?? reading, project.known.get(target.id)]),
+  );
+
+  const folder = listRuns(project.dirs.results, target.id).at(-1);
+  const current =
+    folder === undefined ? undefined : { run: readRunRecord(folder), facts: () => readRun(folder).facts };
+  if (folder && current?.run.inputs === inputs) return { current: folder };
+
+  const now = Date.now();
+  const { notice, ...timing } = flags.time
+    ? { startedAt: flags.time, timeSource: 'flag' as const, notice: undefined }
+    : timeOfFiles(files, reading.facts, current, now);
+  const stored = recordRun(project, target, reading, {
+    ...provenance,
+    ...timing,
+    inputs,
+    wallTime: flags.time ? undefined : plausibleWallTime(files, now),
+    finishedAt: timing.startedAt === files.startedAt ? files.finishedAt : undefined,
+    notices: notice ? [...(files.notices ?? []), notice] : files.notices,
+  });
+  return { stored, current: listRuns(project.dirs.results, target.id).at(-1) ?? stored.folder };
+}
+
+/** Records result files that were made elsewhere as one run of the target. */
+export async function ingest(
+  project: Project,
+  target: Target,
+  paths: string[],
+  flags: IngestFlags,
+): Promise<Ingested> {
+  try {
+    return await record(
+      project,
+      target,
+      await (await loadFormat(target.format)).read(paths, target, project.root),
+      flags,
+    );
+  } catch (error) {
+    throw redactError(error, createRedactor(secretsOf(target), project.root));
+  }
+}

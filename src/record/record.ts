@@ -1,0 +1,44 @@
+import type { Project } from '../model/project.ts';
+import type { Provenance, StoredRun, Reading } from '../model/run.ts';
+import type { Target } from '../model/target.ts';
+import { writeRun } from '../store/write.ts';
+import { redactReading } from './redact/redact-reading.ts';
+import { createRedactor, type Redactor } from './redact/redact.ts';
+import { secretsOf } from './redact/secrets.ts';
+
+/** Redacts a run and stores it. Nothing else writes to `results/`. */
+export function recordRun(
+  project: Project,
+  target: Target,
+  reading: Reading,
+  provenance: Provenance,
+  redactor: Redactor = createRedactor(secretsOf(target), project.root),
+): StoredRun {
+  const expected = project.known.get(target.id);
+  const {
+    facts,
+    evidence,
+    provenance: redacted,
+  } = redactReading({ ...reading, provenance }, redactor, expected);
+  return writeRun(project.dirs.results, {
+    target: target.id,
+    provenance: redacted,
+    expected,
+    facts,
+    evidence,
+  });
+}
+
+/** Merges layers of provenance. A later layer wins where it knows a value. */
+export function layered(base: Provenance, ...layers: (Partial<Provenance> | undefined)[]): Provenance {
+  const known = layers
+    .flatMap((layer) => Object.entries(layer ?? {}))
+    .filter(([, value]) => value !== undefined);
+  return { ...base, ...Object.fromEntries(known) };
+}
+
+/** The subject as the project's settings describe it. */
+export function declaredSubject({ config }: Project, target: Target): Provenance['subject'] {
+  const version = config.subjects[target.subject]?.version;
+  return version ? { version } : undefined;
+}

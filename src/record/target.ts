@@ -1,0 +1,92 @@
+import type { Project } from '../model/project.ts';
+import type { StoredRun } from '../model/run.ts';
+import type { Target } from '../model/target.ts';
+import { currentSuite, settingsDigest } from '../config/settings.ts';
+import { checkoutState, hasSources, idleSourceGlobs, sourcesDigest } from '../sources/sources.ts';
+import { ciProvenance } from './ci.ts';
+import { createContext } from './context.ts';
+import { thisPlatform } from './platform.ts';
+import { limited } from '../process/process.ts';
+import { declaredSubject, layered, recordRun } from './record.ts';
+import { redactError } from './redact/redact-reading.ts';
+import { createRedactor } from './redact/redact.ts';
+import type { Runner } from '../process/runner.ts';
+import { secretsOf } from './redact/secrets.ts';
+import { openWorkspace } from './workspace.ts';
+
+export interface RunOptions {
+  /** Aborts on Ctrl-C. */
+  interrupt: AbortSignal;
+  progress(step: string): void;
+  batch?: string;
+}
+
+export interface FinishedRun {
+  stored: StoredRun;
+  /** The folder of its logs. */
+  scratch: string;
+  logTail?: string;
+}
+
+async function runnerOf({ format }: Target): Promise<Runner> {
+  if (format === 'mcp') return (await import('../suites/mcp/official/index.ts')).runMcp;
+  if (format === 'exit-code') return (await import('../suites/commands/checks.ts')).runChecks;
+  return (await import('../suites/commands/command.ts')).runCommand;
+}
+
+/** Runs one target and records the run. An interrupted run is no result, and gives undefined. */
+export async function runTarget(
+  project: Project,
+  target: Target,
+  options: RunOptions,
+): Promise<FinishedRun | undefined> {
+  const { interrupt, batch } = options;
+  const secrets = secretsOf(target);
+  const redactor = () => createRedactor(secrets, project.root);
+  // Taken before the run, so that an edit made while it runs makes it stale.
+  const before = {
+    // The checkout says nothing about a service that runs elsewhere.
+    ...(hasSources(target) || target.start ? checkoutState(project, target.sources) : {}),
+    sources: sourcesDigest(project, target),
+    settings: settingsDigest(target),
+    suite: await currentSuite(project, target),
+  };
+  const idle = idleSourceGlobs(project, target).map(
+    (glob) => `No file matches "${glob}" in \`sources\`, which may be mistyped.`,
+  );
+  const runner = await runnerOf(target);
+  const { scratch, out, close } = openWorkspace(project, target);
+  const { id, format: resultFormat, protocol, role, platform = thisPlatform, timeouts } = target;
+  const own = { VERDICTS_OUT: out, VERDICTS_TARGET: id, ...(protocol && { VERDICTS_PROTOCOL: protocol }) };
+  const signal = limited(interrupt, timeouts.run);
+  const progress = (step: string) => options.progress(redactor().text(step));
+  const startedAt = new Date().toISOString();
+  try {
+    const execution = await runner(
+      createContext({ project, target, scratch, signal, progress }, secrets, own),
+    );
+    if (interrupt.aborted) return undefined;
+    const provenance = layered(
+      { origin: 'run', resultFormat, startedAt, timeSource: 'clock' },
+      {
+        ...before,
+        protocol,
+        role,
+        platform,
+        subject: declaredSubject(project, target),
+        ci: ciProvenance().ci,
+        batch,
+      },
+      execution.provenance,
+      idle.length > 0 ? { notices: [...(execution.provenance?.notices ?? []), ...idle] } : {},
+      { startedAt, finishedAt: new Date().toISOString(), timeSource: 'clock' },
+    );
+    const stored = recordRun(project, target, execution, provenance, redactor());
+    return { stored, scratch, logTail: execution.logTail && redactor().text(execution.logTail) };
+  } catch (error) {
+    if (interrupt.aborted) return undefined;
+    throw redactError(error, redactor());
+  } finally {
+    close();
+  }
+}

@@ -1,0 +1,124 @@
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { basename, join, posix, resolve } from 'node:path';
+import { configSchema } from '../../model/config.ts';
+import { safeName } from '../../util/names.ts';
+import { InputError } from '../../util/problem.ts';
+import type { Project } from '../../model/project.ts';
+import type { Report } from '../../model/report.ts';
+import type { Target } from '../../model/target.ts';
+import { runFolderName, runTime } from '../../store/digest.ts';
+import { judgeBase } from './base-report.ts';
+import { listTree, unpack, type TreeEntry } from './base-tree.ts';
+import { yamlPath } from '../../config/content-file.ts';
+import { git, readBlobs } from '../../util/git.ts';
+import { loadProject } from '../../config/load.ts';
+import { pathFrom } from '../../util/paths.ts';
+import { scratchFolder } from '../../store/scratch.ts';
+import { sourcesDigest } from '../../sources/sources.ts';
+import { parseYamlFile } from '../../util/yaml.ts';
+
+/** The folder of a commit in which the project stands. */
+interface Origin {
+  root: string;
+  commit: string;
+  prefix: string;
+}
+
+/** The entries of a folder that is named from the project, by their paths from the repository's top. */
+function entriesOf({ root, commit, prefix }: Origin, folder: string): TreeEntry[] {
+  const fromTop = posix.join(prefix, pathFrom(root, resolve(root, folder))).replace(/^\.$|\/$/, '');
+  return listTree(root, `${commit}:${fromTop}`).map((entry) => ({
+    ...entry,
+    path: posix.join(fromTop, entry.path),
+  }));
+}
+
+function filesNamed(origin: Origin, folder: string, ...names: string[]): TreeEntry[] {
+  return entriesOf(origin, folder).filter(({ path }) => names.includes(posix.basename(path)));
+}
+
+/** Unpacks the commit's settings, claims and baselines below `top`, and reads them. */
+async function unpackProject(origin: Origin, configs: TreeEntry[], top: string): Promise<Project> {
+  const folder = join(top, origin.prefix);
+  unpack(origin.root, configs, top);
+  const path = yamlPath(folder, folder, 'verdicts');
+  const { dirs, targets } = parseYamlFile(path, basename(path), configSchema).value;
+  const lists = new Set(Object.values(targets).flatMap(({ baseline }) => baseline ?? []));
+  const files = [
+    ...filesNamed(origin, dirs.content, 'claims.yaml', 'claims.yml', 'baseline.yaml', 'baseline.yml'),
+    ...[...lists].flatMap((list) => filesNamed(origin, join(list, '..'), basename(list))),
+  ];
+  unpack(origin.root, files, top);
+  return loadProject(folder);
+}
+
+/** Each target's newest run, or its several newest where they tie, by their paths from the results folder. */
+function newestRuns(origin: Origin, { config, targets }: Project): TreeEntry[] {
+  const wanted = new Set(targets.map(({ id }) => safeName(id)));
+  return entriesOf(origin, config.dirs.results).flatMap(({ path, object }) => {
+    const target = posix.basename(path);
+    if (!wanted.has(target)) return [];
+    const runs = listTree(origin.root, object).filter((run) => runFolderName.test(run.path));
+    const newest = runTime(runs.at(-1)?.path ?? '');
+    return runs
+      .filter((run) => runTime(run.path) === newest)
+      .map((run) => ({ ...run, path: `${target}/${run.path}` }));
+  });
+}
+
+async function projectReport(project: Project, head: Report, origin: Origin, configs: TreeEntry[]) {
+  const { root, commit } = origin;
+  const scratch = mkdtempSync(join(scratchFolder(project), 'base-'));
+  const [top, results] = [join(scratch, 'tree'), join(scratch, 'results')];
+  try {
+    const unpacked = await unpackProject(origin, configs, top);
+    const dirs = Object.entries(unpacked.config.dirs).map(([name, path]) => [name, resolve(root, path)]);
+    const inPlace: Project = { ...unpacked, root, dirs: { ...project.dirs, ...Object.fromEntries(dirs) } };
+    const runs = newestRuns(origin, inPlace);
+    return await judgeBase(
+      { ...inPlace, dirs: { ...inPlace.dirs, results } },
+      { project, report: head },
+      {
+        runPaths: runs.map(({ path }) => path),
+        unpackRuns() {
+          mkdirSync(results);
+          for (const run of runs)
+            unpack(root, listTree(root, run.object, { recursive: true }), join(results, run.path));
+        },
+        sourcesOf: (target: Target) => sourcesDigest(inPlace, target, commit),
+      },
+    );
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    // The scratch folder is about to go, and means nothing to the user.
+    const inCommit = (file: string) => file.replace(/^.*\.verdicts[/\\]base-\w+[/\\]/, '');
+    const short = commit.slice(0, 12);
+    throw new InputError(
+      error.problems.map((problem) => ({ ...problem, file: `${short}:${inCommit(problem.file ?? '')}` })),
+    );
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+async function publishedReport({ root, commit }: Origin, ref: string): Promise<Report> {
+  const { readPublished } = await import('./published.ts');
+  const read = (path: string) =>
+    readBlobs(root, [`${commit}:${posix.normalize(path)}`])[0] ?? Buffer.alloc(0);
+  return readPublished({ name: `${ref}:status.json`, bytes: read('status.json'), linked: read });
+}
+
+/**
+ * The Report at a commit, read without touching the work tree: of the project there, or of the site that a
+ * Pages branch holds. Undefined if it holds neither.
+ */
+export async function reportAtCommit(project: Project, head: Report, commit: string, ref: string) {
+  const { root } = project;
+  const origin = { root, commit, prefix: git(root, ['rev-parse', '--show-prefix']) ?? '' };
+  const configs = filesNamed(origin, '.', 'verdicts.yaml', 'verdicts.yml');
+  if (configs.length > 0) return projectReport(project, head, origin, configs);
+  const names = listTree(root, commit).map(({ path }) => path);
+  return names.includes('status.json') && names.includes('llms.txt')
+    ? publishedReport(origin, ref)
+    : undefined;
+}

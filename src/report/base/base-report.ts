@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { judgeFreshness } from '../../judge/freshness.ts';
+import { safeName } from '../../util/names.ts';
+import type { Project } from '../../model/project.ts';
+import type { Report } from '../../model/report.ts';
+import type { Target } from '../../model/target.ts';
+import { readRunRecord, targetFolder } from '../../store/read.ts';
+import { loadReport, presentOf } from '../report.ts';
+
+/** The runs of a base, which are unpacked only if they have to be read. */
+interface BaseRuns {
+  /** Each is `<target's folder>/<run id>`. */
+  runPaths: string[];
+  unpackRuns(): void;
+  sourcesOf(target: Target): string | undefined;
+}
+
+const rulesOf = ({ config, claims, baseline }: Project) => [config, claims, baseline];
+
+/** A base's Report. With the head's own rules and runs it is the head's, and only its freshness can differ. */
+export async function judgeBase(
+  base: Project,
+  { project, report }: { project: Project; report: Report },
+  { runPaths, unpackRuns, sourcesOf }: BaseRuns,
+): Promise<Report> {
+  const headPaths = report.targets.flatMap(({ id, run }) => (run ? `${safeName(id)}/${run.id}` : []));
+  if (!isDeepStrictEqual([rulesOf(base), new Set(runPaths)], [rulesOf(project), new Set(headPaths)])) {
+    unpackRuns();
+    return loadReport(base, { sourcesOf });
+  }
+  const targets = report.targets.map(async (judged) => {
+    const target = base.targets.find(({ id }) => id === judged.id);
+    if (!target || !judged.run) return judged;
+    const run = readRunRecord(join(targetFolder(project.dirs.results, target.id), judged.run.id));
+    return {
+      ...judged,
+      freshness: judgeFreshness(target, run, await presentOf(base, target, run, sourcesOf)),
+    };
+  });
+  return { ...report, targets: await Promise.all(targets) };
+}

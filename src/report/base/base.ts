@@ -1,0 +1,88 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { diffReports } from '../../judge/diff.ts';
+import type { Changes } from '../../model/changes.ts';
+import { InputError } from '../../util/problem.ts';
+import type { Project } from '../../model/project.ts';
+import type { Report } from '../../model/report.ts';
+import { targetFolder } from '../../store/read.ts';
+import { reportAtCommit } from './base-git.ts';
+import { git } from '../../util/git.ts';
+import { loadProject } from '../../config/load.ts';
+import { isUrl, loadPublished, shownSource } from './published-source.ts';
+import { loadReport } from '../report.ts';
+
+const choices = 'A base is a git ref, a project’s folder, a built site, or the path or URL of a status.json.';
+
+/** The command that brings a ref into a clone that lacks it. */
+function fetchHint(root: string, ref: string): string {
+  const isShallow = git(root, ['rev-parse', '--is-shallow-repository']) === 'true';
+  if (/[~^]/.test(ref)) return isShallow ? 'This clone is shallow. Run `git fetch --unshallow`.' : choices;
+  if (git(root, ['rev-parse', '--verify', '--quiet', `refs/remotes/origin/${ref}`]))
+    return `Did you mean "origin/${ref}"?`;
+  const branch = /^origin\/(.+)/.exec(ref)?.[1];
+  const refspec = branch
+    ? `${branch}:refs/remotes/${ref}`
+    : /^[0-9a-f]{40,}$/.test(ref)
+      ? ref
+      : `${ref}:${ref}`;
+  return isShallow
+    ? `This clone is shallow. Run \`git fetch --depth=1 origin ${refspec}\`.`
+    : `Check the name, or run \`git fetch origin ${refspec}\`.`;
+}
+
+function notFound(root: string, base: string): InputError {
+  const mayBeRef = git(root, ['rev-parse', '--git-dir']) !== undefined && !/^[./-]|\.json$|\s/.test(base);
+  const message = `the base "${base}" is no ${mayBeRef ? 'git ref that this clone has, and no ' : ''}file or folder`;
+  return new InputError({ message, hint: mayBeRef ? fetchHint(root, base) : choices });
+}
+
+async function otherProject(folder: string, base: string): Promise<Report> {
+  try {
+    return await loadReport(await loadProject(folder));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(
+      error.problems.map((each) => ({ ...each, message: `in the base "${base}": ${each.message}` })),
+    );
+  }
+}
+
+/** A folder of runs has no claims or baseline of its own, so it is judged by the project's. */
+function bareResults(project: Project, folder: string, base: string): Promise<Report> | undefined {
+  const holdsRuns = (results: string) =>
+    project.targets.some(({ id }) => existsSync(targetFolder(results, id)));
+  const results = [folder, join(folder, project.config.dirs.results)].find(holdsRuns);
+  if (results)
+    return loadReport({ ...project, dirs: { ...project.dirs, results } }, { ignoreStaleness: true });
+  if (readdirSync(folder).every((name) => name.startsWith('.'))) return undefined;
+  const message = `the base "${base}" holds no verdicts.yaml, no status.json and no runs of these targets`;
+  throw new InputError({ message, hint: choices });
+}
+
+async function loadBase(project: Project, head: Report, base: string): Promise<Report | undefined> {
+  if (isUrl(base)) return loadPublished(base);
+  const path = resolve(project.root, base);
+  const stats = base ? statSync(path, { throwIfNoEntry: false }) : undefined;
+  const holds = (name: string) => stats?.isDirectory() && existsSync(join(path, name));
+  // As in git itself, a ref wins over a path of the same name, and `./name` is always the path.
+  const commit = git(project.root, [
+    'rev-parse',
+    '--verify',
+    '--quiet',
+    '--end-of-options',
+    `${base}^{commit}`,
+  ]);
+  if (commit) return reportAtCommit(project, head, commit, base);
+  if (!stats) throw notFound(project.root, base);
+  if (holds('verdicts.yaml') || holds('verdicts.yml')) return otherProject(path, base);
+  return stats.isDirectory() && !holds('status.json')
+    ? bareResults(project, path, base)
+    : loadPublished(path);
+}
+
+/** What changed between a base, as the user named it, and the project's Report. */
+export async function loadChanges(project: Project, report: Report, base: string): Promise<Changes> {
+  const label = shownSource(base);
+  return diffReports(await loadBase(project, report, base), report, label);
+}

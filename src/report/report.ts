@@ -1,0 +1,152 @@
+import { loadFormat } from '../suites/index.ts';
+import { judgeFreshness, type Present } from '../judge/freshness.ts';
+import { exempts, judgeReport } from '../judge/report.ts';
+import { judgeTarget, type TargetInput } from '../judge/target.ts';
+import { entryKey } from '../model/baseline.ts';
+import type { Facts, ScenarioFinding } from '../model/facts.ts';
+import { collecting, InputError, throwIfAny, type Problem } from '../util/problem.ts';
+import type { Project } from '../model/project.ts';
+import type { BaselineReport, Report, TargetReport } from '../model/report.ts';
+import type { Provenance, StoredRun, Reading } from '../model/run.ts';
+import { formatNames, type Target } from '../model/target.ts';
+import { currentRun, listRuns, verifyRun } from '../store/read.ts';
+import { currentSuite, settingsDigest } from '../config/settings.ts';
+import { hasSources, sourcesDigest } from '../sources/sources.ts';
+import { knownScenarios } from '../config/targets.ts';
+
+/** The present time, or `SOURCE_DATE_EPOCH` for a build that must be reproducible. */
+export function now(): Date {
+  const epoch = process.env.SOURCE_DATE_EPOCH;
+  return epoch && /^\d{1,11}$/.test(epoch) ? new Date(Number(epoch) * 1000) : new Date();
+}
+
+/** Reads facts by the rules of the format that they were recorded in, which the target may since have left. */
+async function interpret(facts: Facts, run: Provenance): Promise<ScenarioFinding[]> {
+  const name = formatNames.find((each) => each === run.resultFormat);
+  if (!name) {
+    const message = `a stored run is in the result format "${run.resultFormat}", which this Verdicts does not know`;
+    throw new InputError({ message, hint: 'Upgrade starlight-verdicts.' });
+  }
+  return (await loadFormat(name)).interpret?.(facts, run) ?? facts.scenarios;
+}
+
+async function inputOf(
+  project: Project,
+  target: Target,
+  stored: StoredRun | undefined,
+): Promise<TargetInput> {
+  const current = stored && {
+    id: stored.id,
+    run: stored.run,
+    findings: await interpret(stored.facts, stored.run),
+  };
+  return {
+    target,
+    subject: project.config.subjects[target.subject],
+    known: project.known.get(target.id),
+    current,
+  };
+}
+
+type SourcesOf = (target: Target) => string | undefined;
+
+/** Lets targets with the same sources share one reading of them. */
+function readingOnce(sourcesOf: SourcesOf): SourcesOf {
+  const digests = new Map<string, string | undefined>();
+  return (target) => {
+    const key = JSON.stringify([target.sources, hasSources(target)]);
+    if (!digests.has(key)) digests.set(key, sourcesOf(target));
+    return digests.get(key);
+  };
+}
+
+export async function presentOf(
+  project: Project,
+  target: Target,
+  run: Provenance,
+  sourcesOf: SourcesOf,
+): Promise<Present> {
+  const sources = run.sources === undefined ? undefined : sourcesOf(target);
+  return {
+    now: now(),
+    sources,
+    settings: settingsDigest(target),
+    suite: await currentSuite(project, target),
+  };
+}
+
+export interface ReportOptions {
+  ignoreStaleness?: boolean;
+  /** The digest of a target's sources, where they are not those of the work tree. */
+  sourcesOf?: SourcesOf;
+}
+
+/** Reads each target's newest run and judges the project. */
+export async function loadReport(project: Project, options: ReportOptions = {}): Promise<Report> {
+  const problems: Problem[] = [];
+  const sourcesOf = readingOnce(options.sourcesOf ?? ((target) => sourcesDigest(project, target)));
+  const targets: TargetInput[] = [];
+  for (const target of project.targets) {
+    await collecting(problems, async () => {
+      const stored = currentRun(project.dirs.results, target.id);
+      const present =
+        stored && !options.ignoreStaleness
+          ? await presentOf(project, target, stored.run, sourcesOf)
+          : undefined;
+      targets.push({ ...(await inputOf(project, target, stored)), present });
+    });
+  }
+  throwIfAny(problems);
+  const { claims, baseline, config } = project;
+  return judgeReport({ title: config.title, targets, claims, baseline, now: now() });
+}
+
+/**
+ * A past run of a target, judged by today's rules and before staleness. It owes only the scenarios that were
+ * expected of it then. `baseline` is the current Report's, whose entries that hold may exempt a skipped check.
+ */
+export async function judgeStoredRun(
+  project: Project,
+  target: Target,
+  stored: StoredRun,
+  baseline: BaselineReport[] = [],
+): Promise<TargetReport> {
+  const exempt = new Set(baseline.filter((entry) => entry.state === 'holds' && exempts(entry)).map(entryKey));
+  const input = { ...(await inputOf(project, target, stored)), known: undefined };
+  return judgeTarget(input, (scenario, check) =>
+    exempt.has(entryKey({ target: target.id, scenario, check })),
+  );
+}
+
+/** Whether running the target again could tell something new. */
+export async function hasChanged(project: Project, target: Target): Promise<boolean> {
+  const folder = listRuns(project.dirs.results, target.id).at(-1);
+  if (folder === undefined) return true;
+  const run = verifyRun(folder);
+  if (run.blocked) return true;
+  const present = await presentOf(project, target, run, () => sourcesDigest(project, target));
+  return judgeFreshness(target, run, present).state !== 'fresh';
+}
+
+/** The Report of files that belong to no project. */
+export async function reportOfReading(
+  target: Target,
+  { facts, provenance }: Reading,
+  root: string,
+): Promise<Report> {
+  const { format: resultFormat, role, protocol } = target;
+  const run: Provenance = {
+    ...{
+      origin: 'ingest',
+      resultFormat,
+      role,
+      protocol,
+      startedAt: now().toISOString(),
+      timeSource: 'ingest',
+    },
+    ...provenance,
+  };
+  const current = { id: 'files', run, findings: await interpret(facts, run) };
+  const targets = [{ target, known: await knownScenarios(target, root), current }];
+  return judgeReport({ title: target.id, targets, claims: [], baseline: [], now: now() });
+}

@@ -1,0 +1,83 @@
+import { InputError, suggest } from '../../util/problem.ts';
+import type { ClaimReport, TargetReport } from '../../model/report.ts';
+import { refersTo } from '../../model/target.ts';
+import { claimsById, publishedTargets } from '../lookup.ts';
+import type { Directive, ViewContext } from '../types.ts';
+
+/** A directive in its site. */
+export interface Call extends Directive {
+  context: ViewContext;
+}
+
+export const colons = { text: ':', leaf: '::', container: ':::' };
+
+export function refuse({ kind, name }: Directive, problem: string, hint?: string): never {
+  throw new InputError({ message: `${colons[kind]}${name} ${problem}`, hint });
+}
+
+export function oneOf<Word extends string>(
+  call: Call,
+  what: string,
+  word: string,
+  valid: readonly Word[],
+): Word {
+  return (
+    valid.find((each) => each === word) ??
+    refuse(call, `names the unknown ${what} "${word}"`, suggest(word, valid))
+  );
+}
+
+export function claimOf(call: Call): ClaimReport {
+  const id =
+    call.attributes.id ||
+    call.label ||
+    refuse(call, 'names no claim', 'Add `{id=…}`, with no space before it.');
+  const claims = claimsById(call.context.report);
+  const hint = () =>
+    suggest(id, [...claims.keys()]) ?? 'The project has no claims: add this one to claims.yaml.';
+  return claims.get(id) ?? refuse(call, `names the unknown claim "${id}"`, hint());
+}
+
+/** The targets that `target`, `subject` and `format` choose. Undefined when the directive has none of them. */
+export function chosenTargets(call: Call): TargetReport[] | undefined {
+  const { report } = call.context;
+  const { target, subject, format } = call.attributes;
+  if ((target ?? subject ?? format) === undefined) return undefined;
+  let found =
+    target === undefined ? publishedTargets(report) : report.targets.filter(({ id }) => refersTo(target, id));
+  if (target !== undefined && found.length === 0) {
+    oneOf(call, 'target', target, [...new Set(report.targets.flatMap(({ name, id }) => [name, id]))]);
+  }
+  if (subject !== undefined) {
+    oneOf(call, 'subject', subject, [...new Set(found.map((each) => each.subject.id))]);
+    found = found.filter((each) => each.subject.id === subject);
+  }
+  if (format !== undefined) {
+    oneOf(call, 'format', format, [...new Set(found.map((each) => each.format))]);
+    found = found.filter((each) => each.format === format);
+  }
+  return found;
+}
+
+/** The chosen targets, or else all but the controls. */
+export const targetsOf = (call: Call): TargetReport[] =>
+  chosenTargets(call) ?? publishedTargets(call.context.report);
+
+export function oneTarget(call: Call): TargetReport {
+  const targets = targetsOf(call);
+  const [only] = targets;
+  if (only && targets.length === 1) return only;
+  const ids = targets.slice(0, 8).map(({ id }) => id);
+  return refuse(
+    call,
+    `needs one target, and ${targets.length} fit`,
+    `Set \`target\` to one, such as ${ids.join(', ')}.`,
+  );
+}
+
+export function pageNumber(call: Call): number {
+  const { page = '1' } = call.attributes;
+  return /^[1-9]\d*$/.test(page)
+    ? Number(page)
+    : refuse(call, `has the page "${page}"`, 'Pages count from 1.');
+}

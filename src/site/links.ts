@@ -1,0 +1,53 @@
+import { hash } from 'node:crypto';
+import { safeName } from '../util/names.ts';
+import type { SiteAddress, ViewContext } from './types.ts';
+
+export function pageHref({ base, trailingSlash }: SiteAddress, slug: string): string {
+  const folder = slug ? `${base}${encodePath(slug)}/` : base;
+  return trailingSlash === 'always' ? folder : folder.slice(0, -1) || '/';
+}
+
+export const mirrorPath = (slug: string): string => `${slug || 'index'}.md`;
+
+export function mirrorHref({ base }: SiteAddress, slug: string): string {
+  return base + encodePath(mirrorPath(slug));
+}
+
+function encodePath(path: string): string {
+  return /^[\w@./-]*$/.test(path) ? path : encodeURI(path).replace(/[#?]/g, encodeURIComponent);
+}
+
+/** The path from the site's base of something that Verdicts generates. */
+export function prefixed({ prefix }: SiteAddress, path: string): string {
+  return prefix && path ? `${prefix}/${path}` : prefix || path;
+}
+
+export const slugOf = (address: SiteAddress, name: string): string =>
+  prefixed(address, name === 'index' ? '' : name);
+
+/** A long list goes on in `name/2`, `name/3` and so on. */
+export const nthName = (name: string, page: number): string => (page > 1 ? `${name}/${page}` : name);
+
+export function generatedHref({ address }: ViewContext, name: string, page = 1): string {
+  return pageHref(address, slugOf(address, nthName(name, page)));
+}
+
+export function fileHref({ address }: ViewContext, path: string): string {
+  return address.base + encodePath(prefixed(address, path));
+}
+
+export const absolute = ({ origin = '' }: SiteAddress, href: string): string => origin + href;
+
+export const evidenceName = (targetId: string): string => `evidence/${safeName(targetId)}`;
+
+export const targetHref = (context: ViewContext, targetId: string): string =>
+  generatedHref(context, evidenceName(targetId));
+
+const plainId = /^[a-z\d][a-z\d/._-]{0,63}$/;
+
+export const anchorLength = (id: string): number => 2 + (plainId.test(id) ? id.length : 10);
+
+/** An anchor that depends on the id alone. It is short, since a site may hold a million. */
+export function anchor(kind: 's' | 'c', id: string): string {
+  return plainId.test(id) ? `${kind}-${id}` : `${kind}_${hash('sha256', id, 'base64url').slice(0, 10)}`;
+}

@@ -1,0 +1,119 @@
+import { join } from 'node:path';
+import semver from 'semver';
+import { gapCheck, retryOf, testCheck } from '../reading/collector.ts';
+import { clip } from '../reading/files.ts';
+import type { CheckFact, ScenarioFact } from '../../model/facts.ts';
+import { oneLine } from '../../util/printable.ts';
+import type { Exit } from '../../model/run.ts';
+import type { CommandCheck } from '../../model/target.ts';
+import type { RecordedReason } from '../../model/verdict.ts';
+import { describeExit } from '../../process/exit.ts';
+import { startProcess } from '../../process/process.ts';
+import type { Execution, RunContext, Runner } from '../../process/runner.ts';
+import { workingFolder } from '../../process/subject.ts';
+import { withSubject, type Stage } from './with-subject.ts';
+
+interface Outcome {
+  exit: Exit;
+  isSuccess: boolean;
+  /** The start and the end of what it printed. */
+  head: string;
+  tail: string;
+}
+
+type Shell = (command: string) => Promise<Outcome>;
+
+const messageLines = 5;
+
+function shellOf(context: RunContext, env: Stage['env']): Shell {
+  const { scratch, signal, target } = context;
+  const options = { cwd: workingFolder(context), env, signal, timeout: target.timeouts.scenario };
+  return async (command) => {
+    const running = startProcess({ ...options, command, log: join(scratch, 'checks.log') });
+    let head = '';
+    running.stdout.on('data', (chunk: Buffer) => void (head.length < 1000 && (head += chunk.toString())));
+    const exit = await running.exited;
+    return { exit, isSuccess: exit.code === 0 && !exit.timedOut, head, tail: running.tail() };
+  };
+}
+
+/** The peer's version, and why the check cannot run here, if it cannot. */
+async function probe({ peer, precondition }: CommandCheck, ask: Shell, shell: Shell) {
+  const answer = peer?.version ? await ask(peer.version) : undefined;
+  const version = answer?.isSuccess
+    ? /\d+(?:\.\d+)+|\b\d+\b(?![^]*\d\.\d)/.exec(answer.head || answer.tail)?.[0]
+    : undefined;
+  const lacking = (lack: string) => ({ version, lack });
+  if (peer && answer && !answer.isSuccess) {
+    return lacking(`${peer.name} is not available: \`${peer.version}\` ${describeExit(answer.exit)}.`);
+  }
+  if (peer?.minVersion) {
+    const [found, needed] = [version, peer.minVersion].map((text) => semver.coerce(text, { loose: true }));
+    const has = found ? `this is ${version}` : `\`${peer.version}\` printed no version`;
+    if (!found || !needed || semver.lt(found, needed))
+      return lacking(`It needs ${peer.name} ${peer.minVersion} or later, and ${has}.`);
+  }
+  const met = precondition ? await shell(precondition) : undefined;
+  if (met && !met.isSuccess)
+    return lacking(`Its precondition \`${precondition}\` ${describeExit(met.exit)}.`);
+  return { version, lack: undefined };
+}
+
+function checkOf({ exit, isSuccess, tail }: Outcome): CheckFact {
+  const raw = exit.timedOut ? 'timed out' : (exit.signal ?? `exit ${exit.code}`);
+  if (isSuccess) return testCheck('success', raw);
+  const message = clip(
+    [`The command ${describeExit(exit)}.`, ...tail.split('\n').slice(-messageLines)].join('\n'),
+  );
+  // The shell's own status and words for a program that is not installed.
+  const isAbsent = exit.code === 127 && /: (?:command )?not found$/m.test(tail);
+  if (!exit.timedOut && !isAbsent) return testCheck('failure', raw, message);
+  return { ...testCheck('untested', raw, message), code: isAbsent ? 'needs-infrastructure' : 'timed-out' };
+}
+
+async function execute(context: RunContext, { env, loss, crash }: Stage): Promise<Execution> {
+  const { checks = [], retries } = context.target;
+  const shell = shellOf(context, env);
+  const answers = new Map<string, Promise<Outcome>>();
+  const ask: Shell = (command) => {
+    const answer = answers.get(command) ?? shell(command);
+    answers.set(command, answer);
+    return answer;
+  };
+  const timeUp: RecordedReason = {
+    code: 'timed-out',
+    detail: 'The run reached its time limit before this check.',
+  };
+  // Against a subject that is gone, a check that expects a refusal would pass.
+  const obstacle = () => (context.signal.aborted ? timeUp : loss());
+
+  async function attempt(check: CommandCheck): Promise<ScenarioFact> {
+    const { id, title, group, command } = check;
+    const { version, lack } = await probe(check, ask, shell);
+    const scenario = { id, title, group, peer: check.peer && { name: check.peer.name, version } };
+    const block = obstacle() ?? (lack && ({ code: 'needs-infrastructure', detail: lack } as const));
+    if (block) return { ...scenario, checks: [{ ...gapCheck(block), description: command }] };
+    const failures: (string | undefined)[] = [];
+    let result = checkOf(await shell(command));
+    while (result.outcome === 'failure' && failures.length < retries && !obstacle()) {
+      failures.push(result.message);
+      result = checkOf(await shell(command));
+    }
+    // A crash looks like the refusal that the command may have hoped for.
+    const doubt = result.outcome === 'success' && (await crash());
+    if (doubt) result = { ...testCheck('untested', result.raw, doubt.detail), code: doubt.code };
+    return { ...scenario, checks: [{ ...result, description: command }], retry: retryOf(failures) };
+  }
+
+  const scenarios: ScenarioFact[] = [];
+  for (const check of checks) {
+    const blocked = obstacle();
+    if (blocked) return { facts: { scenarios }, provenance: { blocked } };
+    context.progress(`${scenarios.length + 1}/${checks.length} ${oneLine(check.id)}`);
+    scenarios.push(await attempt(check));
+  }
+  return { facts: { scenarios } };
+}
+
+/** Runs the named commands of an `exit-code` target, one after another. */
+export const runChecks: Runner = (context) => withSubject(context, (stage) => execute(context, stage));

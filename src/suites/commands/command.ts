@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { readOutput, saveOutput } from './command-output.ts';
+import { addExitRow } from './exit-row.ts';
+import { describeExit } from '../../process/exit.ts';
+import { startProcess } from '../../process/process.ts';
+import type { Execution, RunContext, Runner } from '../../process/runner.ts';
+import { workingFolder } from '../../process/subject.ts';
+import { withSubject, type Stage } from './with-subject.ts';
+
+async function execute(context: RunContext, { env }: Stage): Promise<Execution> {
+  const { target, scratch, signal } = context;
+  const { command = '', format } = target;
+  context.progress('running the command');
+  const running = startProcess({
+    command,
+    cwd: workingFolder(context),
+    env,
+    signal,
+    log: join(scratch, 'command.log'),
+  });
+  const path = join(scratch, 'command.stdout');
+  const trouble = saveOutput(running.stdout, path);
+  const exit = await running.exited;
+
+  const reading = await readOutput(context, join(scratch, 'out'), { path, trouble: trouble() });
+  if (typeof reading === 'string') {
+    const detail = `The command ${describeExit(exit)}, and ${reading}.`;
+    const blocked = { code: exit.timedOut ? 'timed-out' : 'no-result', detail } as const;
+    return { facts: { scenarios: [] }, provenance: { command, exit, blocked }, logTail: running.tail() };
+  }
+  const doubt = addExitRow(reading.facts, exit, format);
+  const blocked = exit.timedOut ? doubt : undefined;
+  // What the report says of its time, commit and platform is less sure than what was just seen.
+  const { notices, subject, suite } = reading.provenance ?? {};
+  return {
+    facts: reading.facts,
+    provenance: { command, exit, blocked, notices, subject, suite: target.suite ? undefined : suite },
+    logTail: doubt ? running.tail() : undefined,
+  };
+}
+
+/** Runs a target's `command`, and reads the report that it writes. */
+export const runCommand: Runner = (context) => withSubject(context, (stage) => execute(context, stage));

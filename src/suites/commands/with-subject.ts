@@ -1,0 +1,63 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { gapCheck } from '../reading/collector.ts';
+import type { Exit } from '../../model/run.ts';
+import type { RecordedReason } from '../../model/verdict.ts';
+import { describeExit } from '../../process/exit.ts';
+import type { Execution, RunContext } from '../../process/runner.ts';
+import { startSubject } from '../../process/subject.ts';
+
+export interface Stage {
+  /** The environment of the commands that test the subject. */
+  env: Record<string, string>;
+  /** Why the subject is gone, once it is. */
+  loss(): RecordedReason | undefined;
+  /** The same, if it ended badly, even just now. */
+  crash(): Promise<RecordedReason | undefined>;
+}
+
+/** Runs `test` with the target's subject ready, if it has one, and always ends the subject. */
+export async function withSubject(
+  context: RunContext,
+  test: (stage: Stage) => Promise<Execution>,
+): Promise<Execution> {
+  const { start, url, command } = context.target;
+  if (!start && !url)
+    return test({ env: context.environment(), loss: () => undefined, crash: async () => undefined });
+  const subject = await startSubject(context);
+  if ('blocked' in subject) {
+    const { blocked, exit, logTail } = subject;
+    return { facts: { scenarios: [] }, provenance: { blocked, exit, command }, logTail };
+  }
+
+  let exit: Exit | undefined;
+  void subject.process?.exited.then((ended) => (exit = ended));
+  function loss(): RecordedReason | undefined {
+    if (!exit || context.signal.aborted) return undefined;
+    return { code: 'subject-unreachable', detail: `The subject ${describeExit(exit)} during the run.` };
+  }
+  const crash = async () => {
+    // A process drops its connections a moment before its exit is known.
+    if (subject.process && !exit && !(await subject.isUp())) {
+      await Promise.race([subject.process.exited, delay(500, undefined, { ref: false })]);
+    }
+    // A suite may end by telling its subject to shut down.
+    return exit?.code === 0 ? undefined : loss();
+  };
+  try {
+    const execution = await test({
+      env: context.environment({ PORT: String(subject.port), VERDICTS_URL: subject.url }),
+      loss,
+      crash,
+    });
+    const blocked = await crash();
+    if (!blocked) return execution;
+    execution.facts.scenarios.push({ id: '(subject)', checks: [gapCheck(blocked)] });
+    return {
+      ...execution,
+      provenance: { ...execution.provenance, blocked },
+      logTail: subject.process?.tail(),
+    };
+  } finally {
+    await subject.stop();
+  }
+}

@@ -1,0 +1,69 @@
+import type { CheckFact } from '../model/facts.ts';
+import { InputError } from '../util/problem.ts';
+import type { Mapping } from '../model/target.ts';
+import { recordedCodeSchema } from '../model/verdict.ts';
+import { addScenario, cleanName, testCheck } from './reading/collector.ts';
+import type { Format, SettingProblem } from './format.ts';
+import { readJsonReports, type Entry } from './reading/json-report.ts';
+import { idleSettings } from './reading/settings.ts';
+
+const outcomes = {
+  passed: 'success',
+  failed: 'failure',
+  blocked: 'untested',
+  warning: 'warning',
+  info: 'info',
+} as const;
+
+const needsMapping = {
+  message: 'the format json needs a `mapping`',
+  hint: 'For example: mapping: { list: results, id: key, outcome: status, outcomes: { ok: passed, bad: failed } }',
+};
+
+// With no `reasons`, a runner writes the codes themselves.
+const ownCodes = Object.fromEntries(recordedCodeSchema.options.map((code) => [code, code]));
+
+function checkOf(entry: Entry, mapping: Mapping): CheckFact {
+  const verdict = entry.meaning(mapping.outcome, mapping.outcomes, 'Add it to the mapping’s `outcomes`.');
+  const check = testCheck(
+    outcomes[verdict],
+    cleanName(entry.text(mapping.outcome)),
+    entry.text(mapping.detail),
+  );
+  if (verdict === 'blocked' && mapping.reason && entry.text(mapping.reason)) {
+    check.code = entry.meaning(
+      mapping.reason,
+      mapping.reasons ?? ownCodes,
+      'Add it to the mapping’s `reasons`.',
+    );
+    check.message ??= `The runner gave the reason "${cleanName(entry.text(mapping.reason))}".`;
+  }
+  return check;
+}
+
+export default {
+  read(paths, { mapping }) {
+    if (!mapping) throw new InputError(needsMapping);
+    return readJsonReports(paths, {
+      expected: 'what the mapping describes',
+      list: mapping.list,
+      entry(entry, collector) {
+        addScenario(collector, {
+          id: cleanName(entry.required(mapping.id)) || '(unnamed)',
+          title: cleanName(entry.text(mapping.title)) || undefined,
+          group: cleanName(entry.text(mapping.group)) || undefined,
+          checks: [checkOf(entry, mapping)],
+        });
+      },
+    });
+  },
+  validate(target) {
+    const problems: SettingProblem[] = idleSettings(target);
+    if (!target.mapping) problems.push({ key: 'format', ...needsMapping });
+    if (target.mapping?.reasons && !target.mapping.reason) {
+      const hint = 'Name the field that holds the class.';
+      problems.push({ key: 'mapping', message: '`reasons` has no effect without `reason`', hint });
+    }
+    return problems;
+  },
+} satisfies Format;

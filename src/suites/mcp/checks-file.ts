@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import type { CheckFact } from '../../model/facts.ts';
+import { safeName } from '../../util/names.ts';
+import type { EvidenceFile } from '../../model/run.ts';
+import { valueAt } from '../../util/value-at.ts';
+import { clip } from '../reading/files.ts';
+import { readJson, withShape } from '../reading/json-file.ts';
+
+const outcomes = {
+  SUCCESS: 'success',
+  FAILURE: 'failure',
+  WARNING: 'warning',
+  SKIPPED: 'untested',
+  INFO: 'info',
+} as const;
+
+const optionalText = z
+  .string()
+  .nullish()
+  .transform((value) => value ?? undefined);
+
+const entrySchema = z.object({
+  id: z.string().min(1),
+  name: optionalText,
+  description: optionalText,
+  status: z.enum(Object.keys(outcomes) as (keyof typeof outcomes)[]),
+  timestamp: optionalText,
+  errorMessage: optionalText,
+  specReferences: z
+    .array(z.object({ id: z.string(), url: optionalText }))
+    .optional()
+    .catch(undefined),
+  details: z.unknown().optional(),
+});
+
+/** The only `details` that are kept. The rest holds tokens, addresses and the subject's real output. */
+export type Details = {
+  untestable?: true;
+  note?: string;
+  /** The tool's result was an error. */
+  isError?: true;
+  /** The result said that there is no such tool. */
+  notFound?: true;
+  protocolVersionSent?: string;
+};
+
+/** An entry of `checks.json`, as it is kept for evidence. */
+export type Entry = Omit<z.output<typeof entrySchema>, 'details'> & { details?: Details };
+
+const trafficLog = /^(?:incoming-|outgoing-|stream-closed$)/;
+const noSuchTool = /\b(?:unknown|no such|unrecognized) tool|\btool\b.{0,80}\b(?:not found|does not exist)/i;
+
+function keptDetails({ status, details }: z.output<typeof entrySchema>): Details | undefined {
+  const at = (...path: PropertyKey[]) => valueAt(details, path);
+  const textAt = (...path: PropertyKey[]) => z.string().safeParse(at(...path)).data;
+  const kept: Details = {};
+  if (at('untestable') === true) kept.untestable = true;
+  const note = status === 'SUCCESS' ? undefined : clip(textAt('note') ?? textAt('message'));
+  if (note) kept.note = note;
+  if (at('result', 'isError') === true || at('isError') === true) kept.isError = true;
+  const saysNotFound = noSuchTool.test(textAt('result', 'content', 0, 'text') ?? '');
+  if (saysNotFound || at('notFound') === true) kept.notFound = true;
+  const version = clip(textAt('protocolVersionSent'));
+  if (version) kept.protocolVersionSent = version;
+  return Object.keys(kept).length > 0 ? kept : undefined;
+}
+
+/** Reads a `checks.json`, leaving out what is traffic. */
+export function readEntries(path: string): Entry[] {
+  return withShape(readJson(path), z.array(entrySchema), 'a checks.json of the MCP conformance suite')
+    .filter(({ id, status }) => !(status === 'INFO' && trafficLog.test(id)))
+    .map((entry) => ({
+      ...entry,
+      description: clip(entry.description),
+      // A schema violation is followed by the whole message that had it.
+      errorMessage: clip(entry.errorMessage?.replace(/ — message: .*/g, '')),
+      details: keptDetails(entry),
+    }));
+}
+
+export function checkOf({
+  id,
+  name,
+  description,
+  status,
+  errorMessage,
+  specReferences,
+  details,
+}: Entry): CheckFact {
+  const { note, ...marks } = details ?? {};
+  return {
+    id,
+    name,
+    description,
+    outcome: outcomes[status],
+    raw: status,
+    message: errorMessage ?? note,
+    links: specReferences?.map(({ id: title, url }) => ({ title, url })),
+    details: Object.keys(marks).length > 0 ? marks : undefined,
+  };
+}
+
+export function evidenceOf(scenario: string, entries: Entry[], attempt = 1): EvidenceFile {
+  const name = attempt === 1 ? 'checks.json' : `checks.attempt-${attempt}.json`;
+  return { path: `scenarios/${safeName(scenario)}/${name}`, text: `${JSON.stringify(entries, null, 2)}\n` };
+}

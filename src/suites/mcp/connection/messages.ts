@@ -1,0 +1,64 @@
+import type { IncomingMessage } from 'node:http';
+import { createParser } from 'eventsource-parser';
+import { valueAt } from '../../../util/value-at.ts';
+
+/** A JSON-RPC message, of which nothing can be assumed. */
+export type Message = Partial<Record<'id' | 'method' | 'params' | 'result' | 'error', unknown>>;
+
+/** The most that one answer may hold, so that a server which streams for ever is cut off. */
+export const maxAnswerBytes = 64 * 2 ** 20;
+
+export const versionKey = 'io.modelcontextprotocol/protocolVersion';
+
+/** Whether a protocol version sends `_meta` with each request, in place of a handshake. */
+export function isStateless(protocol: string): boolean {
+  return protocol >= '2026-07-28';
+}
+
+export function textAt(value: unknown, ...path: PropertyKey[]): string | undefined {
+  const found = valueAt(value, path);
+  return typeof found === 'string' ? found : undefined;
+}
+
+export function listAt(value: unknown, ...path: PropertyKey[]): unknown[] | undefined {
+  const found = valueAt(value, path);
+  return Array.isArray(found) ? found : undefined;
+}
+
+export function parseMessage(text: string): Message | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === 'object' && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function withParams(message: Message, params: object): Message {
+  return { ...message, params: { ...(message.params as object), ...params } };
+}
+
+export function isResponse(message: Message): boolean {
+  return message.method === undefined && (message.result !== undefined || message.error !== undefined);
+}
+
+/** Reads along with a body of JSON or server-sent events, without holding it up. */
+export function watchMessages(response: IncomingMessage, onMessage: (message: Message) => void): void {
+  const emit = (text: string) => {
+    const message = parseMessage(text);
+    if (message) onMessage(message);
+  };
+  const isStream = response.headers['content-type']?.includes('text/event-stream');
+  const events = createParser({ onEvent: ({ data }) => emit(data) });
+  const decoder = new TextDecoder();
+  let body = '';
+  let bytes = 0;
+  response.on('data', (chunk: Buffer) => {
+    bytes += chunk.length;
+    if (bytes > maxAnswerBytes) return void response.destroy(new Error('its answer is over 64 MB'));
+    const text = decoder.decode(chunk, { stream: true });
+    if (isStream) events.feed(text);
+    else body += text;
+  });
+  response.on('end', () => (isStream ? events.feed('\n\n') : emit(body)));
+}

@@ -1,0 +1,95 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { unescape } from 'node:querystring';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { ServerObservations } from '../observations.ts';
+import { InputError } from '../../../util/problem.ts';
+import type { RecordedReason } from '../../../model/verdict.ts';
+import { describeExit } from '../../../process/exit.ts';
+import { type RunningProcess } from '../../../process/process.ts';
+import type { RunContext } from '../../../process/runner.ts';
+import { startSubject, subjectOptions, type AbsentSubject } from '../../../process/subject.ts';
+import { startBridge } from './bridge.ts';
+import type { Endpoint } from './endpoint.ts';
+
+/** A server that can be spoken to over HTTP, whatever it speaks itself. */
+export interface ReachedServer {
+  endpoint: Endpoint;
+  reach: ServerObservations['reach'];
+  /** Adds to a reason what is known of the server's process. */
+  explain(reason: RecordedReason): Promise<AbsentSubject>;
+  betweenScenarios?(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+// As the suite has it.
+const localhost = ['localhost', '127.0.0.1', '[::1]'];
+
+async function explain(reason: RecordedReason, process?: RunningProcess): Promise<AbsentSubject> {
+  // A process drops its connections a moment before its exit is known.
+  const exit = process && (await Promise.race([process.exited, delay(500, undefined, { ref: false })]));
+  const blocked: RecordedReason =
+    exit && reason.code === 'subject-unreachable'
+      ? { ...reason, detail: `The server ${describeExit(exit)}.` }
+      : reason;
+  return { blocked, exit, logTail: process?.tail() };
+}
+
+function headersOf(context: RunContext): Record<string, string> {
+  const entries = Object.entries(context.target.headers ?? {}).map(([name, template]) => {
+    // A secret read from a file often ends in a line feed.
+    const value = context.interpolate(template).trim();
+    try {
+      validateHeaderName(name);
+      validateHeaderValue(name, value);
+    } catch {
+      throw new InputError({
+        message: `the header "${name}" of "${context.target.id}" holds a character that HTTP does not allow`,
+        hint: 'Check its name, and the variables in its value.',
+      });
+    }
+    return [name, value] as const;
+  });
+  return Object.fromEntries(entries);
+}
+
+async function reachStdio(context: RunContext, command: string, protocol: string): Promise<ReachedServer> {
+  const bridge = await startBridge(subjectOptions(context, command), protocol);
+  return {
+    endpoint: { url: bridge.url, headers: {}, protocol },
+    reach: 'stdio',
+    explain(reason) {
+      const channel = bridge.culprit();
+      const aside = channel?.wroteText ? ' It wrote text that is not JSON-RPC to its standard output.' : '';
+      return explain({ ...reason, detail: reason.detail + aside }, channel?.process);
+    },
+    betweenScenarios: bridge.endSessions,
+    stop: bridge.stop,
+  };
+}
+
+/** Starts the target's server, or attaches to it. */
+export async function reachServer(
+  context: RunContext,
+  protocol: string,
+): Promise<ReachedServer | AbsentSubject> {
+  if (context.target.stdio) return reachStdio(context, context.target.stdio, protocol);
+  const headers = headersOf(context);
+  const subject = await startSubject(context, 'http://127.0.0.1:${PORT}/mcp');
+  if ('blocked' in subject) return subject;
+  const url = new URL(subject.url);
+  if (!/^https?:$/.test(url.protocol)) {
+    await subject.stop();
+    throw new InputError({ message: `the \`url\` of "${context.target.id}" must be an http or https URL` });
+  }
+  if (url.username || url.password) {
+    const credentials = Buffer.from(unescape(`${url.username}:${url.password}`)).toString('base64');
+    context.addSecret(credentials);
+    headers.Authorization ??= `Basic ${credentials}`;
+  }
+  return {
+    endpoint: { url, headers, protocol },
+    reach: url.protocol === 'http:' && localhost.includes(url.hostname) ? 'localhost' : 'remote',
+    explain: (reason) => explain(reason, subject.process),
+    stop: subject.stop,
+  };
+}

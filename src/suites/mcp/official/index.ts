@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { suiteOf } from '../suite.ts';
+import { InputError } from '../../../util/problem.ts';
+import type { Provenance } from '../../../model/run.ts';
+import type { Target } from '../../../model/target.ts';
+import type { RecordedReason } from '../../../model/verdict.ts';
+import { isTimeout } from '../../../process/process.ts';
+import type { Execution, Runner } from '../../../process/runner.ts';
+import { workingFolder, type AbsentSubject } from '../../../process/subject.ts';
+import { factsOf, type Findings } from './attempts.ts';
+import { clientLeg } from './client.ts';
+import { obtainSuite } from './install.ts';
+import { nothingYet, runLaunches } from './launches.ts';
+import { planRun, type Plan } from './plan.ts';
+import { serverLeg } from './server.ts';
+
+const timeIsUp: RecordedReason = { code: 'timed-out', detail: 'The run was stopped at its time limit.' };
+
+/** The suite's command as readers are shown it: the witness's address is of no use to them. */
+function shownCommand({ command, witness, url = '<subject>' }: Target, { launches }: Plan): string {
+  const subject = command
+    ? ['client', '--command', JSON.stringify(command)]
+    : ['server', '--url', witness ? '<witness>' : url];
+  return ['conformance', ...subject, ...(launches[0]?.args ?? [])].join(' ');
+}
+
+export const runMcp: Runner = async (context) => {
+  const { target, project, signal } = context;
+  const { protocol = '', command } = target;
+  const known: Partial<Provenance> = {
+    suite: suiteOf(target, project.root),
+    witnessed: target.witness,
+    transport: target.stdio ? 'stdio' : 'http',
+  };
+  function finish(findings: Findings, trouble?: AbsentSubject, more?: Partial<Provenance>): Execution {
+    const provenance = { ...known, ...more, blocked: isTimeout(signal) ? timeIsUp : trouble?.blocked };
+    return { facts: factsOf(findings), evidence: findings.evidence, provenance, logTail: trouble?.logTail };
+  }
+  // A run that the subject ended records the subject's command and exit, and any other the suite's.
+  const ofSubject = ({ exit }: AbsentSubject) => ({ command: command ?? target.stdio ?? target.start, exit });
+
+  // Clients and stdio servers start in answer to the suite, too late to refuse bad settings.
+  if (!existsSync(workingFolder(context))) {
+    throw new InputError({ message: `the \`cwd\` of "${target.id}" does not exist: ${target.cwd}` });
+  }
+  const build = await obtainSuite(context);
+  if ('blocked' in build) return finish({ scenarios: [], evidence: [] }, build);
+  const plan = await planRun(context, build, protocol);
+  if (plan.launches.length === 0) {
+    const detail = `This build of the suite has no such ${target.role} scenario for version ${protocol}.`;
+    return finish(nothingYet(plan), { blocked: { code: 'no-suite', detail } });
+  }
+
+  const leg = command ? clientLeg(context, command) : await serverLeg(context, build, protocol);
+  if ('blocked' in leg) return finish(nothingYet(plan), leg, ofSubject(leg));
+  try {
+    known.subject = leg.subject;
+    const { findings, exit, subjectTrouble, suiteTrouble } = await runLaunches(
+      { context, build, protocol, leg },
+      plan,
+    );
+    if (subjectTrouble) return finish(findings, subjectTrouble, ofSubject(subjectTrouble));
+    return finish(findings, suiteTrouble, { command: shownCommand(target, plan), exit });
+  } finally {
+    await leg.stop();
+  }
+};

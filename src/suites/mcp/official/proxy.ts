@@ -1,0 +1,97 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import { open, type Endpoint } from '../connection/endpoint.ts';
+import { listen, type Listener } from '../connection/listen.ts';
+import { watchMessages, type Message } from '../connection/messages.ts';
+
+/** What becomes of one request on its way through. */
+export interface Exchange {
+  /** Sent back in place of asking the server. */
+  reply?: object;
+  /** Sent on in place of the suite's own body, with a name in `Mcp-Name` replaced to match. */
+  substitute?: { body: object; renamed?: { from: string; to: string } };
+  onStatus?(status: number): void;
+  onMessage?(message: Message): void;
+  /** `ended` and `broken` are the server's doing; `abandoned` is the suite's. */
+  onClose?(how: 'ended' | 'broken' | 'abandoned'): void;
+}
+
+export type Inspect = (request: IncomingMessage, body: Buffer, cutOff: () => void) => Exchange;
+
+const perHop = /^(?:connection|keep-alive|transfer-encoding|te|upgrade|proxy-.*)$/i;
+
+/** As they were spelled, since the suite tests whether a server minds their case. */
+function headersOf({ rawHeaders }: IncomingMessage): [string, string][] {
+  return rawHeaders
+    .flatMap((name, index): [string, string][] =>
+      index % 2 === 0 ? [[name, rawHeaders[index + 1] ?? '']] : [],
+    )
+    .filter(([name]) => !perHop.test(name));
+}
+
+/** A streaming proxy on loopback. With `hidesForeignHost`, a foreign `Host` never goes out with the credentials. */
+export async function startProxy(
+  endpoint: Endpoint,
+  hidesForeignHost: boolean,
+  inspect: Inspect,
+): Promise<Listener> {
+  // Node trims the spaces around a header's value, and the suite tests whether the server does.
+  const paddedNames = new WeakMap<Socket, string | undefined>();
+
+  function forwarded(request: IncomingMessage, { substitute }: Exchange): Record<string, string> {
+    const rewrite = (name: string, value: string) => {
+      if (name === 'host') return hidesForeignHost || value === listener.url.host ? endpoint.url.host : value;
+      if (name === 'origin') return value === listener.url.origin ? endpoint.url.origin : value;
+      if (name !== 'mcp-name') return value;
+      const padded = paddedNames.get(request.socket) ?? value;
+      const renamed = substitute?.renamed;
+      return value === renamed?.from ? padded.replace(value, renamed.to) : padded;
+    };
+    const kept = headersOf(request).filter(([name]) => name.toLowerCase() !== 'content-length');
+    return Object.fromEntries(kept.map(([name, value]) => [name, rewrite(name.toLowerCase(), value)]));
+  }
+
+  function relay(request: IncomingMessage, body: Buffer, response: ServerResponse) {
+    const exchange = inspect(request, body, () => response.destroy());
+    if (exchange.reply) {
+      return response
+        .writeHead(200, { 'Content-Type': 'application/json' })
+        .end(JSON.stringify(exchange.reply));
+    }
+    const upstream = open(endpoint, request.method, forwarded(request, exchange));
+    let isClosed = false;
+    function close(how: 'ended' | 'broken' | 'abandoned') {
+      if (isClosed) return;
+      isClosed = true;
+      exchange.onClose?.(how);
+      if (how === 'ended') return;
+      upstream.destroy();
+      response.destroy();
+    }
+    response.on('close', () => close('abandoned'));
+    upstream.on('error', () => close('broken'));
+    upstream.on('response', (answer) => {
+      const status = answer.statusCode ?? 502;
+      exchange.onStatus?.(status);
+      watchMessages(answer, (message) => exchange.onMessage?.(message));
+      answer.on('error', () => close('broken')).on('end', () => close('ended'));
+      try {
+        response.writeHead(status, headersOf(answer).flat()).flushHeaders();
+        answer.pipe(response);
+      } catch {
+        // Node reads some status lines and headers that it will not write.
+        close('broken');
+      }
+    });
+    return upstream.end(exchange.substitute ? JSON.stringify(exchange.substitute.body) : body);
+  }
+
+  const listener = await listen(relay);
+  listener.server.on('connection', (socket) =>
+    socket.prependListener('data', (chunk: Buffer) => {
+      if (chunk.toString('latin1', 0, 5) !== 'POST ') return;
+      paddedNames.set(socket, /\r\nmcp-name: ?([^\r]*)\r/i.exec(chunk.toString('latin1'))?.[1]);
+    }),
+  );
+  return listener;
+}

@@ -1,0 +1,104 @@
+import { existsSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { z } from 'zod';
+import type { ScenarioFact } from '../../model/facts.ts';
+import { collecting, InputError, throwIfAny, type Problem } from '../../util/problem.ts';
+import type { EvidenceFile, Provenance, Reading } from '../../model/run.ts';
+import type { Target } from '../../model/target.ts';
+import { findFiles, shownPath } from '../reading/files.ts';
+import { checkOf, evidenceOf, readEntries, type Entry } from './checks-file.ts';
+import { resultName, stamp } from './result-name.ts';
+
+interface Result {
+  scenario: string;
+  role?: string;
+  /** In milliseconds; 0 when nothing tells. */
+  time: number;
+  /** Absent for a folder in which the suite wrote nothing. */
+  entries?: Entry[];
+}
+
+const zonedTime = z.iso.datetime({ offset: true });
+
+/** A scenario that throws, or whose client hangs, leaves its folder with no `checks.json`. */
+function emptyFolders(path: string): string[] {
+  if (!statSync(path).isDirectory()) return [];
+  const options = { cwd: path, onlyDirectories: true, dot: true, followSymbolicLinks: false };
+  return ['.', ...globSync('**/*Z', { ...options, ignore: ['**/node_modules', '**/.git'] })]
+    .map((folder) => resolve(path, folder))
+    .filter((folder) => stamp.test(folder) && !existsSync(join(folder, 'checks.json')));
+}
+
+function resultAt(path: string, entries?: Entry[]): Result {
+  const { time, ...name } = resultName(path);
+  const written = [time, entries?.[0]?.timestamp].find((each) => zonedTime.safeParse(each).success);
+  return { ...name, time: written ? Date.parse(written) : 0, entries };
+}
+
+async function findResults(paths: string[]): Promise<Result[]> {
+  const problems: Problem[] = [];
+  const results: Result[] = [];
+  const files = findFiles(paths, (name) => /(?:^|[._-])checks\.json$/.test(name));
+  for (const file of files) await collecting(problems, () => results.push(resultAt(file, readEntries(file))));
+  throwIfAny(problems);
+  // A stamped folder that holds results is a whole run's, not a scenario's.
+  const empty = paths
+    .flatMap(emptyFolders)
+    .filter((folder) => !files.some((file) => file.startsWith(folder)));
+  return results.concat(empty.map((folder) => resultAt(folder)));
+}
+
+/** The newest result of one scenario. Results that cannot be put in order all count, so the worst wins. */
+function newest(results: Result[]): Result[] {
+  const last = results.reduce((time, result) => Math.max(time, result.time), 0);
+  return results.filter(({ time }) => time === last || time === 0);
+}
+
+function timesOf(kept: Result[], replaced: Result[]): Partial<Provenance> {
+  const times = kept.flatMap(({ time }) => time || []).sort((a, b) => a - b);
+  // The newest run began after the last result that it replaced.
+  const start = times.find((time) => replaced.every((result) => result.time < time));
+  return start ? { startedAt: new Date(start).toISOString(), timeSource: 'files' } : {};
+}
+
+function nothingFound(paths: string[], role: string | undefined, others: Result[]): InputError {
+  const file = paths.map(shownPath).join(', ');
+  const other = others[0]?.role;
+  return new InputError(
+    other
+      ? { file, message: `holds results for the ${other} role, not for ${role}`, hint: 'Check the role.' }
+      : { file, message: 'holds no checks.json', hint: 'The suite writes results only when given `-o DIR`.' },
+  );
+}
+
+export async function readResults(paths: string[], target: Target): Promise<Reading> {
+  const found = await findResults(paths);
+  const results = found.filter(({ role }) => !role || !target.role || role === target.role);
+  if (results.length === 0) throw nothingFound(paths, target.role, found);
+
+  const scenarios: ScenarioFact[] = [];
+  const evidence: EvidenceFile[] = [];
+  const kept = new Set<Result>();
+  for (const [id, ofScenario] of Map.groupBy(results, ({ scenario }) => scenario)) {
+    const current = newest(ofScenario);
+    for (const result of current) kept.add(result);
+    const entries = current.flatMap((result) => result.entries ?? []);
+    const file = current.some((result) => result.entries) ? evidenceOf(id, entries) : undefined;
+    if (file) evidence.push(file);
+    scenarios.push({ id, checks: entries.map(checkOf), evidence: file && [file.path] });
+  }
+
+  const replaced = results.filter((result) => !kept.has(result));
+  const notices = [
+    replaced.length > 0 &&
+      `The files hold several runs. The newest result of each scenario was kept, and older ones left out: ${replaced.length}.`,
+    found.length > results.length &&
+      `Results of other roles were left out: ${found.length - results.length}.`,
+  ].filter((notice) => notice !== false);
+  const roles = new Set(results.flatMap(({ role }) => role ?? []));
+  const provenance: Partial<Provenance> = { witnessed: false, ...timesOf([...kept], replaced) };
+  if (roles.size === 1) provenance.role = [...roles][0];
+  if (notices.length > 0) provenance.notices = notices;
+  return { facts: { scenarios: scenarios.sort((a, b) => (a.id < b.id ? -1 : 1)) }, evidence, provenance };
+}

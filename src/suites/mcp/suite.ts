@@ -1,0 +1,48 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join, resolve } from 'node:path';
+import type { Suite } from '../../model/run.ts';
+import { isRunnable, type Target } from '../../model/target.ts';
+import { git } from '../../util/git.ts';
+
+export const suitePackage = '@modelcontextprotocol/conformance';
+
+/** The folder of the version that Verdicts depends on. */
+export function pinnedFolder(): string {
+  return dirname(createRequire(import.meta.url).resolve(`${suitePackage}/package.json`));
+}
+
+/** The suite has no library API: it is this one file. */
+export function programIn(folder: string): string {
+  return join(folder, 'dist', 'index.js');
+}
+
+export function versionIn(folder: string): string | undefined {
+  const file = join(folder, 'package.json');
+  if (!existsSync(file)) return undefined;
+  return (JSON.parse(readFileSync(file, 'utf8')) as { version?: string }).version;
+}
+
+/** The folder of the target's local build, which it may also name by its program. */
+export function localFolder({ suite }: Target, root: string): string | undefined {
+  return suite?.path ? resolve(root, suite.path.replace(/dist[\\/]index\.js$/, '')) : undefined;
+}
+
+export function usesPinnedSuite({ suite }: Target): boolean {
+  return !suite?.path && (!suite?.version || suite.version === versionIn(pinnedFolder()));
+}
+
+function commitOf(folder: string): string | undefined {
+  // A copy inside another repository does not change with each of that repository's commits.
+  const within = git(folder, ['rev-parse', '--show-prefix']) ? ['--', '.'] : [];
+  return git(folder, ['rev-list', '-1', 'HEAD', ...within]) || undefined;
+}
+
+/** The suite that the target names. It need not be installed. */
+export function suiteOf(target: Target, root: string): Suite {
+  const name = target.suite?.name ?? suitePackage;
+  const folder = localFolder(target, root);
+  if (folder) return { name, version: versionIn(folder), commit: commitOf(folder) };
+  const pinned = isRunnable(target) ? versionIn(pinnedFolder()) : undefined;
+  return { name, version: target.suite?.version ?? pinned };
+}

@@ -1,0 +1,79 @@
+import type { CheckFact, CheckFinding, ScenarioFact, ScenarioFinding } from '../model/facts.ts';
+import { addScenario, cleanName, testCheck, type Collector } from './reading/collector.ts';
+import { clip } from './reading/files.ts';
+import type { Format } from './format.ts';
+import { readJsonReports, type Entry } from './reading/json-report.ts';
+import { idleSettings } from './reading/settings.ts';
+
+const outcomes = { passed: 'success', failed: 'failure', skipped: 'untested' } as const;
+
+/** It checks a sample of the runner's own, and sends no request. */
+const bookkeeping = 'response-output-phase-schema';
+
+// The runner's own words for a request that got nowhere, on Node and on Bun. A subject's words follow "HTTP".
+const untested = [
+  { code: 'subject-unreachable', words: /^(?:fetch failed$|Unable to connect\. Is the computer able)/ },
+  { code: 'unauthorized', words: /^HTTP 401\b/ },
+] as const;
+
+function entry(result: Entry, collector: Collector) {
+  const check = testCheck(
+    result.meaning('status', outcomes),
+    result.required('status'),
+    result.text('errors'),
+  );
+  addScenario(collector, {
+    id: cleanName(result.required('id')) || '(unnamed)',
+    title: cleanName(result.text('name')) || undefined,
+    checks: [{ ...check, description: clip(result.text('description')) }],
+  });
+}
+
+type Obstacle = (typeof untested)[number]['code'] | undefined;
+
+const noSocket = 'WebSocket connection failed';
+
+function obstacleIn({ outcome, message = '' }: CheckFact): Obstacle {
+  return outcome === 'failure' ? untested.find(({ words }) => words.test(message))?.code : undefined;
+}
+
+/** The runner does not say why a socket failed. The server may lack them, unless no other request got in either. */
+function obstacleOfSockets(scenarios: ScenarioFact[]): Obstacle {
+  const requests = scenarios
+    .flatMap(({ id, checks }) => (id === bookkeeping ? [] : checks))
+    .filter(({ outcome, message }) => outcome !== 'untested' && message !== noSocket);
+  const obstacles = requests.map(obstacleIn);
+  return obstacles.every(Boolean) ? obstacles[0] : undefined;
+}
+
+function interpretCheck(check: CheckFact, ofSockets: Obstacle): CheckFinding {
+  const { outcome, message = '' } = check;
+  const code = outcome === 'failure' && message === noSocket ? ofSockets : obstacleIn(check);
+  return code ? { ...check, ruling: { verdict: 'blocked', reason: { code, detail: message } } } : check;
+}
+
+function interpretScenario(scenario: ScenarioFact, ofSockets: Obstacle): ScenarioFinding {
+  if (scenario.id !== bookkeeping)
+    return { ...scenario, checks: scenario.checks.map((check) => interpretCheck(check, ofSockets)) };
+  return {
+    ...scenario,
+    scored: false,
+    checks: scenario.checks.map((check) => ({ ...check, bookkeeping: true })),
+  };
+}
+
+export default {
+  read: (paths) =>
+    readJsonReports(paths, {
+      expected: 'an Open Responses report',
+      list: 'results',
+      total: 'summary.total',
+      entry,
+    }),
+  validate: idleSettings,
+  catalog: ({ scenarios }) => scenarios?.map((id) => ({ id, scored: id !== bookkeeping })),
+  interpret({ scenarios }) {
+    const ofSockets = obstacleOfSockets(scenarios);
+    return scenarios.map((scenario) => interpretScenario(scenario, ofSockets));
+  },
+} satisfies Format;

@@ -1,0 +1,130 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { CheckFact, ScenarioFact } from '../../model/facts.ts';
+import { sha256 } from '../../util/names.ts';
+import { oneLine } from '../../util/printable.ts';
+import { InputError } from '../../util/problem.ts';
+import type { Provenance } from '../../model/run.ts';
+import type { RecordedReason } from '../../model/verdict.ts';
+import { clip, maxMessageLength } from './files.ts';
+
+/** Joins the parts of an id: `tests/cart.test.js > totals > rounds up`. */
+export const separator = ' > ';
+export const maxChecks = 2_000_000;
+const maxNameLength = 1000;
+
+/** What the files of one run have given so far. */
+export interface Collector {
+  scenarios: Map<string, ScenarioFact>;
+  provenance: Partial<Provenance>;
+  notices: Set<string>;
+  /** The length of all messages kept. */
+  messageLength: number;
+  checkCount: number;
+}
+
+/** A name as a part of an id: one printable line of bounded length. */
+export function cleanName(name = ''): string {
+  if (name.length <= maxNameLength && /^[!-~]+(?: [!-~]+)*$/.test(name)) return name;
+  const line = oneLine(name).toWellFormed().normalize();
+  // The digest keeps apart names that differ only in what is cut.
+  return line.length > maxNameLength ? `${clip(line, maxNameLength)} ${sha256(line).slice(0, 8)}` : line;
+}
+
+/** Gives each name back as it is the first time, and as `name (2)`, `name (3)` after that. */
+export function numbering(): (name: string) => string {
+  const uses = new Map<string, number>();
+  return (name) => {
+    let count = uses.get(name) ?? 0;
+    let unique = name;
+    while (uses.has(unique)) unique = `${name} (${++count})`;
+    uses.set(unique, 1).set(name, Math.max(count, 1));
+    return unique;
+  };
+}
+
+// When everything fails with a long trace, the first few thousand traces say all there is to say.
+const allowances = [
+  { from: 32_000_000, length: 80 },
+  { from: 4_000_000, length: 240 },
+];
+
+function keepMessage(collector: Collector, holder: { message?: string }) {
+  if (holder.message === undefined) return;
+  const length = allowances.find(({ from }) => collector.messageLength > from)?.length ?? maxMessageLength;
+  if (length < maxMessageLength && holder.message.length > length) {
+    collector.notices.add('The report holds so much text that its later messages are cut shorter.');
+  }
+  holder.message = clip(holder.message, length);
+  collector.messageLength += holder.message?.length ?? 0;
+}
+
+export function refuseTooMany(checkCount: number): void {
+  if (checkCount <= maxChecks) return;
+  const message = `the limit is ${maxChecks.toLocaleString('en')} tests in one run`;
+  throw new InputError({ message, hint: 'Split the results over several targets.' });
+}
+
+/** Adds a scenario. If its id is there already, its checks join that one's, so that the worst counts. */
+export function addScenario(collector: Collector, scenario: ScenarioFact): void {
+  const { scenarios } = collector;
+  collector.checkCount += scenario.checks.length;
+  refuseTooMany(collector.checkCount);
+  for (const check of scenario.checks) keepMessage(collector, check);
+  for (const failure of scenario.retry?.failures ?? []) keepMessage(collector, failure);
+  const earlier = scenarios.get(scenario.id);
+  if (!earlier) return void scenarios.set(scenario.id, scenario);
+  for (const check of scenario.checks) {
+    earlier.checks.push({ ...check, id: `${check.id} (${earlier.checks.length + 1})` });
+  }
+  if (scenario.retry) earlier.retry ??= scenario.retry;
+}
+
+/** The one check of a scenario that is a single test. */
+export function testCheck(outcome: CheckFact['outcome'], raw: string, message?: string): CheckFact {
+  return message?.trim() ? { id: 'test', outcome, raw, message } : { id: 'test', outcome, raw };
+}
+
+/** A check for a gap that Verdicts saw, and that the suite did not report. */
+export function gapCheck({ code, detail }: RecordedReason, id = 'test'): CheckFact {
+  return { id, outcome: 'untested', raw: 'absent', code, message: detail, observed: true };
+}
+
+/** The attempts of a retried test, from what went wrong in each but the last. */
+export function retryOf(
+  messages: (string | undefined)[],
+  attempts = messages.length + 1,
+): ScenarioFact['retry'] {
+  if (attempts < 2) return undefined;
+  return { attempts, failures: messages.map((message) => ({ check: 'test', message })) };
+}
+
+const isoTime = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d(?:\.\d+)?) ?(Z|UTC|GMT|[+-]\d\d:?\d\d)?$/;
+// Runners that have no time write year 1 or 1970.
+const plausible = { from: Date.UTC(2000, 0), to: Date.UTC(9999, 0) };
+
+/** Notes a time that a file states. The latest counts: one leftover file must not date a new run back. */
+export function noteTime({ provenance }: Collector, stated: string | number | undefined): void {
+  if (stated === undefined) return;
+  const [, day, clock, zone] = isoTime.exec(String(stated)) ?? [];
+  if (!day && typeof stated === 'string' && !stated.endsWith(' GMT')) return;
+  const time = new Date(day ? `${day}T${clock}${zone?.replace(/UTC|GMT/, 'Z') ?? 'Z'}` : stated);
+  if (!(time.getTime() > plausible.from && time.getTime() < plausible.to)) return;
+  const isZoneless = day && !zone;
+  const key = isZoneless ? 'wallTime' : 'startedAt';
+  const text = time.toISOString().slice(0, isZoneless ? -1 : undefined);
+  if (text > (provenance[key] ?? '')) provenance[key] = text;
+  if (!isZoneless) provenance.timeSource = 'files';
+}
+
+/** Notes what a file says of its run. Where files disagree, it stays unknown. */
+export function noteStated<Key extends 'commit' | 'ci' | 'platform' | 'suite' | 'subject'>(
+  { provenance, notices }: Collector,
+  key: Key,
+  value: Provenance[Key] | undefined,
+): void {
+  const conflict = `The files disagree on their \`${key}\`, so it is not taken from them.`;
+  if (value === undefined || notices.has(conflict)) return;
+  const agrees = provenance[key] === undefined || isDeepStrictEqual(provenance[key], value);
+  provenance[key] = agrees ? value : undefined;
+  if (!agrees) notices.add(conflict);
+}

@@ -1,0 +1,88 @@
+import { createHash } from 'node:crypto';
+import { basename, resolve } from 'node:path';
+import { InputError, throwIfAny, type Problem } from '../../util/problem.ts';
+import { maxChecks, type Collector } from './collector.ts';
+import { findFiles, isUndecodable, readBytes, readText, shownPath } from './files.ts';
+import type { Reading } from '../../model/run.ts';
+
+/** Nothing of the format is there. Such a file is passed over in a folder that also holds reports. */
+export class NotAReport extends InputError {}
+
+export interface ReportFile {
+  /** As messages show it. */
+  file: string;
+  bytes: Buffer;
+  text(): string;
+  isAlone: boolean;
+}
+
+export interface ReportReader {
+  /** Of the files to take from a folder. */
+  extensions: string[];
+  /** Adds one file's results. Throws `NotAReport` before adding any, or an `InputError`. */
+  parse(report: ReportFile, collector: Collector): void;
+}
+
+const maxBadFiles = 50;
+
+function refuseDamagedNames(file: string, collector: Collector) {
+  const id = collector.scenarios.keys().find((id) => id.includes('\uFFFD'));
+  if (id === undefined) return;
+  throw new InputError({
+    file,
+    message: `the file is not UTF-8, so the name "${id}" cannot be read`,
+    hint: 'Have the runner write UTF-8.',
+  });
+}
+
+/** Reads files and folders of one format into the facts of one run, reporting all bad files at once. */
+export function readReports(paths: string[], { extensions, parse }: ReportReader): Reading {
+  const files = findFiles(paths, (name) => extensions.some((end) => name.toLowerCase().endsWith(end)));
+  const named = new Set(paths.map((path) => resolve(path)));
+  const collector: Collector = {
+    scenarios: new Map(),
+    provenance: {},
+    notices: new Set(),
+    messageLength: 0,
+    checkCount: 0,
+  };
+  const digest = createHash('sha256');
+  const bad: Problem[][] = [];
+  const strays: Problem[] = [];
+  let undecodable: string | undefined;
+
+  for (const path of files) {
+    const file = shownPath(path);
+    try {
+      const bytes = readBytes(path);
+      parse({ file, bytes, text: () => readText(path, bytes), isAlone: files.length === 1 }, collector);
+      digest.update(bytes);
+      // Captured output may hold any bytes. Only a damaged name does harm.
+      if (isUndecodable(bytes)) undecodable ??= file;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (error instanceof NotAReport && !named.has(path)) strays.push(...error.problems);
+      else bad.push(error.problems.map((problem) => ({ file, ...problem })));
+      if (bad.length === maxBadFiles || collector.checkCount > maxChecks) break;
+    }
+  }
+  throwIfAny(bad.flat());
+  if (strays.length === files.length) {
+    const hint = `A folder is searched for ${extensions.join(' and ')} files. Name any other file itself.`;
+    const empty = paths.map((path) => ({ file: shownPath(path), message: 'no report in this folder', hint }));
+    throw new NotAReport(strays.length > 0 ? strays.slice(0, maxBadFiles) : empty);
+  }
+  if (undecodable) refuseDamagedNames(undecodable, collector);
+
+  const { scenarios, provenance, notices } = collector;
+  if (strays.length > 0) {
+    const names = strays.slice(0, 5).map(({ file = '' }) => basename(file));
+    const more = strays.length > names.length ? ` and ${strays.length - names.length} more` : '';
+    notices.add(`Files of another format were passed over: ${names.join(', ')}${more}.`);
+  }
+  if (notices.size > 0) provenance.notices = [...notices];
+  return {
+    facts: { scenarios: [...scenarios.values()] },
+    provenance: { ...provenance, inputs: digest.digest('hex') },
+  };
+}

@@ -1,0 +1,148 @@
+import { parse as parsePath } from 'node:path';
+import type { Result } from 'tap-parser';
+import type { CheckFact } from '../../model/facts.ts';
+import { valueAt } from '../../util/value-at.ts';
+import type { RecordedReason } from '../../model/verdict.ts';
+import {
+  addScenario,
+  cleanName,
+  gapCheck,
+  numbering,
+  separator,
+  testCheck,
+  type Collector,
+} from '../reading/collector.ts';
+import type { Format } from '../format.ts';
+import { NotAReport, readReports, type ReportFile } from '../reading/reports.ts';
+import { idleSettings } from '../reading/settings.ts';
+import { parseTap, type TapStream } from './tap-tree.ts';
+
+/** A test point with all that is under it, or a gap. `isNamed` is false for a name made here. */
+interface Row {
+  name: string;
+  isNamed?: boolean;
+  checks: CheckFact[];
+}
+
+type Point = TapStream['points'][number];
+
+const maxMissingRows = 1000;
+
+function diagnosis({ diag }: Result): string {
+  const field = (...path: string[]) => {
+    const value = valueAt(diag, path);
+    return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : undefined;
+  };
+  const labelled = ['expected', 'wanted', 'actual', 'found'].map(
+    (key) => field(key) && `${key}: ${field(key)}`,
+  );
+  const summary = field('message') ?? field('error') ?? field('error', 'message');
+  return [summary, ...labelled, field('diff')].filter(Boolean).join('\n');
+}
+
+function ownCheck({ result, comments }: Point): CheckFact {
+  const word = result.ok ? 'ok' : 'not ok';
+  const directive = result.skip || result.todo;
+  if (!directive)
+    return result.ok
+      ? testCheck('success', word)
+      : testCheck('failure', word, diagnosis(result) || comments?.join(''));
+  const reason = directive === true ? undefined : directive.replace(/^:/, '');
+  return testCheck('untested', `${word} # ${result.skip ? 'SKIP' : 'TODO'}`, reason);
+}
+
+function checksOf(point: Point): CheckFact[] {
+  const { result, subtest } = point;
+  const own = ownCheck(point);
+  if (!subtest) {
+    const isEmptySuite = own.outcome === 'success' && valueAt(result.diag, ['type']) === 'suite';
+    return [isEmptySuite ? gapCheck({ code: 'no-result', detail: 'The suite holds no test.' }) : own];
+  }
+  if (own.outcome === 'untested') return [own];
+  const inner = flatten(subtest);
+  // The closing point only sums up its subtest, unless it fails for a cause of its own.
+  const isOwnFailure = own.outcome === 'failure' && !inner.some(({ outcome }) => outcome === 'failure');
+  return isOwnFailure ? [...inner, { ...own, id: '(whole test)' }] : inner;
+}
+
+function flatten(subtest: TapStream): CheckFact[] {
+  return rowsOf(subtest).flatMap(({ name, checks }) =>
+    checks.map((check) => ({
+      ...check,
+      id: check.id === 'test' && checks.length === 1 ? name : name + separator + check.id,
+    })),
+  );
+}
+
+/** Rows for what the plan promises and the stream lacks, and for a stream that cannot be trusted whole. */
+function gapsOf({ points, plan, unclosed, bailOut, misplaced }: TapStream): Row[] {
+  const gap = (name: string, code: RecordedReason['code'], detail: string) => ({
+    name,
+    checks: [gapCheck({ code, detail })],
+  });
+  const planned = plan ? plan.end - plan.start + 1 : 0;
+  const count = points.length + (unclosed ? 1 : 0);
+  const missing = planned - count;
+  const tally = `The plan promises ${planned}, and the stream holds ${count}.`;
+  const cause = bailOut === undefined ? tally : `The runner bailed out${bailOut ? `: ${bailOut}` : '.'}`;
+
+  if (missing > maxMissingRows) return [gap('(missing tests)', 'not-run', cause)];
+  if (plan && missing > 0) {
+    const seen = new Set(points.map(({ result }, index) => result.id || index + 1));
+    const absent = Array.from({ length: planned }, (_, index) => plan.start + index).filter(
+      (id) => !seen.has(id),
+    );
+    return absent.slice(-missing).map((id) => gap(`test ${id}`, 'not-run', cause));
+  }
+  if (bailOut !== undefined) return [gap('(bail-out)', 'not-run', cause)];
+  if (!plan) return [gap('(plan)', 'no-result', 'The stream has no plan, so it may have been cut short.')];
+  if (misplaced) return [gap('(plan)', 'inconclusive', `A result stands outside the plan: ${misplaced}`)];
+  const fault = missing < 0 ? tally : points.find(({ result }) => result.tapError)?.result.tapError;
+  if (fault) return [gap('(plan)', 'inconclusive', `The results do not fit the plan. ${fault}`)];
+  if (count > 0) return [];
+  const reason = plan.comment.replace(/^skip\S*\s*/i, '');
+  return [gap('(plan)', 'skipped', reason || 'The plan holds no test.')];
+}
+
+function rowsOf(stream: TapStream): Row[] {
+  const rows: Row[] = stream.points.map((point, index) => {
+    const { result, subtest } = point;
+    const name = cleanName(result.name.replace(/^Subtest: /, '')) || cleanName(subtest?.name);
+    return {
+      name: name || `test ${result.id || index + 1}`,
+      isNamed: Boolean(name),
+      checks: checksOf(point),
+    };
+  });
+  if (stream.unclosed) {
+    const name = cleanName(stream.unclosed.name);
+    const end = gapCheck(
+      { code: 'no-result', detail: 'The subtest never reported its own result.' },
+      '(whole test)',
+    );
+    rows.push({
+      name: name || `test ${rows.length + 1}`,
+      isNamed: Boolean(name),
+      checks: [...flatten(stream.unclosed), end],
+    });
+  }
+  const numbered = numbering();
+  return rows.concat(gapsOf(stream)).map((row) => ({ ...row, name: numbered(row.name) }));
+}
+
+function parse({ file, text, isAlone }: ReportFile, collector: Collector) {
+  const streams = parseTap(text());
+  if (streams.length === 0) {
+    const hint = 'TAP has a plan such as "1..3", and lines that start with "ok" or "not ok".';
+    throw new NotAReport({ file, line: 1, message: 'not TAP: there is no plan and no test point', hint });
+  }
+  const group = isAlone ? undefined : cleanName(parsePath(file).name);
+  for (const { name, isNamed, checks } of streams.flatMap(rowsOf)) {
+    addScenario(collector, { id: group && !isNamed ? group + separator + name : name, group, checks });
+  }
+}
+
+export default {
+  read: (paths) => readReports(paths, { extensions: ['.tap', '.t'], parse }),
+  validate: idleSettings,
+} satisfies Format;

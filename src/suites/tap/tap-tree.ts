@@ -1,0 +1,102 @@
+import { Parser, type Plan, type Result } from 'tap-parser';
+import { printable } from '../../util/printable.ts';
+import { InputError } from '../../util/problem.ts';
+import { maxChecks, refuseTooMany } from '../reading/collector.ts';
+import { maxDepth } from '../reading/files.ts';
+
+/** A TAP stream, or a subtest within one. */
+export interface TapStream {
+  name: string;
+  /** `comments` are those that follow a failure. */
+  points: { result: Result; subtest?: TapStream; comments?: string[] }[];
+  plan?: Plan;
+  /** A subtest that no test point has closed. */
+  unclosed?: TapStream;
+  bailOut?: string;
+  /** The first test point that stands where TAP allows none. */
+  misplaced?: string;
+}
+
+const maxLineLength = 10_000;
+const testPoint = /^ *(?:not )?ok(?: |$)/;
+
+// Parsing YAML is most of the work, and node:test writes a block like this for each pass.
+const timingOnly = /^ {2,400}---\n {2,400}duration_ms: [\d.]+\n(?: {2,400}type: 'test'\n)? {2,400}\.\.\.\n/gm;
+
+function follow(parser: Parser): TapStream {
+  const stream: TapStream = { name: parser.name, points: [] };
+  parser.on('child', (child: Parser) => (stream.unclosed = follow(child)));
+  parser.on('assert', (result: Result) => {
+    stream.points.push({ result, subtest: stream.unclosed });
+    stream.unclosed = undefined;
+  });
+  parser.on('comment', (line: string) => {
+    const last = stream.points.at(-1);
+    if (last?.result.ok === false && !line.startsWith('# Subtest'))
+      (last.comments ??= []).push(line.replace(/^# ?/, ''));
+  });
+  parser.on('plan', (plan: Plan) => (stream.plan = parser.syntheticPlan ? undefined : plan));
+  parser.on('bailout', (reason: string) => (stream.bailOut = reason.trim()));
+  parser.on('extra', (line: string) => {
+    if (/^(?:ok|\s*not ok)\s/.test(line)) stream.misplaced ??= line.trim();
+  });
+  return stream;
+}
+
+function parseStream(text: string): TapStream {
+  const parser = new Parser();
+  const stream = follow(parser);
+  for (const [whole] of text.replace(timingOnly, '').matchAll(/[^\n]*\n|[^\n]+/g)) {
+    // The parser stalls at a Unicode line separator, and slows on a long line. A directive is at the end.
+    let line = whole.replace(/[\u2028\u2029]/g, ' ').trimEnd();
+    if (line.length > maxLineLength)
+      line = `${line.slice(0, maxLineLength / 2)} ${line.slice(-maxLineLength / 2)}`;
+    if (line.length - line.trimStart().length <= 4 * maxDepth) parser.write(`${line}\n`);
+    else if (testPoint.test(line)) {
+      throw new InputError({ message: `subtests are nested more than ${maxDepth} levels deep` });
+    }
+  }
+  parser.end();
+  return stream;
+}
+
+/** The parser's YAML warnings, which cannot be turned off, would print a report's text unredacted. */
+function quietly<Result>(work: () => Result): Result {
+  const { emitWarning } = process;
+  process.emitWarning = () => undefined;
+  try {
+    return work();
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
+/** `prove -v` prints each file's stream between a heading and a verdict of its own, which may be a bare "ok". */
+function withoutHarness(text: string): string {
+  if (!/^Files=\d+, Tests=\d+,/m.test(text)) return text;
+  return text
+    .replace(/^ok(?: +[\d.]+ m?s\b.*)?\n(?=(?:.+ \.{2,}(?: .*)?|All tests successful\.|\[[\d:]+\]|)$)/gm, '')
+    .replace(/^Dubious, (.*)\nAll \d+ subtests passed/gm, 'Bail out! $1')
+    .replace(
+      /^(?!#|\s|(?:not )?ok\b).+\.\w+ \.{2,} ?(?:skipped: (.*))?$(?:\nTAP version \d+)?/gm,
+      (_, skip?: string) => (skip === undefined ? 'TAP version 13' : `TAP version 13\n1..0 # SKIP ${skip}`),
+    );
+}
+
+/** The streams in a text: one, or several that were joined. Text with nothing of TAP in it gives none. */
+export function parseTap(text: string): TapStream[] {
+  refuseTooMany(
+    text
+      .matchAll(/^ *(?:not )?ok\b/gm)
+      .take(maxChecks + 1)
+      .reduce((count) => count + 1, 0),
+  );
+  // A version line starts a new stream, unless it has only come late, after an opening plan.
+  return withoutHarness(printable(text))
+    .split(/^(?=TAP version \d+ *$)(?<!(?<![^])1\.\.[1-9]\d*\n)/m)
+    .map((part) => ({ part, stream: quietly(() => parseStream(part)) }))
+    .filter(({ part, stream: { points, plan, unclosed, bailOut } }) =>
+      Boolean(points.length > 0 || plan || unclosed || bailOut !== undefined || /^TAP version \d/.test(part)),
+    )
+    .map(({ stream }) => stream);
+}

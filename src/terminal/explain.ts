@@ -1,0 +1,81 @@
+import { oneLine } from '../util/printable.ts';
+import { minute } from '../site/parts/stamp.ts';
+import { brief, count, number } from '../site/parts/words.ts';
+import { bold, dim, reasonText, verdictWord } from './style.ts';
+import type { Answer, Evidence } from '../site/explain/answer.ts';
+
+function evidenceLines(item: Evidence, answer: Answer): string[] {
+  const id = item.claim
+    ? `claim ${item.claim}`
+    : answer.target
+      ? item.check
+      : [item.scenario, item.check].filter(Boolean).join(':');
+  const name = [
+    id,
+    item.target && `on ${item.target}`,
+    item.raw && `(${item.raw})`,
+    item.outsideRollUp && '(not counted)',
+  ];
+  const details = [
+    reasonText(item) !== reasonText(answer) && reasonText(item),
+    item.verdict !== 'passed' && item.message && brief(item.message, 500),
+    ...(item.verdict === 'passed'
+      ? []
+      : (item.links ?? []).slice(0, 3).map(({ title, url }) => oneLine(`${title} ${url ?? ''}`, 300))),
+  ];
+  return [
+    `    ${verdictWord(item)}  ${oneLine(name.filter(Boolean).join(' '))}`,
+    ...details.flatMap((detail) => (detail ? dim(`           | ${detail}`) : [])),
+  ];
+}
+
+function runLine({
+  target,
+  startedAt,
+  timeSource,
+  commit,
+  dirty,
+  freshness,
+  location,
+}: Answer['runs'][number]): string {
+  const time =
+    timeSource === 'ingest' ? `recorded ${minute(startedAt)}, time of execution unknown` : minute(startedAt);
+  const at = commit ? ` at ${commit.slice(0, 7)}${dirty ? ' with uncommitted changes' : ''}` : '';
+  const remark = freshness.state === 'fresh' ? '' : ` ${freshness.detail}`;
+  return `  Run: ${oneLine(`${target}, ${time}${at}.${remark} ${location ?? ''}`)}`;
+}
+
+function baselineLine({ check, class: kind, reason, link, state }: Answer['baseline'][number]): string {
+  const facts = [kind, check, state !== 'holds' && state].filter(Boolean).join(', ');
+  return `  Baseline ${oneLine(`(${facts}): ${reason || 'no reason yet'} ${link ?? ''}`)}`;
+}
+
+function answerText(answer: Answer): string {
+  const { unit, id, title, target, evidence, evidenceCount, remedy } = answer;
+  const name = `${unit} ${id}${title && title !== id ? ` (${title})` : ''}${target ? ` on ${target}` : ''}`;
+  const reason =
+    answer.verdict === 'blocked' &&
+    `${answer.reason.code}. ${answer.explanation} ${brief(answer.reason.detail, 1000)}`;
+  const part =
+    evidenceCount > evidence.length ? `, the worst ${evidence.length} of ${number(evidenceCount)}` : '';
+  return [
+    `${verdictWord(answer)}  ${bold(oneLine(name))}`,
+    reason && `  Reason: ${reason}`,
+    ...answer.remarks.map((remark) => `  Note: ${oneLine(remark)}`),
+    evidence.length > 0 && `  Evidence${part}:`,
+    ...evidence.flatMap((item) => evidenceLines(item, answer)),
+    ...answer.baseline.map(baselineLine),
+    ...answer.runs.map(runLine),
+    remedy && `  Remedy: ${remedy}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export function explainText(answers: Answer[], more: number): string {
+  const rest =
+    more > 0
+      ? [`${count(more, 'more result')} ${more === 1 ? 'matches' : 'match'}. Add words, or --all.`]
+      : [];
+  return answers.map(answerText).concat(rest).join('\n\n');
+}

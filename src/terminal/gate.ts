@@ -1,0 +1,64 @@
+import { styleText } from 'node:util';
+import { gateCauses, type Gate, type GateItem } from '../model/gate.ts';
+import { oneLine } from '../util/printable.ts';
+import { formatProblem, type Problem } from '../util/problem.ts';
+import { reasons } from '../model/reasons.ts';
+import type { Report, TargetReport } from '../model/report.ts';
+import { bold, dim, tallyText } from './style.ts';
+
+const itemsShown = 25;
+
+export function itemName({ target, scenario, check }: Omit<GateItem, 'message'>): string {
+  return oneLine([target, [scenario, check].filter(Boolean).join(':')].filter(Boolean).join(' '));
+}
+
+function itemLine(item: GateItem): string {
+  const place = item.file ? dim(` (${oneLine(item.file)}:${item.line})`) : '';
+  return `  ${itemName(item)}${place}\n    ${dim(oneLine(item.message))}`;
+}
+
+function causeLines({ cause, count, items }: Gate['causes'][number]): string[] {
+  const shown = items.slice(0, itemsShown);
+  const codes = new Set(items.flatMap(({ code }) => code ?? []));
+  return [
+    `${styleText(['bold', 'red'], gateCauses[cause].title)} (${count})`,
+    ...shown.map(itemLine),
+    ...(count > shown.length
+      ? [dim(`  and ${count - shown.length} more; \`verdicts status --all\` lists every scenario`)]
+      : []),
+    `  Remedy: ${gateCauses[cause].remedy}`,
+    ...[...codes].map((code) => `    ${code}: ${reasons[code].remedy}`),
+  ];
+}
+
+function targetLine({ id, counts, control, policy, run }: TargetReport): string {
+  const terms = [
+    control && `control for ${control}`,
+    policy.reportOnly && 'report only',
+    policy.allowBlocked.length > 0 && `allows ${policy.allowBlocked.join(', ')}`,
+  ].filter(Boolean);
+  const result = run ? `${tallyText(counts.scenarios)} scenarios` : 'no run';
+  return `${oneLine(id)}: ${result}${terms.length > 0 ? dim(` (${terms.join('; ')})`) : ''}`;
+}
+
+export function gateSummary({ state, causes }: Gate): string {
+  if (state === 'green') return `${bold('Gate')}: ${styleText('green', 'green')}`;
+  const counts = causes.map(({ cause, count }) => `${gateCauses[cause].title.toLowerCase()}: ${count}`);
+  return `${bold('Gate')}: ${styleText('red', 'red')} (${counts.join('; ')})`;
+}
+
+/** Each cause of a red gate with its remedy. `typed` is what the prose guard found. */
+export function gateText({ gate, targets }: Report, typed: Problem[]): string {
+  const blocks = [targets.map(targetLine), ...gate.causes.map(causeLines)];
+  if (typed.length > 0) {
+    const lines = typed.map((problem) => formatProblem(problem).replace(/^/gm, '  '));
+    blocks.push([
+      `${styleText(['bold', 'red'], 'Typed statuses and other faults in pages')} (${typed.length})`,
+      ...lines,
+    ]);
+  }
+  if (gate.notices.length > 0) blocks.push([bold('Notices'), ...gate.notices.map(itemLine)]);
+  const isRed = gate.state === 'red' || typed.length > 0;
+  blocks.push([`The gate is ${isRed ? styleText('red', 'red') : styleText('green', 'green')}.`]);
+  return blocks.map((lines) => lines.join('\n')).join('\n\n');
+}

@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import { loadFormat } from '../../../src/suites/index.ts';
+import { expandTarget, targetSettingsSchema } from '../../../src/model/target.ts';
+import { reportOfReading } from '../../../src/report/report.ts';
+import { makeFolder } from '../../support/cli.js';
+
+export function targetOf(settings) {
+  return expandTarget('unit', targetSettingsSchema.parse(settings))[0];
+}
+
+/** Reads one file's content, or a folder of files by name, and judges it. */
+export async function read(format, content, settings = {}) {
+  const isFolder = typeof content === 'object' && !Buffer.isBuffer(content);
+  const folder = makeFolder(isFolder ? content : { report: content });
+  const target = targetOf({ format, ...settings });
+  const reading = await (
+    await loadFormat(format)
+  ).read([isFolder ? folder : join(folder, 'report')], target, folder);
+  const [{ scenarios, counts }] = (await reportOfReading(target, reading, folder)).targets;
+  return { scenarios, counts, verdicts: verdictsOf(scenarios), provenance: reading.provenance };
+}
+
+/** By id: `passed`, `failed`, or the reason's code. */
+export function verdictsOf(results) {
+  return Object.fromEntries(results.map(({ id, verdict, reason }) => [id, reason?.code ?? verdict]));
+}
