@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
 import { planBaselineUpdate } from '../judge/baseline-update.ts';
 import { collecting, InputError, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
@@ -11,6 +10,7 @@ import { yamlPath } from '../config/content-file.ts';
 import { loadProject } from '../config/load.ts';
 import { pathFrom } from '../util/paths.ts';
 import { loadReport } from '../report/report.ts';
+import { replaceFile } from '../store/replace-file.ts';
 import { scratchFolder } from '../store/scratch.ts';
 import { readTypedFile } from '../util/yaml.ts';
 import { gateSummary, itemName } from '../terminal/gate.ts';
@@ -64,7 +64,8 @@ async function updateBaseline({ reviewed = false }: { reviewed?: boolean }): Pro
   const text = editBaseline(exists ? readTypedFile(path, file) : '', revisions, plan.additions);
   await assertSound(project, text, file);
   mkdirSync(dirname(path), { recursive: true });
-  await writeFileAtomic(
+  replaceFile(
+    project,
     path,
     exists && readFileSync(path).includes('\r\n') ? text.replaceAll('\n', '\r\n') : text,
   );

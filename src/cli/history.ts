@@ -22,7 +22,7 @@ export default function define(command: Command): void {
     },
   );
   onBranch('push', 'add the runs in the results folder to the branch')
-    .option('--mirror', 'also drop the runs that are not here, as after `verdicts prune`')
+    .option('--mirror', 'also drop the runs that `verdicts prune` deleted here')
     .action(async ({ branch, mirror }: { branch: string; mirror?: boolean }) => {
       const hasChanged = await pushRuns(await loadProject(process.cwd()), branch, { mirror });
       console.log(hasChanged ? `Pushed to ${branch}.` : `${branch} needed no change.`);

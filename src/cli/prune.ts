@@ -35,7 +35,7 @@ async function prune(references: string[], { keep, olderThan, dryRun }: Options)
       (await collecting(problems, () => expiredRuns(results, id, { keep, since }, problems))) ?? [],
     );
   }
-  if (!dryRun) deleteRuns(results, expired);
+  if (!dryRun) deleteRuns(project, expired);
   const summary = `${dryRun ? 'Would delete' : 'Deleted'} ${count(expired.length, 'run')}.`;
   console.log(
     expired

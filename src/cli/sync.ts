@@ -6,10 +6,11 @@ import { printable } from '../util/printable.ts';
 import { collecting, InputError, throwIfAny, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { decodeText } from '../util/text.ts';
-import { gitRecords } from '../util/git.ts';
+import { git, records } from '../util/git.ts';
 import { loadProject } from '../config/load.ts';
 import { isWithin, pathFrom } from '../util/paths.ts';
 import { loadReport } from '../report/report.ts';
+import { replaceFile } from '../store/replace-file.ts';
 import { count } from '../site/parts/words.ts';
 import { fillDocument, type Filled } from '../site/sync/fill.ts';
 import type { ViewContext } from '../site/types.ts';
@@ -19,13 +20,10 @@ const hint = 'Mark one with `<!-- verdicts:start ::overview -->` and `<!-- verdi
 
 /** The project's Markdown files, less its output and those of projects within it. */
 async function markdownFiles({ root, dirs }: Project): Promise<string[]> {
-  const listed = gitRecords(root, [
-    'ls-files',
-    '-coz',
-    '--exclude-standard',
-    ...endings.map((end) => `*.${end}`),
-  ]);
-  const found = listed?.length
+  const listed = records(
+    git(root, ['ls-files', '-coz', '--exclude-standard', ...endings.map((end) => `*.${end}`)]),
+  );
+  const found = listed.length
     ? listed
     : await (
         await import('tinyglobby')
@@ -104,7 +102,7 @@ export default function define(command: Command): void {
             console.log(printable(`${file}:${line}: ${directive} is out of date`));
           process.exitCode = 1;
         } else if (!check && isChanged) {
-          await (await import('write-file-atomic')).default(resolve(project.root, file), text);
+          replaceFile(project, resolve(project.root, file), text);
           console.log(printable(`${file}: updated (${count(blocks, 'block')})`));
         } else console.log(printable(`${file}: up to date (${count(blocks, 'block')})`));
       }

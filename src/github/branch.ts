@@ -2,30 +2,17 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { ExecaSyncError, execaSync } from 'execa';
-import { oneLine } from '../util/printable.ts';
+import { git as ask, GitError, gitOrThrow, listFiles, type GitOptions, type TreeEntry } from '../util/git.ts';
 import { InputError } from '../util/problem.ts';
-import { listTree, type TreeEntry } from '../report/base/base-tree.ts';
-import { git as ask } from '../util/git.ts';
 
-const attempts = 8;
+/** How often in a row git may fail while no other job's push lands. */
+const maxStalls = 4;
 
 export type BranchFile = Pick<TreeEntry, 'path' | 'object'>;
 
-function git(
-  cwd: string,
-  args: string[],
-  options: { input?: string; env?: Record<string, string> } = {},
-): string {
-  try {
-    return execaSync('git', args, { cwd, maxBuffer: Infinity, input: '', ...options }).stdout;
-  } catch (error) {
-    if (!(error instanceof ExecaSyncError)) throw error;
-    // A remote's address can hold a token.
-    const said = String(error.stderr || error.shortMessage).replace(/\/\/[^/@\s]*@/g, '//');
-    const hint = 'This needs a git clone whose `origin` can be read and, to publish, written.';
-    throw new InputError({ message: `git ${args[0]} failed: ${oneLine(said, 600)}`, hint });
-  }
+function git(cwd: string, args: string[], options?: GitOptions): string {
+  const hint = 'This needs a git clone whose `origin` can be read and, to publish, written.';
+  return gitOrThrow(cwd, args, { hint, ...options });
 }
 
 /** Fetches a branch of `origin` and gives its commit. Undefined if there is no such branch. */
@@ -90,20 +77,24 @@ export async function updateBranch(
   { branch, message }: { branch: string; message: string },
   edit: (files: BranchFile[]) => BranchFile[] | undefined,
 ): Promise<boolean> {
-  for (let attempt = 1; ; attempt++) {
-    const parent = fetchBranch(cwd, branch);
-    const files = edit(parent ? listTree(cwd, parent, { recursive: true }) : []);
-    const tree = files && writeTree(cwd, files);
-    if (!tree || (parent && tree === git(cwd, ['rev-parse', `${parent}^{tree}`]))) return false;
-    const commit = git(cwd, ['commit-tree', tree, ...(parent ? ['-p', parent] : []), '-m', message], {
-      env: identity(cwd),
-    });
+  let parent: string | undefined;
+  // A push that loses a race has no limit of tries: each loss means that one more rival is done.
+  for (let attempt = 1, stalls = 1; ; attempt++, stalls++) {
     try {
+      const tip = fetchBranch(cwd, branch);
+      if (tip !== parent) stalls = 1;
+      parent = tip;
+      const files = edit(parent ? listFiles(cwd, parent) : []);
+      const tree = files && writeTree(cwd, files);
+      if (!tree || (parent && tree === git(cwd, ['rev-parse', `${parent}^{tree}`]))) return false;
+      const commit = git(cwd, ['commit-tree', tree, ...(parent ? ['-p', parent] : []), '-m', message], {
+        env: identity(cwd),
+      });
       git(cwd, ['push', '--quiet', 'origin', `${commit}:refs/heads/${branch}`]);
       return true;
     } catch (error) {
-      await setTimeout(Math.random() * 300 * attempt);
-      if (attempt === attempts || fetchBranch(cwd, branch) === parent) throw error;
+      if (!(error instanceof GitError) || stalls === maxStalls) throw error;
+      await setTimeout(Math.random() * Math.min(200 * 2 ** attempt, 10_000));
     }
   }
 }

@@ -2,7 +2,9 @@ import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
-import { isRunFile, listTree, unpack } from '../report/base/base-tree.ts';
+import { listFiles, unpack } from '../util/git.ts';
+import { runFolderName } from '../store/digest.ts';
+import { prunedRuns } from '../store/prune.ts';
 import { pathFrom } from '../util/paths.ts';
 import { withHiddenFolder } from '../store/hidden-folder.ts';
 import { runFile } from '../store/encode.ts';
@@ -11,6 +13,11 @@ import { fetchBranch, storeFiles, updateBranch, type BranchFile } from './branch
 
 /** `<target's folder>/<run id>`. */
 const runOf = ({ path }: BranchFile) => path.split('/', 2).join('/');
+
+function isRunFile(path: string): boolean {
+  const [target = '', run = '', file] = path.split('/');
+  return !target.startsWith('.') && runFolderName.test(run) && file !== undefined;
+}
 
 function refuseForeign(files: BranchFile[], branch: string): void {
   const foreign = files.find(({ path }) => !isRunFile(path));
@@ -22,7 +29,7 @@ function refuseForeign(files: BranchFile[], branch: string): void {
 /** Copies the branch's runs that are not here yet, each whole or not at all, and says how many. */
 export function pullRuns({ root, dirs }: Project, branch: string): number {
   const commit = fetchBranch(root, branch);
-  const files = commit ? listTree(root, commit, { recursive: true }) : [];
+  const files = commit ? listFiles(root, commit) : [];
   refuseForeign(files, branch);
   const missing = [...Map.groupBy(files, runOf)].filter(([run]) => !existsSync(join(dirs.results, run)));
   if (missing.length === 0) return 0;
@@ -36,7 +43,7 @@ export function pullRuns({ root, dirs }: Project, branch: string): number {
   return missing.length;
 }
 
-/** Adds the runs that are here to the branch. With `mirror`, it also drops those that are not. */
+/** Adds the runs that are here to the branch. With `mirror`, it also drops those that `prune` deleted here. */
 export function pushRuns(
   { root, dirs, targets }: Project,
   branch: string,
@@ -49,12 +56,13 @@ export function pushRuns(
     [runFile, ...verifyRun(join(dirs.results, run)).evidence.map(({ path }) => path)].map(
       (path) => `${run}/${path}`,
     );
-  const here = new Set(runs);
+  // Absence proves nothing: another job may have pushed a run since the last pull.
+  const dropped = new Set(mirror ? prunedRuns({ dirs }) : []).difference(new Set(runs));
   return updateBranch(root, { branch, message: 'Record runs' }, (files) => {
     refuseForeign(files, branch);
     if (runs.length === 0) return undefined;
     const there = new Set(files.map(runOf));
     const added = storeFiles(root, dirs.results, runs.filter((run) => !there.has(run)).flatMap(filesOf));
-    return files.filter((file) => !mirror || here.has(runOf(file))).concat(added);
+    return files.filter((file) => !dropped.has(runOf(file))).concat(added);
   });
 }

@@ -1,8 +1,13 @@
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import type { Project } from '../model/project.ts';
-import { gitRecords } from '../util/git.ts';
+import { git, records } from '../util/git.ts';
 import { isWithin, pathFrom } from '../util/paths.ts';
+
+const gitRecords = (cwd: string, args: string[]) => {
+  const output = git(cwd, args);
+  return output === undefined ? undefined : records(output);
+};
 
 // Loaded on first use: most commands in most projects match no glob.
 const require = createRequire(import.meta.url);

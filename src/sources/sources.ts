@@ -4,7 +4,7 @@ import { sha256 } from '../util/names.ts';
 import type { Project } from '../model/project.ts';
 import type { Target } from '../model/target.ts';
 import { contentDigest } from '../store/digest.ts';
-import { git, gitRecords, readBlobs } from '../util/git.ts';
+import { git, records, readBlobs } from '../util/git.ts';
 import {
   candidateFiles,
   globsWithoutMatch,
@@ -14,6 +14,11 @@ import {
   untrackedFiles,
   type SourceFile,
 } from './source-files.ts';
+
+const gitRecords = (cwd: string, args: string[]) => {
+  const output = git(cwd, args);
+  return output === undefined ? undefined : records(output);
+};
 
 /** `verdicts sync` rewrites these after each run, so as sources they would make every run stale. */
 function isSyncedDocument(path: string, bytes: Buffer | undefined): boolean {

@@ -1,9 +1,12 @@
-import { lstatSync, readdirSync, renameSync } from 'node:fs';
+import { appendFileSync, existsSync, lstatSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { collecting, InputError, type Problem } from '../util/problem.ts';
+import type { Project } from '../model/project.ts';
+import { pathFrom } from '../util/paths.ts';
 import { runFile } from './encode.ts';
 import { removeLeftovers, withHiddenFolder } from './hidden-folder.ts';
 import { listRuns, readRunRecord, verifyRun } from './read.ts';
+import { scratchFolder } from './scratch.ts';
 
 /** A run is deleted only if it is outside every limit that is given. */
 export interface Retention {
@@ -56,13 +59,23 @@ export async function expiredRuns(
   return expired;
 }
 
+const prunedList = 'pruned.txt';
+
+/** The runs that were deleted in this checkout, each as `<target's folder>/<run id>`. */
+export function prunedRuns({ dirs }: Pick<Project, 'dirs'>): string[] {
+  const list = join(dirs.scratch, prunedList);
+  return existsSync(list) ? readFileSync(list, 'utf8').split('\n') : [];
+}
+
 /** Each run leaves in one rename, so a kill at any point leaves it whole or gone. */
-export function deleteRuns(resultsDir: string, folders: string[]): void {
-  removeLeftovers(resultsDir);
+export function deleteRuns({ dirs }: Pick<Project, 'dirs'>, folders: string[]): void {
+  removeLeftovers(dirs.results);
   if (folders.length === 0) return;
+  const lines = folders.map((folder) => `\n${pathFrom(dirs.results, folder)}`);
+  appendFileSync(join(scratchFolder({ dirs }), prunedList), lines.join(''));
   const moveAll = (trash: string) => {
     for (const [index, folder] of folders.entries())
       renameSync(folder, join(trash, `${index}-${basename(folder)}`));
   };
-  withHiddenFolder(resultsDir, moveAll, 'trash');
+  withHiddenFolder(dirs.results, moveAll, 'trash');
 }

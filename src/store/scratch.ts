@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../model/project.ts';
 
@@ -10,6 +10,7 @@ export function scratchFolder(
   const folder = join(project.dirs.scratch, ...segments);
   mkdirSync(folder, { recursive: true });
   const ignoreFile = join(project.dirs.scratch, '.gitignore');
-  if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, '*\n');
+  // A full disk leaves it empty.
+  if (!statSync(ignoreFile, { throwIfNoEntry: false })?.size) writeFileSync(ignoreFile, '*\n');
   return folder;
 }

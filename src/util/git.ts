@@ -1,36 +1,105 @@
 import { spawnSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { oneLine } from './printable.ts';
 import { InputError } from './problem.ts';
 
-function run(cwd: string, args: string[], input?: string): Buffer | undefined {
-  const { status, stdout } = spawnSync('git', ['--no-optional-locks', ...args], {
-    cwd,
-    input,
-    maxBuffer: Infinity,
-  });
-  return status === 0 ? stdout : undefined;
+/** Git failed, or is not installed. `said` is its own account. */
+export class GitError extends InputError {
+  readonly said: string;
+
+  constructor(command: string | undefined, said: string, hint?: string) {
+    super({ message: `git ${command} failed: ${said}`, hint });
+    this.said = said;
+  }
 }
 
-/** What git prints, less the final line feed. Undefined if it fails, as it does outside a repository. */
+export interface GitOptions {
+  input?: string;
+  env?: Record<string, string>;
+  /** What to tell the user if git fails. */
+  hint?: string;
+}
+
+function gitBytes(cwd: string, args: string[], { input, env, hint }: GitOptions = {}): Buffer {
+  const { status, stdout, stderr, error } = spawnSync('git', ['--no-optional-locks', ...args], {
+    cwd,
+    input,
+    env: { ...process.env, ...env },
+    maxBuffer: Infinity,
+  });
+  if (status === 0) return stdout;
+  const said = stderr?.toString() || (error ? 'git cannot be run here' : `exit status ${status}`);
+  // A remote's address can hold a token.
+  throw new GitError(args[0], oneLine(said.replace(/\/\/[^/\s]*@/g, '//'), 600), hint);
+}
+
+/** What git prints, less the final line feed. */
+export function gitOrThrow(cwd: string, args: string[], options?: GitOptions): string {
+  return gitBytes(cwd, args, options).toString().replace(/\n$/, '');
+}
+
+/** The same, or undefined if git fails, as it does outside a repository. */
 export function git(cwd: string, args: string[]): string | undefined {
-  return run(cwd, args)?.toString().replace(/\n$/, '');
+  try {
+    return gitOrThrow(cwd, args);
+  } catch {
+    return undefined;
+  }
 }
 
 /** The records that a git command prints with `-z`. */
-export function gitRecords(cwd: string, args: string[]): string[] | undefined {
-  return git(cwd, args)?.split('\0').filter(Boolean);
-}
+export const records = (output = ''): string[] => output.split('\0').filter(Boolean);
 
 /** The contents of blobs, in one call. */
 export function readBlobs(cwd: string, objectIds: string[]): Buffer[] {
   if (objectIds.length === 0) return [];
-  const output = run(cwd, ['cat-file', '--batch'], `${objectIds.join('\n')}\n`) ?? Buffer.alloc(0);
+  const output = gitBytes(cwd, ['cat-file', '--batch'], { input: `${objectIds.join('\n')}\n` });
   let position = 0;
   return objectIds.map((id) => {
     const start = output.indexOf('\n', position) + 1;
     const size = /blob (\d+)\n$/.exec(output.toString('utf8', position, start))?.[1];
     if (size === undefined)
-      throw new InputError({ message: `git has no object ${id}`, hint: 'Run `git fetch`.' });
+      throw new GitError('cat-file', `this clone has no object ${id}`, 'Run `git fetch`.');
     position = start + Number(size) + 1;
     return output.subarray(start, position - 1);
   });
+}
+
+/** A file or folder in git, by its path from the tree that was listed. */
+export interface TreeEntry {
+  path: string;
+  object: string;
+  type: string;
+}
+
+function parseTree(listing: string | undefined): TreeEntry[] {
+  return records(listing).flatMap((record) => {
+    const [, type = '', object = '', path = ''] = /^\d+ (\w+) (\w+)\t(.*)$/s.exec(record) ?? [];
+    // Git stores any name, and only its own checkout refuses one that climbs out.
+    return path.split(/[/\\]/).includes('..') ? [] : { path, object, type };
+  });
+}
+
+/** What a commit or tree holds directly. Empty if there is no such tree. */
+export function listFolder(cwd: string, tree: string): TreeEntry[] {
+  return parseTree(git(cwd, ['ls-tree', '--full-tree', '-z', '--end-of-options', tree]));
+}
+
+/** Every file below a commit or tree, which must exist. */
+export function listFiles(cwd: string, tree: string): TreeEntry[] {
+  return parseTree(gitOrThrow(cwd, ['ls-tree', '--full-tree', '-r', '-z', '--end-of-options', tree]));
+}
+
+/** Writes files from git below a folder, as they are stored. */
+export function unpack(cwd: string, files: TreeEntry[], folder: string): void {
+  const blobs = files.filter(({ type }) => type === 'blob');
+  const contents = readBlobs(
+    cwd,
+    blobs.map(({ object }) => object),
+  );
+  for (const [index, { path }] of blobs.entries()) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), contents[index] ?? '');
+  }
 }

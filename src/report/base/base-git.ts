@@ -8,9 +8,8 @@ import type { Report } from '../../model/report.ts';
 import type { Target } from '../../model/target.ts';
 import { runFolderName, runTime } from '../../store/digest.ts';
 import { judgeBase } from './base-report.ts';
-import { listTree, unpack, type TreeEntry } from './base-tree.ts';
 import { yamlPath } from '../../config/content-file.ts';
-import { git, readBlobs } from '../../util/git.ts';
+import { git, listFiles, listFolder, readBlobs, unpack, type TreeEntry } from '../../util/git.ts';
 import { loadProject } from '../../config/load.ts';
 import { pathFrom } from '../../util/paths.ts';
 import { scratchFolder } from '../../store/scratch.ts';
@@ -27,7 +26,7 @@ interface Origin {
 /** The entries of a folder that is named from the project, by their paths from the repository's top. */
 function entriesOf({ root, commit, prefix }: Origin, folder: string): TreeEntry[] {
   const fromTop = posix.join(prefix, pathFrom(root, resolve(root, folder))).replace(/^\.$|\/$/, '');
-  return listTree(root, `${commit}:${fromTop}`).map((entry) => ({
+  return listFolder(root, `${commit}:${fromTop}`).map((entry) => ({
     ...entry,
     path: posix.join(fromTop, entry.path),
   }));
@@ -58,7 +57,7 @@ function newestRuns(origin: Origin, { config, targets }: Project): TreeEntry[] {
   return entriesOf(origin, config.dirs.results).flatMap(({ path, object }) => {
     const target = posix.basename(path);
     if (!wanted.has(target)) return [];
-    const runs = listTree(origin.root, object).filter((run) => runFolderName.test(run.path));
+    const runs = listFolder(origin.root, object).filter((run) => runFolderName.test(run.path));
     const newest = runTime(runs.at(-1)?.path ?? '');
     return runs
       .filter((run) => runTime(run.path) === newest)
@@ -82,8 +81,7 @@ async function projectReport(project: Project, head: Report, origin: Origin, con
         runPaths: runs.map(({ path }) => path),
         unpackRuns() {
           mkdirSync(results);
-          for (const run of runs)
-            unpack(root, listTree(root, run.object, { recursive: true }), join(results, run.path));
+          for (const run of runs) unpack(root, listFiles(root, run.object), join(results, run.path));
         },
         sourcesOf: (target: Target) => sourcesDigest(inPlace, target, commit),
       },
@@ -117,7 +115,7 @@ export async function reportAtCommit(project: Project, head: Report, commit: str
   const origin = { root, commit, prefix: git(root, ['rev-parse', '--show-prefix']) ?? '' };
   const configs = filesNamed(origin, '.', 'verdicts.yaml', 'verdicts.yml');
   if (configs.length > 0) return projectReport(project, head, origin, configs);
-  const names = listTree(root, commit).map(({ path }) => path);
+  const names = listFolder(root, commit).map(({ path }) => path);
   return names.includes('status.json') && names.includes('llms.txt')
     ? publishedReport(origin, ref)
     : undefined;

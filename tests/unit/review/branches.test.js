@@ -2,6 +2,8 @@ import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { emptyFile, updateBranch } from '../../../src/github/branch.ts';
+import { gitOrThrow } from '../../../src/util/git.ts';
 import { deployPreview, deploySite, pagesUrl, removePreview } from '../../../src/github/pages.ts';
 import { git, makeFolder, verdicts } from '../../support/cli.js';
 import { mockGitHub } from '../../support/github.js';
@@ -72,6 +74,31 @@ describe('the Pages branch', () => {
     expect((await remote.files('gh-pages')).filter((name) => name.endsWith('status.json'))).toHaveLength(4);
   });
 
+  test('a push outlasts any number of rivals, and gives up on a remote that only refuses', async () => {
+    const { remote, pages } = await setUp();
+    vi.spyOn(Math, 'random').mockReturnValue(0);
+    onTestFinished(vi.restoreAllMocks);
+    const inRemote = (...args) =>
+      gitOrThrow(remote.bare, ['-c', 'user.name=Rival', '-c', 'user.email=rival@example.com', ...args]);
+    let rivals = 0;
+    const rivalPushes = () => {
+      const parent = rivals++ ? ['-p', 'gh-pages'] : [];
+      inRemote('branch', '-f', 'gh-pages', inRemote('commit-tree', 'main^{tree}', ...parent, '-m', 'Rival'));
+    };
+    const add = (name) => (files) => {
+      if (rivals < 20) rivalPushes();
+      return [...files, emptyFile(pages.cwd, name)];
+    };
+    await updateBranch(pages.cwd, { branch: 'gh-pages', message: 'Mine' }, add('mine'));
+    expect(await remote.files('gh-pages')).toEqual(['mine', 'verdicts.yaml']);
+    expect(inRemote('rev-list', '--count', 'gh-pages')).toBe('21');
+
+    inRemote('config', 'receive.hideRefs', 'refs/heads/locked');
+    await expect(updateBranch(pages.cwd, { branch: 'locked', message: 'Mine' }, add('a'))).rejects.toThrow(
+      'git push failed',
+    );
+  });
+
   test('a fork’s preview is never published', async () => {
     const { remote, pages } = await setUp();
     const { env } = await mockGitHub({ fromFork: true });
@@ -127,8 +154,18 @@ describe('the branch of runs', () => {
       await project.report(),
     );
 
+    // Another job's run, and one of a target that is no longer in the settings, were never pruned.
+    const [pruned, kept] = await runsOnBranch();
+    const job = makeProject({ targets: { unit: { format: 'junit' }, old: { format: 'junit' } } });
+    await git(job.root, 'init', '--quiet');
+    await git(job.root, 'remote', 'add', 'origin', remote.bare);
+    const others = [await job.record({ a: 'fail' }), await job.record({ a: 'pass' }, { target: 'old' })];
+    await history(job.root, 'push');
     await history(project.root, 'push', '--mirror');
-    expect(await runsOnBranch()).toHaveLength(1);
+    expect(await runsOnBranch()).not.toContain(pruned);
+    expect(new Set(await runsOnBranch())).toEqual(
+      new Set([kept, ...others.map(({ id, run }) => `${run.target}/${id}/run.json`)]),
+    );
     expect((await verdicts(project.root, ['history', 'push', '--branch', 'main'])).stderr).toContain(
       'files that are not runs',
     );
