@@ -21,7 +21,7 @@ if (unwritten.length > 0) throw new Error(`These still import a .ts file: ${unwr
 chmodSync(join(out, 'cli.js'), 0o755);
 
 const { editorSchemas } = await import('../lib/config/editor-schemas.js');
-for (const [name, text] of Object.entries(editorSchemas())) {
+for (const [name, text] of Object.entries(await editorSchemas())) {
   const path = join(out, 'schemas', name);
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);

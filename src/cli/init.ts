@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { Answers } from '../init/answers.ts';
-import { formatNames, roles } from '../model/target.ts';
+import { roles } from '../model/target.ts';
+import { formatNames } from '../suites/index.ts';
 
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 

@@ -1,16 +1,8 @@
 import { Option, type Command } from 'commander';
-import { loadFormat } from '../suites/index.ts';
+import { formatNames, loadFormat, targetSchema } from '../suites/index.ts';
 import { expandPaths } from '../suites/reading/paths.ts';
 import { InputError } from '../util/problem.ts';
-import {
-  expandTarget,
-  formatNames,
-  roles,
-  targetSettingsSchema,
-  type FormatName,
-  type Mapping,
-  type Target,
-} from '../model/target.ts';
+import { expandTarget, roles, type Target } from '../model/target.ts';
 import { reportOfReading } from '../report/report.ts';
 import { redactError, redactReading } from '../record/redact/redact-reading.ts';
 import { createRedactor } from '../record/redact/redact.ts';
@@ -18,7 +10,7 @@ import { secretsOf } from '../record/redact/secrets.ts';
 import { statusText } from '../terminal/status.ts';
 
 interface Options {
-  format: FormatName;
+  format: string;
   role?: string;
   protocol?: string;
   mapping?: string;
@@ -26,29 +18,31 @@ interface Options {
   all?: boolean;
 }
 
-async function mappingOf({ format, mapping }: Options): Promise<Mapping | undefined> {
+async function mappingOf({ format, mapping }: Options): Promise<object> {
   if ((format === 'json') !== (mapping !== undefined)) {
     const hint = 'The file holds what a target has under `mapping`: list, id, outcome, outcomes and so on.';
     throw new InputError({ message: '--format json and --mapping FILE go together', hint });
   }
-  if (mapping === undefined) return undefined;
+  if (mapping === undefined) return {};
   const { parseYamlFile } = await import('../util/yaml.ts');
-  return parseYamlFile(mapping, mapping, targetSettingsSchema.shape.mapping.unwrap()).value;
+  const { mappingSchema } = await import('../suites/json.ts');
+  return { mapping: parseYamlFile(mapping, mapping, mappingSchema).value };
 }
 
 async function read(patterns: string[], options: Options) {
   const { format, role, protocol } = options;
-  const settings = targetSettingsSchema.parse({
+  const reader = await loadFormat(format);
+  const settings = targetSchema(reader).parse({
     format,
     role,
     protocol: protocol || undefined,
-    mapping: await mappingOf(options),
+    ...(await mappingOf(options)),
   });
-  const [target] = expandTarget(format, settings) as [Target];
+  const [target] = expandTarget(format, settings, reader) as [Target];
   const root = process.cwd();
   const redactor = createRedactor(secretsOf(target), root);
   try {
-    const reading = await (await loadFormat(format)).read(await expandPaths(patterns), target, root);
+    const reading = await reader.read(await expandPaths(patterns), target, root);
     const report = await reportOfReading(target, redactReading(reading, redactor), root);
     process.stdout.write(`${options.json ? JSON.stringify(report) : statusText(report, options)}\n`);
   } catch (error) {

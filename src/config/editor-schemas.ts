@@ -4,17 +4,21 @@ import { z } from 'zod';
 import { baselineSchema } from '../model/baseline.ts';
 import { claimsSchema } from '../model/claims.ts';
 import { configSchema } from '../model/config.ts';
+import { identifier } from '../model/fields.ts';
 import type { Project } from '../model/project.ts';
 import { scratchFolder } from '../store/scratch.ts';
-
-const schemas = {
-  'verdicts.json': configSchema,
-  'claims.json': claimsSchema,
-  'baseline.json': baselineSchema,
-};
+import { builtInFormats, targetSchema } from '../suites/index.ts';
 
 /** JSON Schemas of the files that users write, by file name. */
-export function editorSchemas(): Record<string, string> {
+export async function editorSchemas(): Promise<Record<string, string>> {
+  const target = targetSchema(...(await builtInFormats()).values());
+  const schemas = {
+    'verdicts.json': configSchema.extend({
+      targets: z.record(identifier, target).describe('What to test, by id.'),
+    }),
+    'claims.json': claimsSchema,
+    'baseline.json': baselineSchema,
+  };
   return Object.fromEntries(
     Object.entries(schemas).map(([name, schema]) => [
       name,
@@ -25,7 +29,7 @@ export function editorSchemas(): Record<string, string> {
 }
 
 /** Puts the schemas where the files that `init` writes refer to them. */
-export function writeEditorSchemas(project: Project): void {
+export async function writeEditorSchemas(project: Project): Promise<void> {
   const folder = scratchFolder(project, 'schemas');
-  for (const [name, text] of Object.entries(editorSchemas())) writeFileSync(join(folder, name), text);
+  for (const [name, text] of Object.entries(await editorSchemas())) writeFileSync(join(folder, name), text);
 }

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { configSchema, type Config } from '../model/config.ts';
 import { collecting, formatProblem, InputError, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { loadBaseline } from './baseline.ts';
 import { loadClaims } from './claims.ts';
 import { yamlPath } from './content-file.ts';
-import { loadExpectedFailures } from './expected-failures.ts';
+import { readConfig } from './read.ts';
 import { checkTargets, resolveTargets } from './targets.ts';
-import { parseYamlFile } from '../util/yaml.ts';
+import { loadFormat } from '../suites/index.ts';
 
 function resolveDirs(root: string, dirs: Config['dirs']): Project['dirs'] {
   return {
@@ -29,10 +29,8 @@ export async function loadProject(folder: string): Promise<Project> {
     throw new InputError({ message: 'there is no verdicts.yaml in this folder', hint });
   }
   const problems: Problem[] = [];
-  const file = await collecting(problems, () =>
-    parseYamlFile(configPath, basename(configPath), configSchema),
-  );
-  const targets = file ? resolveTargets(file.value) : [];
+  const file = await collecting(problems, () => readConfig(configPath));
+  const targets = file ? await resolveTargets(file.value) : [];
   const catalog = file && { targets, known: await checkTargets(file, targets, root, problems) };
   const dirs = resolveDirs(root, file?.value.dirs ?? configSchema.shape.dirs.parse({}));
 
@@ -48,8 +46,9 @@ export async function loadProject(folder: string): Promise<Project> {
     const setting = target.baseline;
     if (!file || !setting) continue;
     const place = file.placeOf(['targets', target.name, 'baseline']);
+    const format = await loadFormat(target.format);
     baseline = baseline.concat(
-      (await collecting(problems, () => loadExpectedFailures(target, setting, root, place))) ?? [],
+      (await collecting(problems, () => format.readBaseline?.(target, setting, root, place))) ?? [],
     );
   }
 

@@ -14,14 +14,12 @@ function withSortedKeys(_key: string, value: unknown): unknown {
  * add nothing: otherwise a release with a new setting would make every run stale.
  */
 export function settingsDigest(target: Target): string {
-  const { format, role, protocol, platform, command, start, stdio, url, args, env, cwd, headers } = target;
-  const { allowTools, mapping, checks } = target;
+  const { format, role, protocol, platform, command, start, url, args, env, cwd, headers } = target;
   const settings = {
-    ...{ format, role, protocol, platform, command, start, stdio, url, args, env, cwd, headers },
-    ...{ allowTools, mapping, checks },
+    ...{ format, role, protocol, platform, command, start, url, args, env, cwd, headers },
+    ...target.formatSettings,
     scenarios: isRunnable(target) ? target.scenarios?.toSorted() : undefined,
     suitePath: target.suite?.path,
-    witness: target.witness ? undefined : false,
     retries: target.retries || undefined,
   };
   return sha256(JSON.stringify(settings, withSortedKeys));

@@ -6,9 +6,12 @@ import { expandTarget, type Target } from '../model/target.ts';
 import { targetsNamed, unknownTarget } from './select.ts';
 import type { YamlFile } from '../util/yaml.ts';
 
-export function resolveTargets(config: Config): Target[] {
-  return Object.entries(config.targets)
-    .flatMap(([name, settings]) => expandTarget(name, settings))
+export async function resolveTargets(config: Config): Promise<Target[]> {
+  const expanded = Object.entries(config.targets).map(async ([name, settings]) =>
+    expandTarget(name, settings, await loadFormat(settings.format)),
+  );
+  return (await Promise.all(expanded))
+    .flat()
     .map((target) => {
       // A control tests another build, which the project's own sources and age limit say nothing about.
       if (target.control) return target;

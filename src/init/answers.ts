@@ -1,8 +1,8 @@
-import type { FormatName, roles } from '../model/target.ts';
+import type { roles } from '../model/target.ts';
 
 /** What `init` was told, by flags or by questions. */
 export interface Answers {
-  format?: FormatName;
+  format?: string;
   url?: string;
   stdio?: string;
   start?: string;

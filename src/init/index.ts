@@ -59,7 +59,7 @@ export async function initProject(root: string, flags: Answers): Promise<void> {
 
   const project = await loadProject(root);
   writeContent(project);
-  writeEditorSchemas(project);
+  await writeEditorSchemas(project);
   if (answers.github) {
     const { githubFiles } = await import('../github/workflows.ts');
     for (const [file, text] of Object.entries(githubFiles(project)))

@@ -1,6 +1,6 @@
 import { confirm, isCancel, select, text } from '@clack/prompts';
 import { InputError } from '../util/problem.ts';
-import { formatNames } from '../model/target.ts';
+import { formatNames } from '../suites/index.ts';
 import type { Answers } from './answers.ts';
 
 async function answered<Value>(question: Promise<Value>): Promise<Exclude<Value, symbol>> {

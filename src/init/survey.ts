@@ -4,7 +4,7 @@ import { globSync } from 'tinyglobby';
 import { configSchema, type Config } from '../model/config.ts';
 import { collecting } from '../util/problem.ts';
 import type { Target } from '../model/target.ts';
-import { loadExpectedFailures } from '../config/expected-failures.ts';
+import { loadFormat } from '../suites/index.ts';
 import { usesPlugin } from '../config/host.ts';
 
 function isTaken(path: string): boolean {
@@ -35,8 +35,9 @@ export async function findExpectedFailures(root: string, target: Target): Promis
   })
     .filter((path) => /expected.?fail|known.?fail|baseline|conformance/i.test(path))
     .sort((a, b) => a.split('/').length - b.split('/').length || (a < b ? -1 : 1));
+  const format = await loadFormat(target.format);
   for (const file of candidates) {
-    const entries = await collecting([], () => loadExpectedFailures(target, file, root, { file }));
+    const entries = await collecting([], () => format.readBaseline?.(target, file, root, { file }));
     // The suite's lists of requirements have the same shape, and are named for their protocol version.
     if (entries?.length && !/(?:^|\/)requirements\//.test(file)) return file;
   }

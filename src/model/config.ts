@@ -47,7 +47,8 @@ export const configSchema = z.strictObject({
   prose: proseSchema.prefault({}).describe('Settings of the prose guard.'),
   subjects: z.record(identifier, subjectSchema).default({}).describe('The things tested, by id.'),
   targets: z
-    .record(identifier, targetSettingsSchema)
+    // The other keys of a target are its format's, and config/read.ts checks them.
+    .record(identifier, targetSettingsSchema.loose())
     .refine((targets) => Object.keys(targets).length > 0, 'needs at least one target')
     .describe('What to test, by id.'),
 });

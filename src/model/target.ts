@@ -1,39 +1,9 @@
 import { z } from 'zod';
+import { valueAt } from '../util/value-at.ts';
 import { duration, identifier, oneOrMany, text, webUrl } from './fields.ts';
 import { recordedCodeSchema } from './verdict.ts';
 
-export const formatNames = ['mcp', 'junit', 'ctrf', 'tap', 'openresponses', 'json', 'exit-code'] as const;
 export const roles = ['server', 'client', 'authorization'] as const;
-
-const mappingSchema = z.strictObject({
-  list: text.optional().describe('Dotted path to the list of results. Leave out if the file is the list.'),
-  id: text.describe('The field that holds the id.'),
-  title: text.optional().describe('The field that holds the title.'),
-  group: text.optional().describe('The field that holds the area.'),
-  outcome: text.describe('The field that holds the outcome.'),
-  reason: text.optional().describe('The field that holds the class of a blocked result’s reason.'),
-  detail: text.optional().describe('The field that holds the explanation.'),
-  outcomes: z
-    .record(z.string(), z.enum(['passed', 'failed', 'blocked', 'warning', 'info']))
-    .describe('What each outcome word means.'),
-  reasons: z.record(z.string(), recordedCodeSchema).optional().describe('The reason code of each class.'),
-});
-
-const commandCheckSchema = z.strictObject({
-  id: text,
-  title: text.describe('What is checked.'),
-  group: text.optional().describe('The area that it is listed under.'),
-  command: text.describe('Exit status 0 passes.'),
-  peer: z
-    .strictObject({
-      name: text,
-      version: text.optional().describe('A command that prints the peer’s version.'),
-      minVersion: text.optional().describe('The oldest version that can run this check.'),
-    })
-    .optional()
-    .describe('The foreign program that the command drives.'),
-  precondition: text.optional().describe('A command that must exit 0 for the check to run.'),
-});
 
 const suiteSettingSchema = z.union([
   text.transform((version) => ({ version })),
@@ -45,9 +15,9 @@ const suiteSettingSchema = z.union([
   }),
 ]);
 
-/** A target as it is written in `verdicts.yaml`. */
+/** The settings that every target has in `verdicts.yaml`. Its format may add more. */
 export const targetSettingsSchema = z.strictObject({
-  format: z.enum(formatNames).describe('The format of its results.'),
+  format: text.describe('The format of its results.'),
   title: text.optional().describe('Its name on pages.'),
   subject: identifier.optional().describe('The thing tested. Targets with one subject share a matrix.'),
   role: z.enum(roles).optional().describe('The subject’s side of the protocol.'),
@@ -62,9 +32,8 @@ export const targetSettingsSchema = z.strictObject({
   suite: suiteSettingSchema.optional().describe('An exact version, or its name, version, path and URL.'),
   scenarios: oneOrMany(text).optional().describe('The scenarios that a run must report.'),
 
-  command: text.optional().describe('Runs the suite, or for an MCP client, the client.'),
+  command: text.optional().describe('Runs the suite or, with the client role, the client.'),
   start: text.optional().describe('Starts the subject, which gets PORT.'),
-  stdio: text.optional().describe('Starts an MCP server that speaks over stdio.'),
   url: text.optional().describe('Where the subject listens.'),
   args: z.array(text).optional().describe('Arguments added to the command that starts the subject.'),
   env: z
@@ -76,16 +45,12 @@ export const targetSettingsSchema = z.strictObject({
   timeouts: z
     .strictObject({
       start: duration.prefault('30s').describe('For the subject to become ready.'),
-      answer: duration.prefault('10s').describe('For an MCP server to answer the witness.'),
+      answer: duration.prefault('10s').describe('For the subject to answer a request from Verdicts.'),
       scenario: duration.prefault('30s').describe('For one scenario or named command.'),
       run: duration.prefault('30m').describe('For the whole run.'),
     })
     .prefault({}),
-  witness: z.boolean().default(true).describe('Whether a witness stands between suite and subject.'),
-  allowTools: oneOrMany(text).optional().describe('Real tools that the suite may call.'),
   retries: z.number().int().min(0).max(10).default(0).describe('How often to rerun what failed.'),
-  mapping: mappingSchema.optional().describe('How to read the `json` format.'),
-  checks: z.array(commandCheckSchema).min(1).optional().describe('The commands of the `exit-code` format.'),
 
   sources: oneOrMany(text).optional().describe('Globs of the files whose change makes passes stale.'),
   maxAge: duration.optional().describe('The age at which passes go stale.'),
@@ -100,9 +65,6 @@ export const targetSettingsSchema = z.strictObject({
 });
 
 export type TargetSettings = z.output<typeof targetSettingsSchema>;
-export type Mapping = z.output<typeof mappingSchema>;
-export type CommandCheck = z.output<typeof commandCheckSchema>;
-export type FormatName = (typeof formatNames)[number];
 
 /** One subject under one suite in one setting: a column of a matrix. */
 export interface Target extends Omit<TargetSettings, 'protocol' | 'platform' | 'suite'> {
@@ -111,6 +73,10 @@ export interface Target extends Omit<TargetSettings, 'protocol' | 'platform' | '
   /** Its key in `verdicts.yaml`. */
   name: string;
   subject: string;
+  /** Every shell command in its settings. */
+  commands: string[];
+  /** The settings that its format adds, less those at their defaults. */
+  formatSettings: Record<string, unknown>;
   protocol?: string;
   platform?: string;
   suite?: { name?: string; version?: string; path?: string; url?: string };
@@ -121,7 +87,20 @@ function variants(setting: string | string[] | undefined): { value?: string; suf
   return [...new Set(setting)].map((value) => ({ value, suffix: `@${value}` }));
 }
 
-export function expandTarget(name: string, settings: TargetSettings): Target[] {
+/** The settings that a format adds to its targets. */
+export interface FormatSettings<Own extends TargetSettings = TargetSettings> {
+  /** A change to any of them makes the target's passes stale. */
+  settings?: z.ZodObject;
+  /** The shell commands among them. They make the target runnable, and are searched for secrets. */
+  commands?(settings: Own): (string | undefined)[];
+}
+
+export function expandTarget(name: string, settings: TargetSettings, format: FormatSettings = {}): Target[] {
+  const commands = [settings.command, settings.start, ...(format.commands?.(settings) ?? [])];
+  const changed = Object.entries(format.settings?.shape ?? {}).flatMap(([key, schema]) => {
+    const value = valueAt(settings, [key]);
+    return JSON.stringify(value) === JSON.stringify(z.safeParse(schema, undefined).data) ? [] : [[key, value]];
+  });
   return variants(settings.protocol).flatMap((protocol) =>
     variants(settings.platform).map((platform) => ({
       ...settings,
@@ -130,6 +109,8 @@ export function expandTarget(name: string, settings: TargetSettings): Target[] {
       subject: settings.subject ?? name,
       protocol: protocol.value,
       platform: platform.value,
+      commands: commands.filter((command) => command !== undefined),
+      formatSettings: Object.fromEntries(changed),
     })),
   );
 }
@@ -141,5 +122,5 @@ export function refersTo(reference: string, targetId: string): boolean {
 
 /** Whether `verdicts run` has something to run. Any other target is fed by `verdicts ingest`. */
 export function isRunnable(target: Target): boolean {
-  return Boolean(target.command ?? target.start ?? target.stdio ?? target.url ?? target.checks);
+  return target.commands.length > 0 || target.url !== undefined;
 }

@@ -1,10 +1,14 @@
+import type { KnownScenario } from '../model/facts.ts';
 import type { Reading } from '../model/run.ts';
 import type { Project } from '../model/project.ts';
 import type { Target } from '../model/target.ts';
 
-export interface RunContext {
+/** `Own` is the type of the settings that the target's format adds. */
+export interface RunContext<Own = unknown> {
   project: Project;
-  target: Target;
+  target: Target & Own;
+  /** Run only this scenario and what it depends on. Such a run is not recorded. */
+  scenario?: string;
   /** A new, empty folder under `.verdicts/` for logs and raw output. */
   scratch: string;
   /** Aborts on Ctrl-C, and when the run's time limit passes. */
@@ -21,8 +25,10 @@ export interface RunContext {
 
 /** A finished run, not yet redacted. Trouble with the subject is `provenance.blocked`, not an exception. */
 export interface Execution extends Reading {
+  /** The scenarios that this run owed, where they depend on the subject. They replace the format's `catalog`. */
+  expected?: KnownScenario[];
   /** The end of a log that explains a bad run, for the terminal only. */
   logTail?: string;
 }
 
-export type Runner = (context: RunContext) => Promise<Execution>;
+export type Runner<Own = unknown> = (context: RunContext<Own>) => Promise<Execution>;

@@ -1,6 +1,7 @@
 import type { Project } from '../model/project.ts';
-import type { Provenance, StoredRun, Reading } from '../model/run.ts';
+import type { Provenance, StoredRun } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
+import type { Execution } from '../process/runner.ts';
 import { writeRun } from '../store/write.ts';
 import { redactReading } from './redact/redact-reading.ts';
 import { createRedactor, type Redactor } from './redact/redact.ts';
@@ -10,11 +11,11 @@ import { secretsOf } from './redact/secrets.ts';
 export function recordRun(
   project: Project,
   target: Target,
-  reading: Reading,
+  reading: Execution,
   provenance: Provenance,
   redactor: Redactor = createRedactor(secretsOf(target), project.root),
 ): StoredRun {
-  const expected = project.known.get(target.id);
+  const expected = reading.expected ?? project.known.get(target.id);
   const {
     facts,
     evidence,

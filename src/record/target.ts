@@ -10,7 +10,8 @@ import { limited } from '../process/process.ts';
 import { declaredSubject, layered, recordRun } from './record.ts';
 import { redactError } from './redact/redact-reading.ts';
 import { createRedactor } from './redact/redact.ts';
-import type { Runner } from '../process/runner.ts';
+import { runCommand } from '../suites/commands/command.ts';
+import { loadFormat } from '../suites/index.ts';
 import { secretsOf } from './redact/secrets.ts';
 import { openWorkspace } from './workspace.ts';
 
@@ -26,12 +27,6 @@ export interface FinishedRun {
   /** The folder of its logs. */
   scratch: string;
   logTail?: string;
-}
-
-async function runnerOf({ format }: Target): Promise<Runner> {
-  if (format === 'mcp') return (await import('../suites/mcp/official/index.ts')).runMcp;
-  if (format === 'exit-code') return (await import('../suites/commands/checks.ts')).runChecks;
-  return (await import('../suites/commands/command.ts')).runCommand;
 }
 
 /** Runs one target and records the run. An interrupted run is no result, and gives undefined. */
@@ -54,7 +49,7 @@ export async function runTarget(
   const idle = idleSourceGlobs(project, target).map(
     (glob) => `No file matches "${glob}" in \`sources\`, which may be mistyped.`,
   );
-  const runner = await runnerOf(target);
+  const runner = (await loadFormat(target.format)).run ?? runCommand;
   const { scratch, out, close } = openWorkspace(project, target);
   const { id, format: resultFormat, protocol, role, platform = thisPlatform, timeouts } = target;
   const own = { VERDICTS_OUT: out, VERDICTS_TARGET: id, ...(protocol && { VERDICTS_PROTOCOL: protocol }) };

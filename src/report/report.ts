@@ -4,11 +4,11 @@ import { exempts, judgeReport } from '../judge/report.ts';
 import { judgeTarget, type TargetInput } from '../judge/target.ts';
 import { entryKey } from '../model/baseline.ts';
 import type { Facts, ScenarioFinding } from '../model/facts.ts';
-import { collecting, InputError, throwIfAny, type Problem } from '../util/problem.ts';
+import { collecting, throwIfAny, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import type { BaselineReport, Report, TargetReport } from '../model/report.ts';
 import type { Provenance, StoredRun, Reading } from '../model/run.ts';
-import { formatNames, type Target } from '../model/target.ts';
+import type { Target } from '../model/target.ts';
 import { currentRun, listRuns, verifyRun } from '../store/read.ts';
 import { currentSuite, settingsDigest } from '../config/settings.ts';
 import { hasSources, sourcesDigest } from '../sources/sources.ts';
@@ -22,12 +22,7 @@ export function now(): Date {
 
 /** Reads facts by the rules of the format that they were recorded in, which the target may since have left. */
 async function interpret(facts: Facts, run: Provenance): Promise<ScenarioFinding[]> {
-  const name = formatNames.find((each) => each === run.resultFormat);
-  if (!name) {
-    const message = `a stored run is in the result format "${run.resultFormat}", which this Verdicts does not know`;
-    throw new InputError({ message, hint: 'Upgrade starlight-verdicts.' });
-  }
-  return (await loadFormat(name)).interpret?.(facts, run) ?? facts.scenarios;
+  return (await loadFormat(run.resultFormat)).interpret?.(facts, run) ?? facts.scenarios;
 }
 
 async function inputOf(

@@ -58,7 +58,7 @@ export async function openApp(project: Project, command: Command): Promise<App> 
   process.once('SIGINT', () => process.exit(130)).once('SIGTERM', () => process.exit(143));
 
   // They are not committed, so a fresh clone gets them here.
-  writeEditorSchemas(project);
+  await writeEditorSchemas(project);
 
   const isHost = usesPlugin(project.root);
   if (!isHost) (await import('./standalone/scaffold.ts')).scaffold(project.root, scratch, command === 'dev');

@@ -1,15 +1,40 @@
+import { z } from 'zod';
+import { text } from '../model/fields.ts';
 import { InputError } from '../util/problem.ts';
 import type { Target } from '../model/target.ts';
 import type { Format, SettingProblem } from './format.ts';
-import { idleSettings } from './reading/settings.ts';
+import { idleCommandSettings, refuseSettings } from './reading/settings.ts';
 
-function validate(target: Target): SettingProblem[] {
+const commandCheckSchema = z.strictObject({
+  id: text,
+  title: text.describe('What is checked.'),
+  group: text.optional().describe('The area that it is listed under.'),
+  command: text.describe('Exit status 0 passes.'),
+  peer: z
+    .strictObject({
+      name: text,
+      version: text.optional().describe('A command that prints the peer’s version.'),
+      minVersion: text.optional().describe('The oldest version that can run this check.'),
+    })
+    .optional()
+    .describe('The foreign program that the command drives.'),
+  precondition: text.optional().describe('A command that must exit 0 for the check to run.'),
+});
+
+const settings = z.object({
+  checks: z.array(commandCheckSchema).min(1).optional().describe('The commands of the `exit-code` format.'),
+});
+
+export type CommandCheck = z.output<typeof commandCheckSchema>;
+export type CheckSettings = z.output<typeof settings>;
+
+function validate(target: Target & CheckSettings): SettingProblem[] {
   if (!target.checks) {
     const hint =
       'For example: checks: [{ id: health, title: It answers, command: curl --fail "$VERDICTS_URL" }]';
     return [{ key: 'format', message: 'the format exit-code needs `checks`', hint }];
   }
-  const problems = idleSettings(target);
+  const problems = [...idleCommandSettings(target), ...refuseSettings(target, ['command', 'scenarios'], 'beside `checks`')];
   const seen = new Set<string>();
   for (const { id, peer } of target.checks) {
     const refuse = (message: string, hint: string) => problems.push({ key: 'checks', message, hint });
@@ -33,6 +58,9 @@ function validate(target: Target): SettingProblem[] {
 }
 
 export default {
+  settings,
+  commands: ({ checks = [] }) => checks.map(({ command }) => command),
+  run: async (context) => (await import('./commands/checks.ts')).runChecks(context),
   read() {
     throw new InputError({
       message: 'the format exit-code has no files to read',
@@ -41,4 +69,4 @@ export default {
   },
   validate,
   catalog: ({ checks }) => checks?.map(({ id, group }) => ({ id, scored: true, group })),
-} satisfies Format;
+} satisfies Format<CheckSettings>;

@@ -1,11 +1,30 @@
+import { z } from 'zod';
 import type { CheckFact } from '../model/facts.ts';
 import { InputError } from '../util/problem.ts';
-import type { Mapping } from '../model/target.ts';
+import { text } from '../model/fields.ts';
 import { recordedCodeSchema } from '../model/verdict.ts';
 import { addScenario, cleanName, testCheck } from './reading/collector.ts';
 import type { Format, SettingProblem } from './format.ts';
 import { readJsonReports, type Entry } from './reading/json-report.ts';
 import { idleSettings } from './reading/settings.ts';
+
+export const mappingSchema = z.strictObject({
+  list: text.optional().describe('Dotted path to the list of results. Leave out if the file is the list.'),
+  id: text.describe('The field that holds the id.'),
+  title: text.optional().describe('The field that holds the title.'),
+  group: text.optional().describe('The field that holds the area.'),
+  outcome: text.describe('The field that holds the outcome.'),
+  reason: text.optional().describe('The field that holds the class of a blocked result’s reason.'),
+  detail: text.optional().describe('The field that holds the explanation.'),
+  outcomes: z
+    .record(z.string(), z.enum(['passed', 'failed', 'blocked', 'warning', 'info']))
+    .describe('What each outcome word means.'),
+  reasons: z.record(z.string(), recordedCodeSchema).optional().describe('The reason code of each class.'),
+});
+
+const settings = z.object({ mapping: mappingSchema.optional().describe('How to read the `json` format.') });
+
+type Mapping = z.output<typeof mappingSchema>;
 
 const outcomes = {
   passed: 'success',
@@ -42,6 +61,7 @@ function checkOf(entry: Entry, mapping: Mapping): CheckFact {
 }
 
 export default {
+  settings,
   read(paths, { mapping }) {
     if (!mapping) throw new InputError(needsMapping);
     return readJsonReports(paths, {
@@ -66,4 +86,4 @@ export default {
     }
     return problems;
   },
-} satisfies Format;
+} satisfies Format<z.output<typeof settings>>;

@@ -93,7 +93,7 @@ export function readYaml(path: string, file: string): YamlSource {
   return { text, document, placeOf: (at) => placeAt(offsetOf(document, at)) };
 }
 
-function plainValue({ document }: YamlSource, file: string): unknown {
+export function plainValue({ document }: YamlSource, file: string): unknown {
   if (isScalar(document.contents) && document.contents.value === null) return undefined;
   try {
     return document.toJS({ maxAliasCount: 10_000 }) ?? undefined;
@@ -108,7 +108,14 @@ export function parseYamlFile<Schema extends z.ZodType>(
   file: string,
   schema: Schema,
 ): YamlFile<z.output<Schema>> {
-  const source = readYaml(path, file);
+  return validateYaml(readYaml(path, file), file, schema);
+}
+
+export function validateYaml<Schema extends z.ZodType>(
+  source: YamlSource,
+  file: string,
+  schema: Schema,
+): YamlFile<z.output<Schema>> {
   const input = plainValue(source, file);
   const parsed = schema.safeParse(input, listingValidKeys);
   if (parsed.success) return { ...source, value: parsed.data };

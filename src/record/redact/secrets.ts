@@ -61,7 +61,7 @@ function addHeader(secrets: Secrets, name: string, value: string) {
 /** All that is known to be secret before a target runs, from its settings and this environment. */
 export function secretsOf(target: Target): Secrets {
   const secrets: Secrets = new Map();
-  const { command, start, stdio, url, args = [], env = {}, headers = {}, checks = [] } = target;
+  const { commands, url, args = [], env = {}, headers = {} } = target;
   const fillFrom = (text: string, own: typeof env) =>
     text.replace(variableReference, (_, name: string) => own[name] ?? process.env[name] ?? '');
   const fill = (text: string) => fillFrom(fillFrom(text, env), {});
@@ -77,7 +77,7 @@ export function secretsOf(target: Target): Secrets {
     for (const part of parts) if (!url.includes(part)) addSecret(secrets, part);
   }
 
-  const lines = [command, start, stdio, args.join(' '), ...checks.map((check) => check.command)].join('\n');
+  const lines = [...commands, args.join(' ')].join('\n');
   for (const [, flag = '', value = ''] of lines.matchAll(/--([\w-]+)[= ]["']?([^\s"'$-][^\s"']*)/g)) {
     addVariable(secrets, flag, value);
   }

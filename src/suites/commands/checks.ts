@@ -5,7 +5,7 @@ import { clip } from '../reading/files.ts';
 import type { CheckFact, ScenarioFact } from '../../model/facts.ts';
 import { oneLine } from '../../util/printable.ts';
 import type { Exit } from '../../model/run.ts';
-import type { CommandCheck } from '../../model/target.ts';
+import type { CheckSettings, CommandCheck } from '../exit-code.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
 import { describeExit } from '../../process/exit.ts';
 import { startProcess } from '../../process/process.ts';
@@ -71,7 +71,7 @@ function checkOf({ exit, isSuccess, tail }: Outcome): CheckFact {
   return { ...testCheck('untested', raw, message), code: isAbsent ? 'needs-infrastructure' : 'timed-out' };
 }
 
-async function execute(context: RunContext, { env, loss, crash }: Stage): Promise<Execution> {
+async function execute(context: RunContext<CheckSettings>, { env, loss, crash }: Stage): Promise<Execution> {
   const { checks = [], retries } = context.target;
   const shell = shellOf(context, env);
   const answers = new Map<string, Promise<Outcome>>();
@@ -116,4 +116,4 @@ async function execute(context: RunContext, { env, loss, crash }: Stage): Promis
 }
 
 /** Runs the named commands of an `exit-code` target, one after another. */
-export const runChecks: Runner = (context) => withSubject(context, (stage) => execute(context, stage));
+export const runChecks: Runner<CheckSettings> = (context) => withSubject(context, (stage) => execute(context, stage));

@@ -1,14 +1,13 @@
 import { gapCheck } from '../reading/collector.ts';
 import type { Facts } from '../../model/facts.ts';
 import type { Exit } from '../../model/run.ts';
-import type { FormatName } from '../../model/target.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
 import { describeExit } from '../../process/exit.ts';
 
 export const exitRowId = '(exit status)';
 
 /** Adds a blocked row when a command ended badly and its report does not say why. Returns the row's reason. */
-export function addExitRow({ scenarios }: Facts, exit: Exit, format: FormatName): RecordedReason | undefined {
+export function addExitRow({ scenarios }: Facts, exit: Exit, format: string): RecordedReason | undefined {
   if (exit.code === 0 && !exit.timedOut) return undefined;
   // A skip fails no test runner. A project's own runner may well exit non-zero for a blocked result.
   const causes = ['failure', 'warning', format === 'json' && 'untested'];

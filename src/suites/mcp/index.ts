@@ -1,15 +1,18 @@
 import type { Format } from '../format.ts';
 import { catalog } from './catalog.ts';
+import { loadExpectedFailures } from './expected-failures.ts';
 import { interpret } from './interpret.ts';
+import { settings, validate, type McpSettings } from './settings.ts';
 import { suiteOf } from './suite.ts';
-import { validate } from './validate.ts';
-
-const read: Format['read'] = async (paths, target) => (await import('./read.ts')).readResults(paths, target);
 
 export default {
-  read,
+  settings,
+  commands: ({ stdio }) => [stdio],
   validate,
+  read: async (paths, target) => (await import('./read.ts')).readResults(paths, target),
+  run: async (context) => (await import('./official/index.ts')).runMcp(context),
   catalog,
   suite: suiteOf,
   interpret,
-} satisfies Format;
+  readBaseline: loadExpectedFailures,
+} satisfies Format<McpSettings>;

@@ -1,58 +1,49 @@
 import { targetSettingsSchema, type Target } from '../../model/target.ts';
 import type { SettingProblem } from '../format.ts';
 
-const owners = {
-  stdio: 'mcp',
-  headers: 'mcp',
-  witness: 'mcp',
-  allowTools: 'mcp',
-  baseline: 'mcp',
-  gateUnscored: 'mcp',
-  retries: 'mcp or exit-code',
-  mapping: 'json',
-  checks: 'exit-code',
-} as const;
-
 const remedies: Partial<Record<keyof Target, string>> = {
   headers: 'Pass the value to the command in `env`.',
   baseline: 'List known failures in content/baseline.yaml.',
   retries: 'Use the runner’s own retries: JUnit and CTRF reports of them are read.',
 };
 
-/** The settings that would have no effect on a target of a format other than MCP. */
+const defaults = targetSettingsSchema.shape.timeouts.parse({});
+
+function noEffect(key: keyof Target, because: string, name: string = key): SettingProblem {
+  return { key, message: `\`${name}\` has no effect ${because}`, hint: remedies[key] ?? 'Remove it.' };
+}
+
+/** Refuses those of the keys that the target sets. `because` ends the sentence "… has no effect". */
+export function refuseSettings(target: Target, keys: (keyof Target)[], because: string): SettingProblem[] {
+  return keys.filter((key) => target[key]).map((key) => noEffect(key, because));
+}
+
+function refuseTimeout(target: Target, limit: keyof Target['timeouts'], because: string): SettingProblem[] {
+  return target.timeouts[limit] === defaults[limit] ? [] : [noEffect('timeouts', because, `timeouts.${limit}`)];
+}
+
+/** The settings that would have no effect where the user's own commands do the testing. */
+export function idleCommandSettings(target: Target): SettingProblem[] {
+  const here = `on the format ${target.format}`;
+  return [
+    ...refuseSettings(target, ['headers', 'baseline', 'gateUnscored'], here),
+    ...(target.suite?.path ? [noEffect('suite', here, 'suite.path')] : []),
+    ...(target.start ? [] : refuseSettings(target, ['args'], 'without `start`')),
+    ...(target.start || target.url ? [] : refuseTimeout(target, 'start', 'without `start` or `url`')),
+  ];
+}
+
+/** The settings that would have no effect where one `command` writes a report, or reports are ingested. */
 export function idleSettings(target: Target): SettingProblem[] {
-  const { format } = target;
-  const defaults: Partial<Target> = targetSettingsSchema
-    .pick({ witness: true, retries: true, gateUnscored: true, timeouts: true })
-    .parse({});
-  const problems: SettingProblem[] = [];
-  function refuse(key: keyof Target, because: string, name: string = key) {
-    problems.push({
-      key,
-      message: `\`${name}\` has no effect ${because}`,
-      hint: remedies[key] ?? 'Remove it.',
-    });
-  }
-
-  for (const [key, owner] of Object.entries(owners) as [keyof typeof owners, string][]) {
-    if (target[key] === defaults[key] || owner.split(' ').includes(format)) continue;
-    refuse(key, `on the format ${format}, only on ${owner}`);
-  }
-  if (target.suite?.path) refuse('suite', `on the format ${format}, only on mcp`, 'suite.path');
-  if (target.args && !target.start) refuse('args', 'without `start`');
-
-  const isSet = (limit: keyof Target['timeouts']) => target.timeouts[limit] !== defaults.timeouts?.[limit];
-  if (isSet('start') && !target.start && !target.url)
-    refuse('timeouts', 'without `start` or `url`', 'timeouts.start');
-  if (format === 'exit-code') {
-    for (const key of ['command', 'scenarios'] as const) if (target[key]) refuse(key, 'beside `checks`');
-    return problems;
-  }
-  if (isSet('scenario'))
-    refuse('timeouts', 'on one command, which `timeouts.run` limits', 'timeouts.scenario');
+  const problems = [
+    ...idleCommandSettings(target),
+    ...refuseSettings(target, ['retries'], `on the format ${target.format}`),
+    ...refuseTimeout(target, 'scenario', 'on one command, which `timeouts.run` limits'),
+  ];
   if (target.command) return problems;
-  for (const key of ['start', 'url', 'env', 'cwd'] as const)
-    if (target[key]) refuse(key, 'without `command`');
-  if (isSet('run')) refuse('timeouts', 'without `command`', 'timeouts.run');
-  return problems;
+  return [
+    ...problems,
+    ...refuseSettings(target, ['start', 'url', 'env', 'cwd'], 'without `command`'),
+    ...refuseTimeout(target, 'run', 'without `command`'),
+  ];
 }

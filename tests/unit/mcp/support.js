@@ -1,10 +1,11 @@
 import mcp from '../../../src/suites/mcp/index.ts';
 import { judgeFindings } from '../../../src/judge/scenario.ts';
-import { expandTarget, targetSettingsSchema } from '../../../src/model/target.ts';
+import { expandTarget } from '../../../src/model/target.ts';
+import { targetSchema } from '../../../src/suites/index.ts';
 import { makeFolder } from '../../support/cli.js';
 
 export const targetOf = (settings) =>
-  expandTarget('it', targetSettingsSchema.parse({ format: 'mcp', ...settings }))[0];
+  expandTarget('it', targetSchema(mcp).parse({ format: 'mcp', ...settings }), mcp)[0];
 
 /** An entry of `checks.json`. */
 export const entry = (id, status = 'SUCCESS', more = {}) => ({ id, name: id, status, ...more });

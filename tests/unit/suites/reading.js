@@ -1,11 +1,14 @@
 import { join } from 'node:path';
-import { loadFormat } from '../../../src/suites/index.ts';
-import { expandTarget, targetSettingsSchema } from '../../../src/model/target.ts';
+import { builtInFormats, loadFormat, targetSchema } from '../../../src/suites/index.ts';
+import { expandTarget } from '../../../src/model/target.ts';
 import { reportOfReading } from '../../../src/report/report.ts';
 import { makeFolder } from '../../support/cli.js';
 
+const formats = await builtInFormats();
+
 export function targetOf(settings) {
-  return expandTarget('unit', targetSettingsSchema.parse(settings))[0];
+  const format = formats.get(settings.format);
+  return expandTarget('unit', targetSchema(format).parse(settings), format)[0];
 }
 
 /** Reads one file's content, or a folder of files by name, and judges it. */

@@ -30,10 +30,9 @@ test.each([
   ],
   [{ format: 'json', mapping }, []],
   [
-    { format: 'junit', command: 'x', retries: 1, headers: { A: 'b' }, witness: false },
-    ['headers', 'witness', 'retries'],
+    { format: 'junit', command: 'x', retries: 1, headers: { A: 'b' } },
+    ['headers', 'retries'],
   ],
-  [{ format: 'ctrf', mapping, checks: [check] }, ['mapping', 'checks']],
   [{ format: 'tap', start: 'x', env: { A: 'b' } }, ['start', 'env']],
   [
     { format: 'openresponses', command: 'x', args: ['y'], timeouts: { scenario: '1s' } },

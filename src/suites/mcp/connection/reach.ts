@@ -10,6 +10,7 @@ import type { RunContext } from '../../../process/runner.ts';
 import { startSubject, subjectOptions, type AbsentSubject } from '../../../process/subject.ts';
 import { startBridge } from './bridge.ts';
 import type { Endpoint } from './endpoint.ts';
+import type { ConnectionSettings } from './settings.ts';
 
 /** A server that can be spoken to over HTTP, whatever it speaks itself. */
 export interface ReachedServer {
@@ -69,7 +70,7 @@ async function reachStdio(context: RunContext, command: string, protocol: string
 
 /** Starts the target's server, or attaches to it. */
 export async function reachServer(
-  context: RunContext,
+  context: RunContext<ConnectionSettings>,
   protocol: string,
 ): Promise<ReachedServer | AbsentSubject> {
   if (context.target.stdio) return reachStdio(context, context.target.stdio, protocol);

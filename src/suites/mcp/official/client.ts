@@ -7,6 +7,7 @@ import type { Exit } from '../../../model/run.ts';
 import { longestTimer, startProcess, type RunningProcess } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import { subjectOptions } from '../../../process/subject.ts';
+import type { McpSettings } from '../settings.ts';
 import type { Leg } from './leg.ts';
 import type { ClientQuestion } from './suite-process.ts';
 
@@ -34,7 +35,7 @@ function takeTurns(): (run: () => Promise<Exit>) => Promise<Exit> {
 }
 
 /** Runs the client for the suite, which would start all at once, ignore how they end, and wait for a hung one. */
-export function clientLeg(context: RunContext, command: string): Leg {
+export function clientLeg(context: RunContext<McpSettings>, command: string): Leg {
   const { target, scratch, signal } = context;
   const seen: ClientObservations = { role: 'client', scenarios: {} };
   const clients = new Map<string, RunningProcess>();

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { suiteOf } from '../suite.ts';
 import { InputError } from '../../../util/problem.ts';
 import type { Provenance } from '../../../model/run.ts';
-import type { Target } from '../../../model/target.ts';
+import type { McpSettings, McpTarget } from '../settings.ts';
 import type { RecordedReason } from '../../../model/verdict.ts';
 import { isTimeout } from '../../../process/process.ts';
 import type { Execution, Runner } from '../../../process/runner.ts';
@@ -17,14 +17,14 @@ import { serverLeg } from './server.ts';
 const timeIsUp: RecordedReason = { code: 'timed-out', detail: 'The run was stopped at its time limit.' };
 
 /** The suite's command as readers are shown it: the witness's address is of no use to them. */
-function shownCommand({ command, witness, url = '<subject>' }: Target, { launches }: Plan): string {
+function shownCommand({ command, witness, url = '<subject>' }: McpTarget, { launches }: Plan): string {
   const subject = command
     ? ['client', '--command', JSON.stringify(command)]
     : ['server', '--url', witness ? '<witness>' : url];
   return ['conformance', ...subject, ...(launches[0]?.args ?? [])].join(' ');
 }
 
-export const runMcp: Runner = async (context) => {
+export const runMcp: Runner<McpSettings> = async (context) => {
   const { target, project, signal } = context;
   const { protocol = '', command } = target;
   const known: Partial<Provenance> = {

@@ -4,6 +4,7 @@ import { longestTimer } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
 import type { Build } from './install.ts';
+import type { McpSettings } from '../settings.ts';
 import type { Leg } from './leg.ts';
 import { probe, refusesUnknown } from '../connection/probe.ts';
 import { reachServer, type ReachedServer } from '../connection/reach.ts';
@@ -27,7 +28,7 @@ function suiteArguments({ target }: RunContext, build: Build, url: URL): string[
   ];
 }
 
-function directLeg(context: RunContext, build: Build, { endpoint: { url }, stop }: ReachedServer): Leg {
+function directLeg(context: RunContext<McpSettings>, build: Build, { endpoint: { url }, stop }: ReachedServer): Leg {
   return {
     hookup: {
       args: suiteArguments(context, build, url),
@@ -48,7 +49,7 @@ function servedUnlisted(scenarios: Record<string, Traffic>): Set<string> {
 }
 
 async function witnessedLeg(
-  context: RunContext,
+  context: RunContext<McpSettings>,
   build: Build,
   server: ReachedServer,
 ): Promise<Leg | AbsentSubject> {
@@ -122,7 +123,7 @@ async function witnessedLeg(
 }
 
 export async function serverLeg(
-  context: RunContext,
+  context: RunContext<McpSettings>,
   build: Build,
   protocol: string,
 ): Promise<Leg | AbsentSubject> {

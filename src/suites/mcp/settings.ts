@@ -1,31 +1,31 @@
 import { readFileSync } from 'node:fs';
 import cleanVersion from 'semver/functions/valid.js';
+import { z } from 'zod';
+import { oneOrMany, text } from '../../model/fields.ts';
 import { fits } from '../../util/pattern.ts';
 import { suggest } from '../../util/problem.ts';
 import { isRunnable, type Target } from '../../model/target.ts';
 import type { SettingProblem } from '../format.ts';
+import { connectionProblems, connectionSettings, refused } from './connection/settings.ts';
 import { requiredNames } from './requirements.ts';
 import { pinnedFolder, programIn, usesPinnedSuite } from './suite.ts';
 
 const protocols = ['2025-03-26', '2025-06-18', '2025-11-25', '2026-07-28'];
 
-type Key = keyof Target;
+export const settings = connectionSettings.extend({
+  witness: z.boolean().default(true).describe('Whether a witness stands between suite and subject.'),
+  allowTools: oneOrMany(text).optional().describe('Real tools that the suite may call.'),
+});
 
-function refused(target: Target, keys: Key[], why: string, hint: string): SettingProblem[] {
-  return keys
-    .filter((key) => target[key] !== undefined)
-    .map((key) => ({ key, message: `\`${key}\` ${why}`, hint }));
-}
+export type McpSettings = z.output<typeof settings>;
+export type McpTarget = Target & McpSettings;
 
-function roleProblems(target: Target): SettingProblem[] {
-  const serving: Key[] = ['start', 'stdio', 'url', 'headers', 'allowTools'];
+function roleProblems(target: McpTarget): SettingProblem[] {
+  const serving: (keyof McpTarget)[] = ['start', 'stdio', 'url', 'headers', 'allowTools'];
   switch (target.role) {
     case 'server':
       return [
-        ...refused(target, ['command'], 'starts a client', 'Start a server with `start` or `stdio`.'),
-        ...(target.stdio
-          ? refused(target, ['start', 'url', 'headers'], 'is for HTTP, not `stdio`', 'Keep one of the two.')
-          : []),
+        ...connectionProblems(target),
         ...(target.witness
           ? []
           : refused(target, ['stdio', 'headers', 'allowTools'], 'needs the witness', 'Remove `witness`.')),
@@ -88,9 +88,8 @@ function scenarioProblems(target: Target): SettingProblem[] {
   }));
 }
 
-export function validate(target: Target): SettingProblem[] {
+export function validate(target: McpTarget): SettingProblem[] {
   return [
-    ...refused(target, ['mapping', 'checks'], 'is not a setting of the mcp format', 'Remove it.'),
     ...roleProblems(target),
     ...protocolProblems(target),
     ...suiteProblems(target),

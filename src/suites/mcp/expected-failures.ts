@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isMap, isScalar, isSeq } from 'yaml';
-import type { BaselineEntry } from '../model/baseline.ts';
-import { InputError, throwIfAny, type Place, type Problem } from '../util/problem.ts';
-import type { Target } from '../model/target.ts';
-import { pathFrom } from '../util/paths.ts';
-import { readYaml } from '../util/yaml.ts';
+import type { BaselineEntry } from '../../model/baseline.ts';
+import { InputError, throwIfAny, type Place, type Problem } from '../../util/problem.ts';
+import type { Target } from '../../model/target.ts';
+import { pathFrom } from '../../util/paths.ts';
+import { readYaml } from '../../util/yaml.ts';
 
 const sections = ['server', 'client'];
 

@@ -1,0 +1,36 @@
+import { basename } from 'node:path';
+import { z } from 'zod';
+import { configSchema, type Config } from '../model/config.ts';
+import { identifier } from '../model/fields.ts';
+import { builtInFormats, formatNames, loadFormat, targetSchema } from '../suites/index.ts';
+import { valueAt } from '../util/value-at.ts';
+import { plainValue, readYaml, validateYaml, type YamlFile } from '../util/yaml.ts';
+
+/** The schema of one target, which depends on the format that it names. */
+async function schemaFor(target: unknown): Promise<z.ZodType> {
+  const name = String(valueAt(target, ['format']));
+  if (!formatNames.includes(name)) return targetSchema().loose();
+  const schema = targetSchema(await loadFormat(name));
+  const strangers = Object.keys(target as object).filter((key) => !Object.hasOwn(schema.shape, key));
+  if (strangers.length === 0) return schema;
+
+  // "Unknown key" would mislead where the key belongs to another format.
+  const formats = [...(await builtInFormats())];
+  const misplaced = strangers.flatMap((key) => {
+    const owners = formats.filter(([, { settings }]) => Object.hasOwn(settings?.shape ?? {}, key));
+    const only = owners.map(([owner]) => owner).join(' or ');
+    return only ? [[key, z.never(`has no effect on the format ${name}, only on ${only}`)]] : [];
+  });
+  return schema.extend(Object.fromEntries(misplaced));
+}
+
+/** Reads and validates `verdicts.yaml`, loading only the formats that it names. */
+export async function readConfig(path: string): Promise<YamlFile<Config>> {
+  const file = basename(path);
+  const source = readYaml(path, file);
+  const written = Object.entries(valueAt(plainValue(source, file), ['targets']) ?? {});
+  if (written.length === 0) return validateYaml(source, file, configSchema);
+  const schemas = await Promise.all(written.map(async ([name, target]) => [name, await schemaFor(target)]));
+  const targets = z.record(identifier, z.unknown()).pipe(z.object(Object.fromEntries(schemas)));
+  return validateYaml(source, file, configSchema.extend({ targets })) as YamlFile<Config>;
+}

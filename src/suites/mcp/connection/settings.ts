@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { text } from '../../../model/fields.ts';
+import type { Target } from '../../../model/target.ts';
+import type { SettingProblem } from '../../format.ts';
+
+/** What both MCP formats add to `start`, `url`, `headers` and `protocol`, which every target has. */
+export const connectionSettings = z.object({
+  stdio: text.optional().describe('Starts an MCP server that speaks over stdio.'),
+});
+
+export type ConnectionSettings = z.output<typeof connectionSettings>;
+
+/** Refuses those of the keys that the target sets. `why` goes on from the key's name. */
+export function refused<Own>(
+  target: Target & Own,
+  keys: (keyof (Target & Own) & string)[],
+  why: string,
+  hint: string,
+): SettingProblem[] {
+  return keys
+    .filter((key) => target[key] !== undefined)
+    .map((key) => ({ key, message: `\`${key}\` ${why}`, hint }));
+}
+
+/** The settings with which a server cannot be reached. */
+export function connectionProblems(target: Target & ConnectionSettings): SettingProblem[] {
+  const forHttp = refused(target, ['start', 'url', 'headers'], 'is for HTTP, not `stdio`', 'Keep one of the two.');
+  return [
+    ...refused(target, ['command'], 'starts a client', 'Start a server with `start` or `stdio`.'),
+    ...(target.stdio ? forHttp : []),
+  ];
+}
