@@ -10,14 +10,12 @@ export async function resolveTargets(config: Config): Promise<Target[]> {
   const expanded = Object.entries(config.targets).map(async ([name, settings]) =>
     expandTarget(name, settings, await loadFormat(settings.format)),
   );
-  return (await Promise.all(expanded))
-    .flat()
-    .map((target) => {
-      // A control tests another build, which the project's own sources and age limit say nothing about.
-      if (target.control) return target;
-      const sources = target.sources ?? config.subjects[target.subject]?.sources ?? config.sources;
-      return { ...target, sources, maxAge: target.maxAge ?? config.maxAge };
-    });
+  return (await Promise.all(expanded)).flat().map((target) => {
+    // A control tests another build, which the project's own sources and age limit say nothing about.
+    if (target.control) return target;
+    const sources = target.sources ?? config.subjects[target.subject]?.sources ?? config.sources;
+    return { ...target, sources, maxAge: target.maxAge ?? config.maxAge };
+  });
 }
 
 export async function knownScenarios(target: Target, root: string): Promise<KnownScenario[] | undefined> {

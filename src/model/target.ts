@@ -99,7 +99,9 @@ export function expandTarget(name: string, settings: TargetSettings, format: For
   const commands = [settings.command, settings.start, ...(format.commands?.(settings) ?? [])];
   const changed = Object.entries(format.settings?.shape ?? {}).flatMap(([key, schema]) => {
     const value = valueAt(settings, [key]);
-    return JSON.stringify(value) === JSON.stringify(z.safeParse(schema, undefined).data) ? [] : [[key, value]];
+    return JSON.stringify(value) === JSON.stringify(z.safeParse(schema, undefined).data)
+      ? []
+      : [[key, value]];
   });
   return variants(settings.protocol).flatMap((protocol) =>
     variants(settings.platform).map((platform) => ({

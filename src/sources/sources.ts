@@ -77,8 +77,8 @@ function digestAtCommit(root: string, commit: string, files: SourceFile[]): stri
 }
 
 /** Whether the checkout says anything about what the target tests. It does not for a service that runs elsewhere. */
-export function hasSources({ sources, control, url, start, stdio }: Target): boolean {
-  return sources !== undefined || !(control || (url && !start && !stdio));
+export function hasSources({ sources, control, url, start }: Target): boolean {
+  return sources !== undefined || !(control || (url && !start));
 }
 
 /** A digest of the target's sources, in the work tree or at a commit. Undefined where they are not known. */

@@ -34,7 +34,10 @@ function validate(target: Target & CheckSettings): SettingProblem[] {
       'For example: checks: [{ id: health, title: It answers, command: curl --fail "$VERDICTS_URL" }]';
     return [{ key: 'format', message: 'the format exit-code needs `checks`', hint }];
   }
-  const problems = [...idleCommandSettings(target), ...refuseSettings(target, ['command', 'scenarios'], 'beside `checks`')];
+  const problems = [
+    ...idleCommandSettings(target),
+    ...refuseSettings(target, ['command', 'scenarios'], 'beside `checks`'),
+  ];
   const seen = new Set<string>();
   for (const { id, peer } of target.checks) {
     const refuse = (message: string, hint: string) => problems.push({ key: 'checks', message, hint });

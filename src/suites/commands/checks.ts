@@ -116,4 +116,5 @@ async function execute(context: RunContext<CheckSettings>, { env, loss, crash }:
 }
 
 /** Runs the named commands of an `exit-code` target, one after another. */
-export const runChecks: Runner<CheckSettings> = (context) => withSubject(context, (stage) => execute(context, stage));
+export const runChecks: Runner<CheckSettings> = (context) =>
+  withSubject(context, (stage) => execute(context, stage));

@@ -19,7 +19,9 @@ export function refuseSettings(target: Target, keys: (keyof Target)[], because: 
 }
 
 function refuseTimeout(target: Target, limit: keyof Target['timeouts'], because: string): SettingProblem[] {
-  return target.timeouts[limit] === defaults[limit] ? [] : [noEffect('timeouts', because, `timeouts.${limit}`)];
+  return target.timeouts[limit] === defaults[limit]
+    ? []
+    : [noEffect('timeouts', because, `timeouts.${limit}`)];
 }
 
 /** The settings that would have no effect where the user's own commands do the testing. */

@@ -18,7 +18,10 @@ test.each([
   [{ 'verdicts.yaml': `${config}maxAge: 14\n` }, /:4:1: `maxAge` must be a length of time with its unit/],
   [{ 'verdicts.yaml': `${config}    control: nuit\n` }, /:4:5: .*unknown target "nuit"/],
   [{ 'verdicts.yaml': config.replace('unit:', '../x:') }, /:2:3: the id "\.\.\/x" is not valid/],
-  [{ 'verdicts.yaml': `${config}    witness: false\n` }, /:4:5: .*no effect on the format junit, only on mcp/],
+  [
+    { 'verdicts.yaml': `${config}    witness: false\n` },
+    /:4:5: .*no effect on the format junit, only on mcp/,
+  ],
   [{ 'verdicts.yaml': `${config}    mapping: {}\n    checks: []\n` }, /only on json\n.*only on exit-code/],
   [{ 'verdicts.yaml': 'targets:\n  unit:\n' }, /:2:3: `targets.unit` must be a mapping/],
   [{ 'verdicts.yaml': '' }, /verdicts\.yaml: is empty/],

@@ -24,7 +24,12 @@ export function refused<Own>(
 
 /** The settings with which a server cannot be reached. */
 export function connectionProblems(target: Target & ConnectionSettings): SettingProblem[] {
-  const forHttp = refused(target, ['start', 'url', 'headers'], 'is for HTTP, not `stdio`', 'Keep one of the two.');
+  const forHttp = refused(
+    target,
+    ['start', 'url', 'headers'],
+    'is for HTTP, not `stdio`',
+    'Keep one of the two.',
+  );
   return [
     ...refused(target, ['command'], 'starts a client', 'Start a server with `start` or `stdio`.'),
     ...(target.stdio ? forHttp : []),

@@ -28,7 +28,11 @@ function suiteArguments({ target }: RunContext, build: Build, url: URL): string[
   ];
 }
 
-function directLeg(context: RunContext<McpSettings>, build: Build, { endpoint: { url }, stop }: ReachedServer): Leg {
+function directLeg(
+  context: RunContext<McpSettings>,
+  build: Build,
+  { endpoint: { url }, stop }: ReachedServer,
+): Leg {
   return {
     hookup: {
       args: suiteArguments(context, build, url),
