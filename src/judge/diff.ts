@@ -12,6 +12,7 @@ import { claimPolicyChanges } from './diff-claims.ts';
 import { targetPolicyChanges } from './diff-policy.ts';
 import { claimChanges, scenarioChanges } from './diff-results.ts';
 import { byId, eachPair, worstFirst } from './diff-verdicts.ts';
+import { interfaceChanges } from './interface/changes.ts';
 
 /** A control is meant to fail, so its results are nobody's regression. */
 const published = (report: Report) => report.targets.filter(({ control }) => !control);
@@ -55,16 +56,23 @@ function countChanges(results: ResultChange[]): Changes['counts'] {
 export function diffReports(base: Report | undefined, head: Report, label: string): Changes {
   const firstRun = !base?.targets.some(({ run }) => run);
   const results = base && !firstRun ? resultChanges(base, head) : [];
+  const offered = new Map(base?.targets.map((target) => [target.id, target.interface]));
+  const interfaces = interfaceChanges(
+    published(head).map(({ id, interface: after }) => ({ target: id, before: offered.get(id), after })),
+  );
   return {
     format: 1,
     base: label,
     firstRun,
-    regressed: results.some((change) => isRegression(change) && !isClaimCell(change)),
+    regressed:
+      results.some((change) => isRegression(change) && !isClaimCell(change)) ||
+      interfaces.some(({ impact }) => impact === 'breaking'),
     counts: countChanges(results),
     gate: { state: head.gate.state, causes: head.gate.causes.map(({ cause, count }) => ({ cause, count })) },
     totals: head.totals,
     targets: published(head).map(({ id, counts }) => ({ id, scenarios: counts.scenarios })),
     results,
+    interface: interfaces,
     policy: base ? policyChanges(base, head) : [],
     staleness: staleness(base, head),
   };

@@ -1,5 +1,6 @@
 import type { Config } from '../model/config.ts';
 import type { KnownScenario, ScenarioFinding } from '../model/facts.ts';
+import type { Interface } from '../model/interface.ts';
 import {
   runSummarySchema,
   type RunSummary,
@@ -11,6 +12,7 @@ import { isRunnable, type Target } from '../model/target.ts';
 import { blocked, verdictOf, worst, type Reason } from '../model/verdict.ts';
 import { compareWithSuite, countResults } from './counts.ts';
 import { judgeFreshness, markStale, type Present } from './freshness.ts';
+import { judgeInterface } from './interface/tested.ts';
 import { absentScenario, judgeFindings, type FindingRules } from './scenario.ts';
 
 /** The id of the row that stands for a run as a whole. */
@@ -25,6 +27,7 @@ export interface TargetInput {
     id: string;
     run: Provenance & Partial<Pick<Run, 'evidence' | 'expected'>>;
     findings: ScenarioFinding[];
+    interface?: Interface;
   };
   /** Absent to judge before staleness. */
   present?: Present;
@@ -124,6 +127,7 @@ export function judgeTarget(input: TargetInput, isExempt?: FindingRules['isExemp
     freshness,
     ...countResults(scenarios),
     suiteTally,
+    interface: current?.interface && judgeInterface(current.interface, scenarios),
     scenarios,
   };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { gateCauseSchema } from './gate.ts';
+import { interfaceChangeSchema } from './interface.ts';
 import { tallySchema, verdictSchema } from './verdict.ts';
 
 /** How a verdict can change, worst first. */
@@ -73,7 +74,7 @@ export const changesSchema = z.object({
   base: z.string(),
   /** The base has no run of any target, so no results are compared. */
   firstRun: z.boolean(),
-  /** Whether anything regressed, or a pass vanished. */
+  /** Whether anything regressed, a pass vanished, or an interface broke. */
   regressed: z.boolean(),
   counts: z.partialRecord(z.enum(changeKindNames), unitCountsSchema),
   /** The gate, totals and targets are as published now, staleness included. */
@@ -85,6 +86,8 @@ export const changesSchema = z.object({
   targets: z.array(z.object({ id: z.string(), scenarios: tallySchema })),
   /** Worst first; within a kind, claims and then each scenario followed by its checks. */
   results: z.array(resultChangeSchema),
+  /** Changes to what the subjects offer, worst first. */
+  interface: z.array(interfaceChangeSchema),
   policy: z.array(policyChangeSchema),
   /** Targets that are stale on either side. */
   staleness: z.array(z.object({ target: z.string(), before: z.boolean(), after: z.boolean() })),

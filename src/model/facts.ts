@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { interfaceSchema } from './interface.ts';
 import { recordedCodeSchema, recordedReasonSchema, type RecordedReason } from './verdict.ts';
 
 export const linkSchema = z.object({ title: z.string(), url: z.string().optional() });
@@ -52,6 +53,7 @@ export const factsSchema = z.object({
   scenarios: z.array(scenarioFactSchema),
   /** What was observed beside the suite, in a shape that the format defines. */
   observations: z.json().optional(),
+  interface: interfaceSchema.optional(),
 });
 
 export type CheckFact = z.infer<typeof checkFactSchema>;

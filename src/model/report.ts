@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { baselineClasses } from './baseline.ts';
 import { linkSchema, peerSchema, retrySchema } from './facts.ts';
 import { gateCauseSchema, gateSchema } from './gate.ts';
+import { interfaceReportSchema } from './interface.ts';
 import { evidenceSchema, provenanceSchema } from './run.ts';
 import { reasonCodeSchema, reasonSchema, tallySchema, verdictSchema, withVerdict } from './verdict.ts';
 
@@ -101,6 +102,7 @@ export const targetReportSchema = withVerdict({
   groups: z
     .array(withVerdict({ id: z.string(), scored: z.boolean(), counts: tallySchema }))
     .describe('Roll-ups of scenarios by area. The id is empty for those that have none.'),
+  interface: interfaceReportSchema.optional().describe('What its subject said that it offers.'),
   scenarios: z.array(scenarioResultSchema),
 });
 

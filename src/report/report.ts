@@ -34,6 +34,7 @@ async function inputOf(
     id: stored.id,
     run: stored.run,
     findings: await interpret(stored.facts, stored.run),
+    interface: stored.facts.interface,
   };
   return {
     target,

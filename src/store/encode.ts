@@ -4,10 +4,12 @@ export const runFile = 'run.json';
 export const factsFile = 'facts.json';
 
 /** JSON with one scenario a line, which is compact and still gives git a useful diff. */
-export function encodeFacts({ scenarios, observations }: Facts): string {
+export function encodeFacts({ scenarios, ...others }: Facts): string {
   const lines = scenarios.map((scenario) => JSON.stringify(scenario)).join(',\n');
-  const rest = observations === undefined ? '' : `,\n"observations":${JSON.stringify(observations)}`;
-  return `{"scenarios":[\n${lines}\n]${rest}}\n`;
+  const rest = Object.entries(others).flatMap(([key, value]) =>
+    value === undefined ? [] : `,\n"${key}":${JSON.stringify(value)}`,
+  );
+  return `{"scenarios":[\n${lines}\n]${rest.join('')}}\n`;
 }
 
 /** Whether a path stays inside its run's folder on every system. */

@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import { isRegression, policyKinds, type Changes, type ResultChange } from '../model/changes.ts';
+import type { InterfaceChange } from '../model/interface.ts';
 import { oneLine } from '../util/printable.ts';
 import { tallyText } from '../site/parts/words.ts';
 import * as words from '../site/changes/words.ts';
@@ -16,6 +17,11 @@ function resultLines(change: ResultChange): string {
   return detail ? `${row}\n${styleText('dim', `    | ${oneLine(detail, 300)}`)}` : row;
 }
 
+function interfaceLine(change: InterfaceChange): string {
+  const item = [words.kindOf(change), change.name].join(' ').trim();
+  return `  ${oneLine(`${item}: ${change.message}`, 500)} (on ${change.targets.join(', ')})`;
+}
+
 function policyLine({ kind, target, claim, message }: Changes['policy'][number]): string {
   return `  ${policyKinds[kind].label}, ${oneLine(`${claim ?? target}: ${message}`, 500)}`;
 }
@@ -30,11 +36,15 @@ export function changesText(changes: Changes, { all = false } = {}): string {
   }
   const results = ({ heading, rows }: words.Section) => block(heading, rows, resultLines);
   const { losses, others } = words.sectionsOf(changes);
+  const offered = ({ heading, rows }: words.Section<InterfaceChange>) => block(heading, rows, interfaceLine);
+  const { breaking, milder } = words.interfaceSections(changes);
   const headline = styleText(['bold', changes.regressed ? 'red' : 'green'], words.headline(changes));
   return [
     `Against ${oneLine(changes.base)}: ${headline}.`,
     ...(changes.firstRun ? ['If runs are not committed, compare with the deployed site’s status.json.'] : []),
+    ...breaking.flatMap(offered),
     ...losses.flatMap(results),
+    ...milder.flatMap(offered),
     ...block(words.rulesHeading(changes), changes.policy, policyLine),
     ...others.flatMap(results),
     ...block(

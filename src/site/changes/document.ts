@@ -1,5 +1,16 @@
 import { policyKinds, type Changes, type PolicyChange, type ResultChange } from '../../model/changes.ts';
-import { blocks, bullets, code, heading, link, paragraph, sentence, strong } from '../document/nodes.ts';
+import type { InterfaceChange } from '../../model/interface.ts';
+import {
+  blocks,
+  bullets,
+  code,
+  heading,
+  joined,
+  link,
+  paragraph,
+  sentence,
+  strong,
+} from '../document/nodes.ts';
 import type { Block, Blocks, Inline } from '../document/nodes.ts';
 import { verdictPhrase } from '../parts/verdict.ts';
 import { brief, capital } from '../parts/words.ts';
@@ -38,6 +49,12 @@ export function changeSections(changes: Changes, options: SectionOptions = {}): 
     return [strong(policyKinds[kind].label), ', ', name(claim ?? target ?? ''), ': ', quote(message)];
   }
 
+  function interfaceRow(change: InterfaceChange): Inline {
+    const where = joined(change.targets.map(name), ', ');
+    const item = change.name !== undefined && [' ', name(change.name)];
+    return [capital(words.kindOf(change)), item, ': ', quote(change.message), ' (on ', where, ')'];
+  }
+
   let left = options.rows ?? 400;
   function section<Row>(title: string, rows: Row[], render: (row: Row) => Inline): Blocks {
     // Each section leaves room for those after it.
@@ -55,8 +72,13 @@ export function changeSections(changes: Changes, options: SectionOptions = {}): 
 
   const results = ({ heading: title, rows }: words.Section) => section(title, rows, resultRow);
   const { losses, others } = words.sectionsOf(changes);
+  const offered = ({ heading: title, rows }: words.Section<InterfaceChange>) =>
+    section(title, rows, interfaceRow);
+  const { breaking, milder } = words.interfaceSections(changes);
   return [
+    breaking.map(offered),
     losses.map(results),
+    milder.map(offered),
     section(words.rulesHeading(changes), changes.policy, policyRow),
     others.map(results),
     section('Staleness', changes.staleness, (row) => [name(row.target), ` ${words.stalenessText(row)}.`]),

@@ -9,6 +9,7 @@ import {
   type UnitCounts,
 } from '../../model/changes.ts';
 import { gateCauses } from '../../model/gate.ts';
+import { impactNames, impacts, type InterfaceChange } from '../../model/interface.ts';
 import { reasons } from '../../model/reasons.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { capital, count, number } from '../parts/words.ts';
@@ -40,13 +41,19 @@ export function idOf({ claim, scenario, check }: ResultChange): string {
 
 export const unitOf = ({ unit, unscored }: ResultChange) => (unscored ? `unscored ${unit}` : unit);
 
-export function headline({ firstRun, regressed, counts, results, policy, staleness }: Changes): string {
+export function headline(changes: Changes): string {
+  const { firstRun, regressed, counts, results, policy, staleness } = changes;
+  const { breaking = [], unclassified = [] } = Object.groupBy(changes.interface, ({ impact }) => impact);
+  const regressions = counts.regressed && `${unitsText(counts.regressed)} regressed`;
   if (firstRun) return 'first run, so there are no results to compare with';
-  if (regressed) return counts.regressed ? `${unitsText(counts.regressed)} regressed` : 'a pass vanished';
+  if (breaking.length > 0)
+    return count(breaking.length, 'breaking interface change') + (regressions ? `; ${regressions}` : '');
+  if (regressed) return regressions ?? 'a pass vanished';
+  if (unclassified.length > 0) return `${count(unclassified.length, 'interface change')} cannot be classed`;
   const stale = staleness.filter(({ after }) => after).length;
   // A target that was not run again cannot show a regression.
   if (stale > 0) return `no regression so far, with ${count(stale, 'stale target')}`;
-  if (results.length > 0) return 'no regression';
+  if (results.length > 0 || changes.interface.length > 0) return 'no regression';
   return policy.length > 0 ? 'no result changed, but the rules did' : 'no changes';
 }
 
@@ -62,9 +69,9 @@ export function stalenessText({ before, after }: Changes['staleness'][number]): 
   return `is stale${before ? ' here and in the base' : ''}: the comparison uses a run that no longer describes it`;
 }
 
-export interface Section {
+export interface Section<Row = ResultChange> {
   heading: string;
-  rows: ResultChange[];
+  rows: Row[];
 }
 
 /** A section for each kind of change. `losses` are those that a reviewer must see first. */
@@ -81,6 +88,20 @@ export function sectionsOf({ counts, results }: Changes): { losses: Section[]; o
     });
   return { losses: sections(changeKindNames.slice(0, 2)), others: sections(changeKindNames.slice(2)) };
 }
+
+/** A section for each impact of an interface change. Breaking ones lead a report. */
+export function interfaceSections(
+  changes: Changes,
+): Record<'breaking' | 'milder', Section<InterfaceChange>[]> {
+  const sections = impactNames.map((impact) => {
+    const rows = changes.interface.filter((change) => change.impact === impact);
+    return { heading: `Interface, ${impacts[impact].label}: ${count(rows.length, 'change')}`, rows };
+  });
+  return { breaking: sections.slice(0, 1), milder: sections.slice(1) };
+}
+
+/** What an interface change is about, to stand before its name. */
+export const kindOf = ({ kind, name }: InterfaceChange) => (name === undefined ? `${kind} list` : kind);
 
 export const rulesHeading = ({ policy }: Changes) => `Changes to the rules: ${number(policy.length)}`;
 export const moreText = (left: number) => `${number(left)} not shown here.`;

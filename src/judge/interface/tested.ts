@@ -1,0 +1,70 @@
+import { itemKey, type Interface, type InterfaceReport, type ItemTest } from '../../model/interface.ts';
+import type { ScenarioResult, TargetReport } from '../../model/report.ts';
+import { severity, verdictOf, worst } from '../../model/verdict.ts';
+
+/** A run's interface, with the verdict of each result that tested an item. */
+export function judgeInterface(offered: Interface, scenarios: ScenarioResult[]): InterfaceReport {
+  const byId = new Map(scenarios.map((scenario) => [scenario.id, scenario]));
+  function judged(test: ItemTest) {
+    const scenario = byId.get(test.scenario);
+    if (!scenario) return [];
+    const checks = scenario.checks.filter(({ id }) => id === test.check);
+    const result = test.check === undefined ? scenario : worst(checks);
+    return result
+      ? { ...test, result: verdictOf(result), ...(!scenario.scored && { unscored: true as const }) }
+      : [];
+  }
+  return {
+    ...offered,
+    items: offered.items.map((item) => ({ ...item, tests: (item.tests ?? []).flatMap(judged) })),
+  };
+}
+
+type JudgedItem = InterfaceReport['items'][number];
+export type DecidingTest = JudgedItem['tests'][number] & { target: string };
+
+export interface SubjectItem extends Omit<JudgedItem, 'tests'> {
+  /** The worst scored test of how it is listed. */
+  listing?: DecidingTest;
+  /** The worst test that called or read it. Absent if none did. */
+  use?: DecidingTest;
+  /** The targets that list it, where others of its subject do not. */
+  onlyOn?: string[];
+}
+
+export interface SubjectInterface extends Omit<Interface, 'items' | 'protocol'> {
+  targets: TargetReport[];
+  protocols: string[];
+  items: SubjectItem[];
+}
+
+const worstOf = (tests: DecidingTest[]) =>
+  tests.toSorted((a, b) => severity(b.result) - severity(a.result))[0];
+
+/** One subject's interface over all its targets. The newest run's words are shown, beside the worst verdicts. */
+export function subjectInterface(ofSubject: readonly TargetReport[]): SubjectInterface | undefined {
+  const day = ({ run }: TargetReport) => run?.startedAt.slice(0, 10) ?? '';
+  const seen = ofSubject
+    .flatMap((target) => (target.interface ? { target, offered: target.interface } : []))
+    .sort((a, b) =>
+      `${day(b.target)} ${b.offered.protocol}`.localeCompare(`${day(a.target)} ${a.offered.protocol}`),
+    );
+  if (!seen[0]) return undefined;
+  const listed = seen.flatMap(({ target, offered }) =>
+    offered.items.map((item) => ({ target: target.id, item })),
+  );
+  const items = [...Map.groupBy(listed, ({ item }) => itemKey(item)).values()].flatMap(
+    (all): SubjectItem[] => {
+      const tests = all.flatMap(({ target, item }) => item.tests.map((test) => ({ ...test, target })));
+      const listers = [...new Set(all.map(({ target }) => target))];
+      return all.slice(0, 1).map(({ item }) => ({
+        ...item,
+        listing: worstOf(tests.filter(({ used, unscored }) => !used && !unscored)),
+        use: worstOf(tests.filter(({ used }) => used)),
+        onlyOn: listers.length < seen.length ? listers : undefined,
+      }));
+    },
+  );
+  const protocols = [...new Set(seen.flatMap(({ offered }) => offered.protocol ?? []))].sort();
+  return { ...seen[0].offered, targets: seen.map(({ target }) => target), protocols, items };
+}
