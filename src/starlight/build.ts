@@ -16,6 +16,6 @@ export async function buildSite(project: Project, out: string, request: Request)
   await astro
     .build({ ...requestedConfig(request), root, outDir, logLevel: isHost ? 'warn' : 'silent' })
     .catch(rethrowAsInput(project.root));
-  const pages = publish(outDir, out, previous).filter((path) => path.endsWith('.html')).length;
+  const pages = publish(project, outDir, out, previous).filter((path) => path.endsWith('.html')).length;
   return { pages, context: currentSite().context };
 }
