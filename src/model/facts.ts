@@ -39,6 +39,9 @@ export const scenarioFactSchema = z.object({
   title: z.string().optional(),
   /** The area that it is listed under. */
   group: z.string().optional(),
+  /** Where the specification states it, and its area. */
+  url: z.string().optional(),
+  groupUrl: z.string().optional(),
   /** The checks of the last attempt. */
   checks: z.array(checkFactSchema),
   /** Why the scenario cannot pass, whatever its checks say. A failed check still wins. */

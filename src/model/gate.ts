@@ -79,6 +79,7 @@ export const gateItemSchema = z.object({
 
 export const gateSchema = z.object({
   state: z.enum(['green', 'red']),
+  judgesNothing: z.literal(true).optional().describe('No target is gated, so `green` says nothing.'),
   /** `items` holds the first ones only; `count` is how many there are. */
   causes: z.array(z.object({ cause: gateCauseSchema, count: z.number(), items: z.array(gateItemSchema) })),
   /** Worth knowing, and never red. */

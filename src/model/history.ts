@@ -6,7 +6,10 @@ import { tallySchema } from './verdict.ts';
 /** One past or current run, judged by today's rules and before staleness. */
 const historyPointSchema = z.object({
   runId: z.string(),
-  ...provenanceSchema.pick({ startedAt: true, timeSource: true, commit: true, dirty: true }).shape,
+  ...provenanceSchema.pick({ startedAt: true, timeSource: true, commit: true, dirty: true, imported: true })
+    .shape,
+  /** Of the subject. */
+  version: z.string().optional(),
   /** Scored scenarios. */
   counts: tallySchema,
   /** The first of the scenario changes since the run before, worst first. None for a target's first run. */

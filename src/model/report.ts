@@ -3,11 +3,14 @@ import { baselineClasses } from './baseline.ts';
 import { linkSchema, peerSchema, retrySchema } from './facts.ts';
 import { gateCauseSchema, gateSchema } from './gate.ts';
 import { interfaceReportSchema } from './interface.ts';
+import { sinceSchema } from './release.ts';
 import { evidenceSchema, provenanceSchema } from './run.ts';
 import { reasonCodeSchema, reasonSchema, tallySchema, verdictSchema, withVerdict } from './verdict.ts';
 
 const flag = z.literal(true).optional();
 const optionalText = z.string().optional();
+const specUrl = optionalText.describe('Where the specification states it.');
+const since = sinceSchema.optional();
 
 export const checkResultSchema = withVerdict({
   id: z.string(),
@@ -32,6 +35,8 @@ export const scenarioResultSchema = withVerdict({
   id: z.string(),
   title: optionalText,
   group: optionalText,
+  url: specUrl,
+  since,
   scored: z.boolean(),
   advisory: flag.describe('It failed on warnings alone.'),
   suiteSaid: z
@@ -72,6 +77,15 @@ export const targetReportSchema = withVerdict({
   role: optionalText,
   protocol: optionalText,
   platform: optionalText,
+  version: optionalText.describe(
+    'Of the subject: the release that was tested, or else what the run recorded.',
+  ),
+  release: optionalText,
+  supersededBy: optionalText.describe(
+    'The target of the newest release, which decides in place of this one.',
+  ),
+  earlierReleases: z.array(z.string()).optional().describe('The other releases that `since` rests on.'),
+  selfReported: flag.describe('Its results are imported from another site, and were not measured here.'),
   suiteUrl: optionalText,
   control: optionalText.describe('The target that this one is a control for. Controls stay out of totals.'),
   runnable: z.boolean().describe('False for a target that is fed by `verdicts ingest`.'),
@@ -100,7 +114,7 @@ export const targetReportSchema = withVerdict({
     })
     .describe('Scored results as the suite itself reported them; checks by status word.'),
   groups: z
-    .array(withVerdict({ id: z.string(), scored: z.boolean(), counts: tallySchema }))
+    .array(withVerdict({ id: z.string(), url: specUrl, scored: z.boolean(), counts: tallySchema }))
     .describe('Roll-ups of scenarios by area. The id is empty for those that have none.'),
   interface: interfaceReportSchema.optional().describe('What its subject said that it offers.'),
   scenarios: z.array(scenarioResultSchema),
@@ -115,6 +129,7 @@ const selectorReportSchema = z.object({
 
 export const claimCellSchema = withVerdict({
   target: z.string(),
+  since,
   counts: unitsSchema.describe('Whole scenarios, and checks that were selected on their own.'),
   items: z
     .array(withVerdict({ scenario: z.string(), check: optionalText }))
@@ -126,12 +141,18 @@ export const claimReportSchema = withVerdict({
   title: z.string(),
   description: optionalText,
   group: optionalText,
+  url: specUrl,
+  since,
   label: flag,
   note: optionalText,
   basis: z.enum(['measured', 'declared', 'none']),
   selectors: z.array(selectorReportSchema),
   except: z.array(z.string()),
   cells: z.array(claimCellSchema).describe('One for each target that holds evidence for it.'),
+  subjects: z
+    .array(withVerdict({ id: z.string(), since }))
+    .optional()
+    .describe('Its verdict for each subject, where its evidence is of several.'),
   claims: z.array(withVerdict({ id: z.string() })).describe('Other claims that it rests on.'),
 });
 
@@ -154,12 +175,32 @@ export const baselineReportSchema = z.object({
   line: z.number().optional(),
 });
 
+const subjectReportSchema = withVerdict({
+  id: z.string(),
+  title: z.string(),
+  url: optionalText,
+  version: optionalText,
+  targets: z.array(z.string()).describe('Those that decide its verdict: no control, and no earlier release.'),
+  totals: z.object({ scenarios: tallySchema, claims: tallySchema }),
+});
+
+const comparisonSchema = z.object({
+  title: z.string(),
+  targets: z.array(z.string()),
+  suiteVersionsDiffer: flag,
+});
+
 export const reportSchema = z.object({
   format: z.literal(1),
   title: z.string(),
   totals: z
     .object({ scenarios: tallySchema, claims: tallySchema })
-    .describe('Scored scenarios, less controls.'),
+    .describe('Scored scenarios, less controls and earlier releases.'),
+  subjects: z
+    .array(subjectReportSchema)
+    .optional()
+    .describe('Present where there are several. Read their `totals` then: a sum over them describes none.'),
+  comparisons: z.array(comparisonSchema).optional().describe('Targets of different subjects on one suite.'),
   gate: gateSchema,
   targets: z.array(targetReportSchema),
   claims: z.array(claimReportSchema),
@@ -174,4 +215,6 @@ export type TargetReport = z.infer<typeof targetReportSchema>;
 export type ClaimCell = z.infer<typeof claimCellSchema>;
 export type ClaimReport = z.infer<typeof claimReportSchema>;
 export type BaselineReport = z.infer<typeof baselineReportSchema>;
+export type SubjectReport = z.infer<typeof subjectReportSchema>;
+export type Comparison = z.infer<typeof comparisonSchema>;
 export type Report = z.infer<typeof reportSchema>;

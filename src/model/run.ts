@@ -24,6 +24,18 @@ export const evidenceSchema = z.object({
   sha256: z.string(),
 });
 
+const importedSchema = z.object({
+  /** The URL or path of the site's `status.json`, and the target's id there. */
+  from: z.string(),
+  target: z.string(),
+  /** The target's evidence page there. */
+  evidenceUrl: z.string().optional(),
+  /** When it ran there. The run's own `startedAt` is when it was fetched, so that the last fetch is current. */
+  startedAt: z.iso.datetime().optional(),
+  /** Why that site calls its passes stale. */
+  stale: z.string().optional(),
+});
+
 /** Where a run came from. What is not known is absent. */
 export const provenanceSchema = z.object({
   origin: z.enum(['run', 'ingest', 'plan']),
@@ -33,6 +45,10 @@ export const provenanceSchema = z.object({
   role: z.string().optional(),
   transport: z.string().optional(),
   subject: z.object({ name: z.string().optional(), version: z.string().optional() }).optional(),
+  /** The release of the subject that was tested. Such a run outlives changes to the sources, and pruning. */
+  release: z.string().optional(),
+  /** For results that another site reported. The rest of the provenance is that site's, but for `startedAt`. */
+  imported: importedSchema.optional(),
   commit: z.string().optional(),
   dirty: z.boolean().optional(),
   platform: z.string().optional(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { valueAt } from '../util/value-at.ts';
 import { duration, identifier, oneOrMany, text, webUrl } from './fields.ts';
+import { releaseName } from './release.ts';
 import { recordedCodeSchema } from './verdict.ts';
 
 export const roles = ['server', 'client', 'authorization'] as const;
@@ -29,6 +30,10 @@ export const targetSettingsSchema = z.strictObject({
     .union([z.array(identifier).min(1), identifier])
     .optional()
     .describe('A list makes one target each.'),
+  release: z
+    .union([z.array(releaseName).min(1), releaseName])
+    .optional()
+    .describe('The release of the subject that it tests. A list makes one target each.'),
   suite: suiteSettingSchema.optional().describe('An exact version, or its name, version, path and URL.'),
   scenarios: oneOrMany(text).optional().describe('The scenarios that a run must report.'),
 
@@ -67,8 +72,8 @@ export const targetSettingsSchema = z.strictObject({
 export type TargetSettings = z.output<typeof targetSettingsSchema>;
 
 /** One subject under one suite in one setting: a column of a matrix. */
-export interface Target extends Omit<TargetSettings, 'protocol' | 'platform' | 'suite'> {
-  /** `name`, then `@protocol` and `@platform` for each that was a list. */
+export interface Target extends Omit<TargetSettings, 'protocol' | 'platform' | 'release' | 'suite'> {
+  /** `name`, then `@protocol`, `@platform` and `@release` for each that was a list. */
   id: string;
   /** Its key in `verdicts.yaml`. */
   name: string;
@@ -79,6 +84,7 @@ export interface Target extends Omit<TargetSettings, 'protocol' | 'platform' | '
   formatSettings: Record<string, unknown>;
   protocol?: string;
   platform?: string;
+  release?: string;
   suite?: { name?: string; version?: string; path?: string; url?: string };
 }
 
@@ -104,16 +110,19 @@ export function expandTarget(name: string, settings: TargetSettings, format: For
       : [[key, value]];
   });
   return variants(settings.protocol).flatMap((protocol) =>
-    variants(settings.platform).map((platform) => ({
-      ...settings,
-      id: name + protocol.suffix + platform.suffix,
-      name,
-      subject: settings.subject ?? name,
-      protocol: protocol.value,
-      platform: platform.value,
-      commands: commands.filter((command) => command !== undefined),
-      formatSettings: Object.fromEntries(changed),
-    })),
+    variants(settings.platform).flatMap((platform) =>
+      variants(settings.release).map((release) => ({
+        ...settings,
+        id: name + protocol.suffix + platform.suffix + release.suffix,
+        name,
+        subject: settings.subject ?? name,
+        protocol: protocol.value,
+        platform: platform.value,
+        release: release.value,
+        commands: commands.filter((command) => command !== undefined),
+        formatSettings: Object.fromEntries(changed),
+      })),
+    ),
   );
 }
 
