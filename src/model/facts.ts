@@ -4,6 +4,25 @@ import { recordedCodeSchema, recordedReasonSchema, type RecordedReason } from '.
 
 export const linkSchema = z.object({ title: z.string(), url: z.string().optional() });
 
+const headersSchema = z.record(z.string(), z.string());
+
+/** One request and what came back, as it is published. */
+export const exchangeSchema = z.object({
+  title: z.string().describe('The method, and what it asked for.'),
+  httpMethod: z.string().optional(),
+  requestHeaders: headersSchema.optional(),
+  request: z.string().optional(),
+  status: z.number().optional(),
+  responseHeaders: headersSchema.optional(),
+  responses: z.array(z.string()).describe('The messages that came back, in order.'),
+  place: z.string().optional().describe('Where in a message the fault is, such as result.content[0].type.'),
+  ending: z.string().optional().describe('A sentence on why no proper answer came.'),
+  stderr: z.string().optional().describe('The end of what the subject printed before it died.'),
+  shapeOnly: z.literal(true).optional().describe('Values that may be private were replaced by their types.'),
+  repeat: z.string().optional().describe('Shell commands that send the request again.'),
+  file: z.string().optional().describe('The whole exchange, on the machine that ran it.'),
+});
+
 /** What a suite said about one check. These shapes are stored: add optional fields only. */
 export const checkFactSchema = z.object({
   /** Checks with the same id and name are repeats of one check, and the worst of them counts. */
@@ -20,6 +39,8 @@ export const checkFactSchema = z.object({
   links: z.array(linkSchema).optional(),
   /** Verdicts saw this itself, such as an exit status, so it is not part of the suite's own tally. */
   observed: z.literal(true).optional(),
+  /** The requests behind a check that may not pass. */
+  exchanges: z.array(exchangeSchema).optional(),
   /** What the format's rules need in order to interpret the check. */
   details: z.record(z.string(), z.json()).optional(),
 });
@@ -59,6 +80,7 @@ export const factsSchema = z.object({
   interface: interfaceSchema.optional(),
 });
 
+export type Exchange = z.infer<typeof exchangeSchema>;
 export type CheckFact = z.infer<typeof checkFactSchema>;
 export type ScenarioFact = z.infer<typeof scenarioFactSchema>;
 export type Facts = z.infer<typeof factsSchema>;

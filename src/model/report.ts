@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { baselineClasses } from './baseline.ts';
-import { linkSchema, peerSchema, retrySchema } from './facts.ts';
+import { exchangeSchema, linkSchema, peerSchema, retrySchema } from './facts.ts';
 import { gateCauseSchema, gateSchema } from './gate.ts';
 import { interfaceReportSchema } from './interface.ts';
 import { sinceSchema } from './release.ts';
@@ -19,6 +19,7 @@ export const checkResultSchema = withVerdict({
   raw: z.string().describe('The suite’s own status word.'),
   message: optionalText,
   links: z.array(linkSchema).optional(),
+  exchanges: z.array(exchangeSchema).optional().describe('The requests behind a check that did not pass.'),
   advisory: flag.describe('A warning: the subject missed a SHOULD.'),
   why: optionalText.describe('Why it failed although the suite did not call it a plain failure.'),
   bookkeeping: flag.describe('Its success says nothing about the subject.'),

@@ -49,6 +49,7 @@ function redactCheck(check: CheckFact, redactor: Redactor) {
   check.description &&= text(check.description);
   check.message &&= text(check.message);
   check.links &&= redactJson(check.links, redactor);
+  check.exchanges &&= redactJson(check.exchanges, { name: text, text });
   check.details &&= redactJson(check.details, redactor);
 }
 

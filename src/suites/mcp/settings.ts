@@ -6,11 +6,13 @@ import { fits } from '../../util/pattern.ts';
 import { suggest } from '../../util/problem.ts';
 import { isRunnable, type Target } from '../../model/target.ts';
 import type { SettingProblem } from '../format.ts';
+import { protocolVersions } from './connection/messages.ts';
 import { connectionProblems, connectionSettings, refused } from './connection/settings.ts';
 import { requiredNames } from './requirements.ts';
 import { pinnedFolder, programIn, usesPinnedSuite } from './suite.ts';
 
-const protocols = ['2025-03-26', '2025-06-18', '2025-11-25', '2026-07-28'];
+// The suite has no scenarios for the first version.
+const protocols = protocolVersions.slice(1);
 
 export const settings = connectionSettings.extend({
   witness: z.boolean().default(true).describe('Whether a witness stands between suite and subject.'),

@@ -24,13 +24,22 @@ export function open(
   signal?: AbortSignal,
 ): ClientRequest {
   const request = endpoint.url.protocol === 'https:' ? https : http;
-  // The witness must be able to read the answer.
-  const all = { ...headers, 'Accept-Encoding': 'identity', ...endpoint.headers };
+  // Firewalls turn away a request with no User-Agent, and the witness must be able to read the answer.
+  const all = {
+    'User-Agent': 'starlight-verdicts',
+    ...headers,
+    'Accept-Encoding': 'identity',
+    ...endpoint.headers,
+  };
   return request(endpoint.url, { method, headers: all, agent: false, signal });
 }
 
 export interface Call {
   method: string;
+  /** A new number when absent. A notification has none. */
+  id?: unknown;
+  /** What a stateless request declares, if not `clientCapabilities`. */
+  capabilities?: object;
   params?: Record<string, unknown>;
   /** The version to speak, if not the target's. */
   protocol?: string;
@@ -44,23 +53,32 @@ export const clientCapabilities = { sampling: {}, elicitation: {} };
 
 let lastId = 0;
 
-function compose({ method, params = {}, session, protocol = '' }: Call) {
+/** A name as `Mcp-Name` carries it: in Base64 unless it is plain ASCII. */
+function headerValue(name: string): string {
+  const isPlain = /^[!-~](?:[ -~]*[!-~])?$/.test(name) && !/^=\?base64\?.*\?=$/.test(name);
+  return isPlain ? name : `=?base64?${Buffer.from(name).toString('base64')}?=`;
+}
+
+/** The headers and the message of a request, as its protocol version wants them. */
+export function compose(question: Call) {
+  const { method, params = {}, session, protocol = '' } = question;
+  const { capabilities = { ...clientCapabilities, roots: { listChanged: true } } } = question;
   const headers: Record<string, string> = {
     'Content-Type': 'application/json',
     Accept: 'application/json, text/event-stream',
   };
   if (method !== 'initialize') headers['MCP-Protocol-Version'] = protocol;
   if (session) headers['Mcp-Session-Id'] = session;
-  const id = method.startsWith('notifications/') ? undefined : ++lastId;
+  const id = method.startsWith('notifications/') ? undefined : (question.id ?? ++lastId);
   if (!isStateless(protocol)) return { headers, body: { jsonrpc: '2.0', id, method, params } };
 
   headers['Mcp-Method'] = method;
   const name = params.name ?? params.uri;
-  if (typeof name === 'string') headers['Mcp-Name'] = name;
+  if (typeof name === 'string') headers['Mcp-Name'] = headerValue(name);
   const _meta = {
     [versionKey]: protocol,
     'io.modelcontextprotocol/clientInfo': identity,
-    'io.modelcontextprotocol/clientCapabilities': { ...clientCapabilities, roots: { listChanged: true } },
+    'io.modelcontextprotocol/clientCapabilities': capabilities,
   };
   return { headers, body: { jsonrpc: '2.0', id, method, params: { ...params, _meta } } };
 }

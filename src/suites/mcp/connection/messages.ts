@@ -8,6 +8,8 @@ export type Message = Partial<Record<'id' | 'method' | 'params' | 'result' | 'er
 /** The most that one answer may hold, so that a server which streams for ever is cut off. */
 export const maxAnswerBytes = 64 * 2 ** 20;
 
+export const protocolVersions = ['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25', '2026-07-28'];
+
 export const versionKey = 'io.modelcontextprotocol/protocolVersion';
 
 /** Whether a protocol version sends `_meta` with each request, in place of a handshake. */

@@ -10,7 +10,7 @@ import type { RunContext } from '../../../process/runner.ts';
 import { startSubject, subjectOptions, type AbsentSubject } from '../../../process/subject.ts';
 import { startBridge } from './bridge.ts';
 import type { Endpoint } from './endpoint.ts';
-import type { ConnectionSettings } from './settings.ts';
+import { defaultUrl, type ConnectionSettings } from './settings.ts';
 
 /** A server that can be spoken to over HTTP, whatever it speaks itself. */
 export interface ReachedServer {
@@ -18,6 +18,8 @@ export interface ReachedServer {
   reach: ServerObservations['reach'];
   /** Adds to a reason what is known of the server's process. */
   explain(reason: RecordedReason): Promise<AbsentSubject>;
+  /** The process that Verdicts started for an HTTP server. */
+  process?: RunningProcess;
   betweenScenarios?(): Promise<void>;
   stop(): Promise<void>;
 }
@@ -25,7 +27,8 @@ export interface ReachedServer {
 // As the suite has it.
 const localhost = ['localhost', '127.0.0.1', '[::1]'];
 
-async function explain(reason: RecordedReason, process?: RunningProcess): Promise<AbsentSubject> {
+/** Adds to a reason how the server's process ended, if it has. */
+export async function explain(reason: RecordedReason, process?: RunningProcess): Promise<AbsentSubject> {
   // A process drops its connections a moment before its exit is known.
   const exit = process && (await Promise.race([process.exited, delay(500, undefined, { ref: false })]));
   const blocked: RecordedReason =
@@ -68,14 +71,13 @@ async function reachStdio(context: RunContext, command: string, protocol: string
   };
 }
 
-/** Starts the target's server, or attaches to it. */
-export async function reachServer(
-  context: RunContext<ConnectionSettings>,
+/** Starts the target's HTTP server, or attaches to it. */
+export async function reachHttp(
+  context: RunContext,
   protocol: string,
 ): Promise<ReachedServer | AbsentSubject> {
-  if (context.target.stdio) return reachStdio(context, context.target.stdio, protocol);
   const headers = headersOf(context);
-  const subject = await startSubject(context, 'http://127.0.0.1:${PORT}/mcp');
+  const subject = await startSubject(context, defaultUrl);
   if ('blocked' in subject) return subject;
   const url = new URL(subject.url);
   if (!/^https?:$/.test(url.protocol)) {
@@ -91,6 +93,16 @@ export async function reachServer(
     endpoint: { url, headers, protocol },
     reach: url.protocol === 'http:' && localhost.includes(url.hostname) ? 'localhost' : 'remote',
     explain: (reason) => explain(reason, subject.process),
+    process: subject.process,
     stop: subject.stop,
   };
+}
+
+/** Reaches the target's server over HTTP, through a bridge if it speaks stdio. */
+export function reachServer(
+  context: RunContext<ConnectionSettings>,
+  protocol: string,
+): Promise<ReachedServer | AbsentSubject> {
+  const { stdio } = context.target;
+  return stdio ? reachStdio(context, stdio, protocol) : reachHttp(context, protocol);
 }

@@ -3,6 +3,9 @@ import { text } from '../../../model/fields.ts';
 import type { Target } from '../../../model/target.ts';
 import type { SettingProblem } from '../../format.ts';
 
+/** Where a server that Verdicts starts is expected to listen. */
+export const defaultUrl = 'http://127.0.0.1:${PORT}/mcp';
+
 /** What both MCP formats add to `start`, `url`, `headers` and `protocol`, which every target has. */
 export const connectionSettings = z.object({
   stdio: text.optional().describe('Starts an MCP server that speaks over stdio.'),
@@ -34,4 +37,9 @@ export function connectionProblems(target: Target & ConnectionSettings): Setting
     ...refused(target, ['command'], 'starts a client', 'Start a server with `start` or `stdio`.'),
     ...(target.stdio ? forHttp : []),
   ];
+}
+
+/** Whether the server is reached with headers, or with credentials in its URL. What it lists may then be private. */
+export function hasCredentials({ headers, url = '' }: Target): boolean {
+  return headers !== undefined || /[@?]|\$\{(?!PORT\})/.test(url);
 }

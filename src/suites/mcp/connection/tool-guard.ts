@@ -1,16 +1,16 @@
-import { schemaTool } from '../server-rules.ts';
 import { fits } from '../../../util/pattern.ts';
-import type { Build } from '../official/install.ts';
 import { textAt, withParams, type Message } from './messages.ts';
-import { absentName, type Profile } from './probe.ts';
-import type { Exchange } from '../official/proxy.ts';
+import { absentName, type Profile } from './listing.ts';
 
-/** The fixture names that this build of the suite knows. A product's own `test_connection` is not one. */
-export function fixtureNames({ source }: Build): Set<string> {
-  return new Set([schemaTool, ...(source.match(/\btest_[a-z0-9_]+/g) ?? [])]);
+/** What happens to a request in place of being sent on unchanged. */
+export interface Interception {
+  /** Sent back without asking the server. */
+  reply?: object;
+  /** Sent on in place of the suite's own body, with a name in `Mcp-Name` replaced to match. */
+  substitute?: { body: object; renamed?: { from: string; to: string } };
 }
 
-export type ToolGuard = (message: Message) => Pick<Exchange, 'reply' | 'substitute'>;
+export type ToolGuard = (message: Message) => Interception;
 
 /** Keeps the suite from running a server's real tools. */
 export function toolGuard({ tools }: Profile, fixtures: Set<string>, allowed: string[] = []): ToolGuard {

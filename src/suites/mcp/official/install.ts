@@ -1,5 +1,6 @@
 import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { schemaTool } from '../server-rules.ts';
 import { localFolder, pinnedFolder, programIn, suitePackage, usesPinnedSuite } from '../suite.ts';
 import { scratchFolder } from '../../../store/scratch.ts';
 import { describeExit } from '../../../process/exit.ts';
@@ -60,4 +61,9 @@ export async function obtainSuite(context: RunContext): Promise<Build | AbsentSu
     return absent(`The suite at ${target.suite?.path ?? folder} has no dist/index.js. Build it first.`);
   }
   return { folder, source: readFileSync(programIn(folder), 'utf8') };
+}
+
+/** The fixture names that this build of the suite knows. A product's own `test_connection` is not one. */
+export function fixtureNames({ source }: Build): Set<string> {
+  return new Set([schemaTool, ...(source.match(/\btest_[a-z0-9_]+/g) ?? [])]);
 }

@@ -3,20 +3,17 @@ import type { Socket } from 'node:net';
 import { open, type Endpoint } from '../connection/endpoint.ts';
 import { listen, type Listener } from '../connection/listen.ts';
 import { watchMessages, type Message } from '../connection/messages.ts';
+import type { Interception } from '../connection/tool-guard.ts';
 
 /** What becomes of one request on its way through. */
-export interface Exchange {
-  /** Sent back in place of asking the server. */
-  reply?: object;
-  /** Sent on in place of the suite's own body, with a name in `Mcp-Name` replaced to match. */
-  substitute?: { body: object; renamed?: { from: string; to: string } };
+export interface Handling extends Interception {
   onStatus?(status: number): void;
   onMessage?(message: Message): void;
   /** `ended` and `broken` are the server's doing; `abandoned` is the suite's. */
   onClose?(how: 'ended' | 'broken' | 'abandoned'): void;
 }
 
-export type Inspect = (request: IncomingMessage, body: Buffer, cutOff: () => void) => Exchange;
+export type Inspect = (request: IncomingMessage, body: Buffer, cutOff: () => void) => Handling;
 
 const perHop = /^(?:connection|keep-alive|transfer-encoding|te|upgrade|proxy-.*)$/i;
 
@@ -38,7 +35,7 @@ export async function startProxy(
   // Node trims the spaces around a header's value, and the suite tests whether the server does.
   const paddedNames = new WeakMap<Socket, string | undefined>();
 
-  function forwarded(request: IncomingMessage, { substitute }: Exchange): Record<string, string> {
+  function forwarded(request: IncomingMessage, { substitute }: Handling): Record<string, string> {
     const rewrite = (name: string, value: string) => {
       if (name === 'host') return hidesForeignHost || value === listener.url.host ? endpoint.url.host : value;
       if (name === 'origin') return value === listener.url.origin ? endpoint.url.origin : value;
@@ -52,18 +49,18 @@ export async function startProxy(
   }
 
   function relay(request: IncomingMessage, body: Buffer, response: ServerResponse) {
-    const exchange = inspect(request, body, () => response.destroy());
-    if (exchange.reply) {
+    const handling = inspect(request, body, () => response.destroy());
+    if (handling.reply) {
       return response
         .writeHead(200, { 'Content-Type': 'application/json' })
-        .end(JSON.stringify(exchange.reply));
+        .end(JSON.stringify(handling.reply));
     }
-    const upstream = open(endpoint, request.method, forwarded(request, exchange));
+    const upstream = open(endpoint, request.method, forwarded(request, handling));
     let isClosed = false;
     function close(how: 'ended' | 'broken' | 'abandoned') {
       if (isClosed) return;
       isClosed = true;
-      exchange.onClose?.(how);
+      handling.onClose?.(how);
       if (how === 'ended') return;
       upstream.destroy();
       response.destroy();
@@ -72,8 +69,8 @@ export async function startProxy(
     upstream.on('error', () => close('broken'));
     upstream.on('response', (answer) => {
       const status = answer.statusCode ?? 502;
-      exchange.onStatus?.(status);
-      watchMessages(answer, (message) => exchange.onMessage?.(message));
+      handling.onStatus?.(status);
+      watchMessages(answer, (message) => handling.onMessage?.(message));
       answer.on('error', () => close('broken')).on('end', () => close('ended'));
       try {
         response.writeHead(status, headersOf(answer).flat()).flushHeaders();
@@ -83,7 +80,7 @@ export async function startProxy(
         close('broken');
       }
     });
-    return upstream.end(exchange.substitute ? JSON.stringify(exchange.substitute.body) : body);
+    return upstream.end(handling.substitute ? JSON.stringify(handling.substitute.body) : body);
   }
 
   const listener = await listen(relay);

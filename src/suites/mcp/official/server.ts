@@ -3,12 +3,12 @@ import type { RecordedReason } from '../../../model/verdict.ts';
 import { longestTimer } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
-import type { Build } from './install.ts';
+import { fixtureNames, type Build } from './install.ts';
 import type { McpSettings } from '../settings.ts';
 import type { Leg } from './leg.ts';
-import { probe, refusesUnknown } from '../connection/probe.ts';
+import { probe, refusesUnknown } from '../connection/listing.ts';
 import { reachServer, type ReachedServer } from '../connection/reach.ts';
-import { fixtureNames, toolGuard } from '../connection/tool-guard.ts';
+import { toolGuard } from '../connection/tool-guard.ts';
 import { startWitness } from './witness.ts';
 
 const maxOverdueInARow = 3;

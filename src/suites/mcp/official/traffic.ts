@@ -2,7 +2,7 @@ import { clip } from '../../reading/files.ts';
 import type { SeenRequest } from '../observations.ts';
 import { valueAt } from '../../../util/value-at.ts';
 import { textAt, type Message } from '../connection/messages.ts';
-import { listsResource, type Profile } from '../connection/probe.ts';
+import { listsResource, type Profile } from '../connection/listing.ts';
 
 /** What a request asks for, and whether the server lists it. */
 export function requestOf(method: string, message: Message, profile: Profile): SeenRequest {

@@ -11,8 +11,8 @@ import {
   withParams,
   type Message,
 } from '../connection/messages.ts';
-import type { Profile } from '../connection/probe.ts';
-import { startProxy, type Exchange, type Inspect } from './proxy.ts';
+import type { Profile } from '../connection/listing.ts';
+import { startProxy, type Handling, type Inspect } from './proxy.ts';
 import type { ToolGuard } from '../connection/tool-guard.ts';
 import { answerIn, noteworthy, requestOf } from './traffic.ts';
 
@@ -40,7 +40,7 @@ const suspectAfter = 2000;
 const suspectStatuses = [401, 502, 503, 504];
 
 /** The suite asks for 2025-11-25 even when an older version is under test, and most servers would agree. */
-function askingFor(protocol: string, message: Message): Pick<Exchange, 'substitute'> {
+function askingFor(protocol: string, message: Message): Pick<Handling, 'substitute'> {
   const asked = message.method === 'initialize' ? textAt(message, 'params', 'protocolVersion') : undefined;
   if (!asked || asked <= protocol) return {};
   return { substitute: { body: withParams(message, { protocolVersion: protocol }) } };

@@ -1,0 +1,183 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Exchange } from '../../../model/facts.ts';
+import type { RunContext } from '../../../process/runner.ts';
+import { formatPath } from '../../../util/issues.ts';
+import { safeName } from '../../../util/names.ts';
+import { pathFrom } from '../../../util/paths.ts';
+import { valueAt } from '../../../util/value-at.ts';
+import { clip } from '../../reading/files.ts';
+import { parseMessage, textAt, withParams, type Message } from './messages.ts';
+import { repeatCommand } from './repeat.ts';
+import { hasCredentials, type ConnectionSettings } from './settings.ts';
+import { abridged } from './shape.ts';
+
+type Headers = Record<string, string | string[] | undefined>;
+
+/** One request and what came back, as they were on the wire. Over stdio it has no HTTP method, headers or status. */
+export interface RawExchange {
+  httpMethod?: string;
+  requestHeaders?: Headers;
+  /** The body or the line, which need not be JSON. Absent for what the server sent unasked. */
+  request?: string;
+  status?: number;
+  responseHeaders?: Headers;
+  /** Each message that came back, or the body if it held none. */
+  responses: string[];
+  /** The offending part of one of `responses`, by default the last, such as `['result', 'content', 0]`. */
+  fault?: { response?: number; path: (string | number)[] };
+  /** A sentence on why no proper answer came. */
+  ending?: string;
+  /** The end of the server's standard error, if it died. */
+  stderr?: string;
+  /** It asked for a test fixture, or for a name that nothing has, so what came back is not private. */
+  isFixture?: boolean;
+  /** `alone`: it was sent before any handshake. `never`: no shell command could repeat it. */
+  repeat?: 'alone' | 'never';
+}
+
+const maxExchanges = 4;
+const maxResponses = 6;
+const maxLines = 20;
+const maxLength = 2000;
+
+const shownHeaders =
+  /^(?:content-type|accept|origin|allow|retry-after|last-event-id|www-authenticate|mcp-.*)$/i;
+const credentialHeaders = /^(?:(?:proxy-)?authorization|(?:set-)?cookie|mcp-session-id)$/i;
+const sessionMark = '[session]';
+
+// Methods whose answers describe the server, as its interface page does. Any other answer may hold users' data.
+const describesServer =
+  /^(?:initialize|ping|server\/discover|logging\/setLevel|(?:tools|prompts|resources\/templates)\/list)$/;
+
+function replaced<Value>(value: Value, from: string[], to: string): Value {
+  const replace = (text: string) => from.reduce((rest, each) => rest.replaceAll(each, () => to), text);
+  return JSON.parse(JSON.stringify(value), (_, part: unknown) =>
+    typeof part === 'string' ? replace(part) : part,
+  ) as Value;
+}
+
+/** The whole exchange, less the target's headers, other credentials and session ids. */
+function withoutCredentials(raw: RawExchange, targetHeaders: string[]): RawExchange {
+  const sessions: string[] = [];
+  const kept = (headers?: Headers) =>
+    headers &&
+    Object.fromEntries(
+      Object.entries(headers).flatMap(([name, value]) => {
+        const key = name.toLowerCase();
+        if (key !== 'mcp-session-id' || value === undefined)
+          return credentialHeaders.test(key) || targetHeaders.includes(key) ? [] : [[name, value]];
+        sessions.push(String(value));
+        return [[name, sessionMark]];
+      }),
+    );
+  const rest = {
+    ...raw,
+    requestHeaders: kept(raw.requestHeaders),
+    responseHeaders: kept(raw.responseHeaders),
+  };
+  // An id such as "1" is no secret, and is in every message.
+  return replaced(
+    rest,
+    sessions.filter((id) => id.length >= 8),
+    sessionMark,
+  );
+}
+
+function headersThatMatter(headers: Headers | undefined): Exchange['requestHeaders'] {
+  const entries = Object.entries(headers ?? {}).flatMap(([name, value]) => {
+    // Only a foreign Host is worth showing: the server's own may be private.
+    const matters =
+      shownHeaders.test(name) || (/^host$/i.test(name) && /example|\.invalid|\.test/.test(String(value)));
+    const text = String(value);
+    return matters && value !== undefined ? [[name, text.length > 300 ? clip(text, 300) : text]] : [];
+  });
+  return entries.length > 0 ? Object.fromEntries(entries.slice(0, 20)) : undefined;
+}
+
+/** The exchange without the address of the real resource that it asked for. */
+function withoutAddress(raw: RawExchange): RawExchange {
+  const request = parseMessage(raw.request ?? '');
+  const uri = textAt(request, 'params', 'uri');
+  if (!request || !uri || raw.isFixture) return raw;
+  const mark = `${/^[a-z][\w+.-]*:/i.exec(uri)?.[0] ?? ''}[address]`;
+  const names = Object.keys(raw.requestHeaders ?? {}).filter((name) => /^mcp-name$/i.test(name));
+  return {
+    ...replaced(raw, [uri], mark),
+    request: JSON.stringify(withParams(request, { uri: mark })),
+    requestHeaders: raw.requestHeaders && {
+      ...raw.requestHeaders,
+      ...Object.fromEntries(names.map((name) => [name, mark])),
+    },
+  };
+}
+
+function titleOf(request: Message | undefined, { httpMethod, request: sent }: RawExchange): string {
+  const method = textAt(request, 'method');
+  if (!method) return sent ? 'A message with no method' : (httpMethod ?? 'Sent by the server unasked');
+  const name = textAt(request, 'params', 'name') ?? textAt(request, 'params', 'uri');
+  return clip([method, name].filter(Boolean).join(' '), 200) ?? method;
+}
+
+function publishable(whole: RawExchange, target: RunContext<ConnectionSettings>['target']): Exchange {
+  const raw = withoutAddress(whole);
+  const request = parseMessage(raw.request ?? '');
+  const method = textAt(request, 'method');
+  const isPublic = raw.isFixture || (describesServer.test(method ?? '') && !hasCredentials(target));
+  const faulty = raw.fault?.response ?? raw.responses.length - 1;
+  let shapeOnly: true | undefined;
+
+  const responses = raw.responses.flatMap((text, index) => {
+    if (index !== faulty && index < raw.responses.length - maxResponses) return [];
+    const path = index === faulty ? raw.fault?.path : undefined;
+    const message = parseMessage(text);
+    // Text that is not JSON can be shown whole or not at all.
+    const isShown = isPublic || (!message && (!method || path?.length === 0));
+    if (!isShown && !(valueAt(message, ['error']) && !valueAt(message, ['error', 'data']))) shapeOnly = true;
+    if (!message)
+      return isShown ? (clip(text, maxLength / 4) ?? []) : `(${text.length} characters, not JSON)`;
+    return clip(JSON.stringify(abridged(message, { path, keepsValues: isShown })), maxLength) ?? [];
+  });
+  const shown = {
+    title: titleOf(request, raw),
+    httpMethod: raw.httpMethod,
+    requestHeaders: headersThatMatter(raw.requestHeaders),
+    request: clip(raw.request, maxLength),
+  };
+  const canRepeat = raw.repeat !== 'never' && shown.request === raw.request?.trim();
+  return {
+    ...shown,
+    status: raw.status,
+    responseHeaders: headersThatMatter(raw.responseHeaders),
+    responses,
+    place: clip(formatPath(raw.fault?.path ?? []), 200),
+    ending: raw.ending,
+    stderr: raw.stderr
+      ?.split('\n')
+      .slice(-maxLines)
+      .map((line) => clip(line, 300) ?? '')
+      .join('\n'),
+    shapeOnly,
+    repeat: canRepeat ? repeatCommand(shown, target, raw.repeat === 'alone') : undefined,
+  };
+}
+
+/**
+ * Saves the exchanges behind one check under `.verdicts/`, and gives the first few as they may be published:
+ * bounded, with no credential or session id, and with real content reduced to its shape and its offending part.
+ * Known secrets are taken out later, with the rest of the run. `name` is unique to the check.
+ */
+export function publishExchanges(
+  { target, project, scratch }: RunContext<ConnectionSettings>,
+  name: string,
+  exchanges: RawExchange[],
+): Exchange[] | undefined {
+  if (exchanges.length === 0) return undefined;
+  const targetHeaders = Object.keys(target.headers ?? {}).map((header) => header.toLowerCase());
+  const whole = exchanges.map((exchange) => withoutCredentials(exchange, targetHeaders));
+  const path = join(scratch, 'exchanges', `${safeName(name)}.json`);
+  mkdirSync(join(path, '..'), { recursive: true });
+  writeFileSync(path, `${JSON.stringify(whole, null, 2)}\n`);
+  const file = pathFrom(project.root, path);
+  return whole.slice(0, maxExchanges).map((exchange) => ({ ...publishable(exchange, target), file }));
+}
