@@ -3,15 +3,21 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const [script, ...scriptArguments] = process.argv.slice(2);
-const env = { ...process.env, ASTRO_TELEMETRY_DISABLED: '1', VERDICTS_COMPILED: '1' };
+const isWindows = process.platform === 'win32';
+// Not a copy: only process.env itself knows that Windows spells PATH as Path.
+const env = Object.assign(process.env, { ASTRO_TELEMETRY_DISABLED: '1', VERDICTS_COMPILED: '1' });
 
 const run = (command, ...args) => spawnSync(command, args, { cwd: root, env, stdio: 'inherit' }).status ?? 1;
 const versionOf = (command) => spawnSync(command, ['--version'], { env, encoding: 'utf8' }).stdout?.trim();
+
+// On Windows `npm` is a batch file, which Node starts only through a shell. Its script needs none.
+const npmScript = env.npm_execpath ?? join(dirname(process.execPath), 'node_modules/npm/bin/npm-cli.js');
+const npm = (...args) => (isWindows ? run('node', npmScript, ...args) : run('npm', ...args));
 
 function stop(message) {
   console.error(message);
@@ -21,7 +27,8 @@ function stop(message) {
 /** Puts a program from conda-forge on PATH, by way of the git-ignored `.tools/`. */
 function fromCondaForge(program, specification, advice) {
   const prefix = join(root, '.tools', program);
-  if (!existsSync(join(prefix, 'bin', program))) {
+  const folders = (isWindows ? ['.', 'bin', 'Library/bin'] : ['bin']).map((folder) => join(prefix, folder));
+  if (!folders.some((folder) => existsSync(join(folder, isWindows ? `${program}.exe` : program)))) {
     if (!versionOf('micromamba'))
       stop(`${advice} With micromamba on PATH, this script would fetch it for you.`);
     console.log(`Installing ${specification} from conda-forge into .tools/${program}`);
@@ -36,7 +43,7 @@ function fromCondaForge(program, specification, advice) {
     ];
     if (run('micromamba', 'create', ...options, specification) !== 0) stop(`micromamba failed. ${advice}`);
   }
-  env.PATH = join(prefix, 'bin') + delimiter + env.PATH;
+  env.PATH = [...folders, env.PATH].join(delimiter);
 }
 
 function ensureNode() {
@@ -51,7 +58,7 @@ function ensurePackages() {
     .update(readFileSync(join(root, 'package-lock.json')))
     .digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
-  if (run('npm', 'ci', '--ignore-scripts') !== 0) stop('`npm ci` failed.');
+  if (npm('ci', '--ignore-scripts') !== 0) stop('`npm ci` failed.');
   writeFileSync(stamp, digest);
 }
 
@@ -72,6 +79,4 @@ function ensureTestPrograms() {
 ensureNode();
 ensurePackages();
 if (script === 'vitest') ensureTestPrograms();
-process.exit(
-  run('npm', 'run', '--silent', 'compile') || run('npm', 'run', '--silent', script, '--', ...scriptArguments),
-);
+process.exit(npm('run', '--silent', 'compile') || npm('run', '--silent', script, '--', ...scriptArguments));

@@ -6,9 +6,10 @@ import { execa } from 'execa';
 import { InputError } from '../util/problem.ts';
 import type { Exit } from '../model/run.ts';
 import { openLog } from './log.ts';
+import { inBash, type Invocation } from './shell.ts';
 
 export interface ProcessOptions {
-  /** A line for the shell or, with `shell: false`, the path of a program. */
+  /** A script for bash or, with `shell: false`, the path of a program. */
   command: string;
   /** Added to the command, each as one literal argument. */
   args?: string[];
@@ -41,20 +42,13 @@ const grace = 2000;
 export const longestTimer = 2 ** 31 - 1;
 
 // Descriptor 3 closes when Verdicts ends, even by SIGKILL. A watcher inside the group then ends the group.
-const watched = `( (trap '' TERM; read -r _ <&3; kill -s KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-`;
+const watcher = `( (trap '' TERM; read -r _ <&3; kill -s KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-`;
 
-function invocation({ command, args = [], shell = true, env }: ProcessOptions) {
-  if (process.platform !== 'win32') {
-    const line = args.length > 0 ? `${command.trimEnd()} "$@"` : command;
-    const program = shell ? ['/bin/sh', '-c', line, 'sh'] : [command];
-    return { file: '/bin/sh', args: ['-c', watched, 'sh', ...program, ...args], shell: false };
-  }
-  if (!shell) return { file: command, args, shell };
-  const line = command.replace(/\$\{(\w+)\}|\$(\w+)/g, (written, braced?: string, bare?: string) => {
-    const name = braced ?? bare ?? '';
-    return name in env ? `%${name}%` : written;
-  });
-  return { file: [line, ...args.map((arg) => `"${arg.replaceAll('"', '""')}"`)].join(' '), args: [], shell };
+function invocation({ command, args = [], shell = true }: ProcessOptions): Invocation {
+  const program = shell ? inBash(command, args) : { file: command, args };
+  // Windows has no process groups.
+  if (process.platform === 'win32') return program;
+  return { file: '/bin/sh', args: ['-c', watcher, 'sh', program.file, ...program.args] };
 }
 
 /** Starts a command in a process group of its own, which cannot outlive the command or Verdicts. */
@@ -63,18 +57,17 @@ export function startProcess(options: ProcessOptions): RunningProcess {
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError({ file: cwd, message: 'no such folder', hint: 'Check the target’s `cwd`.' });
   }
+  const program = invocation(options);
   const log = openLog(options.log);
-  const { file, args, shell } = invocation(options);
-  const subprocess = execa(file, args, {
+  const subprocess = execa(program.file, program.args, {
     cwd,
-    env,
-    shell,
+    env: { ...env, ...program.env },
     extendEnv: false,
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
     buffer: false,
     reject: false,
     killDescendants: true,
-    // Elsewhere the watcher does this.
+    // On other systems, the watcher ends the command when Verdicts ends.
     cleanup: process.platform === 'win32',
     forceKillAfterDelay: false,
   });
@@ -143,7 +136,7 @@ export function limited(outer: AbortSignal, milliseconds: number): AbortSignal {
   return limit.signal;
 }
 
-/** Whether a run's signal aborted because its time was up, as against Ctrl-C. */
+/** Whether a run's signal aborted because its time was up, and not because of Ctrl-C. */
 export function isTimeout(signal: AbortSignal): boolean {
   return signal.reason instanceof DOMException && signal.reason.name === 'TimeoutError';
 }

@@ -10,6 +10,7 @@ import type { RecordedReason } from '../../model/verdict.ts';
 import { describeExit } from '../../process/exit.ts';
 import { startProcess } from '../../process/process.ts';
 import type { Execution, RunContext, Runner } from '../../process/runner.ts';
+import { isNotFound } from '../../process/shell.ts';
 import { workingFolder } from '../../process/subject.ts';
 import { withSubject, type Stage } from './with-subject.ts';
 
@@ -65,8 +66,7 @@ function checkOf({ exit, isSuccess, tail }: Outcome): CheckFact {
   const message = clip(
     [`The command ${describeExit(exit)}.`, ...tail.split('\n').slice(-messageLines)].join('\n'),
   );
-  // The shell's own status and words for a program that is not installed.
-  const isAbsent = exit.code === 127 && /: (?:command )?not found$/m.test(tail);
+  const isAbsent = isNotFound(exit, tail);
   if (!exit.timedOut && !isAbsent) return testCheck('failure', raw, message);
   return { ...testCheck('untested', raw, message), code: isAbsent ? 'needs-infrastructure' : 'timed-out' };
 }
