@@ -13,8 +13,7 @@ function parsePort(value: string): number {
 
 async function dev(server: Options): Promise<void> {
   const { loadProject } = await import('../config/load.ts');
-  const { openApp } = await import('../starlight/app.ts');
-  const { rethrowAsInput } = await import('../starlight/errors.ts');
+  const { openApp, rethrowAsInput } = await import('../starlight/astro-project.ts');
   const project = await loadProject(process.cwd());
   const { astro, root } = await openApp(project, 'dev');
   await astro.dev({ root, server }).catch(rethrowAsInput(project.root));

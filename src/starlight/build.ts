@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import type { Project } from '../model/project.ts';
 import { requestedConfig } from './address.ts';
 import { usesPlugin } from '../config/host.ts';
-import { openApp } from './app.ts';
-import { rethrowAsInput } from './errors.ts';
+import { openApp, rethrowAsInput } from './astro-project.ts';
 import { previousBuild, publish } from './publish.ts';
 import { currentSite, shared, type Request } from './shared.ts';
 

@@ -4,7 +4,7 @@ import type { AstroIntegrationLogger, HookParameters } from 'astro';
 import { lookup } from 'mrmime';
 import { configFile } from '../model/config.ts';
 import { printable } from '../util/printable.ts';
-import { filesOf } from './mirrors.ts';
+import { filesOf } from './files.ts';
 import type { Site } from './site.ts';
 
 type Server = HookParameters<'astro:server:setup'>['server'];
@@ -26,20 +26,19 @@ export function serveFiles(server: Server, site: Site): void {
 
 interface Watch {
   reload(): Promise<Site>;
-  /** A path that Astro restarts on. */
-  restartFile: string;
+  restart(): void;
   logger: AstroIntegrationLogger;
 }
 
-/** Restarts the server when the verdicts change, which is what makes Astro render unchanged pages again. */
-export function watchSite(server: Server, site: Site, { reload, restartFile, logger }: Watch): void {
+/** Restarts the server when the verdicts change, so that Astro renders every page again. */
+export function watchSite(server: Server, site: Site, { reload, restart, logger }: Watch): void {
   const { root, dirs } = site.project;
   const inputs = [join(root, configFile), dirs.content, dirs.results];
   let timer: NodeJS.Timeout | undefined;
 
   async function compare(): Promise<void> {
     try {
-      if ((await reload()).digest !== site.digest) server.watcher.emit('change', restartFile);
+      if ((await reload()).digest !== site.digest) restart();
     } catch (error) {
       const message = printable((error as Error).message);
       logger.error(message);
@@ -56,6 +55,6 @@ export function watchSite(server: Server, site: Site, { reload, restartFile, log
     if (!inputs.some((input) => `${path}${sep}`.startsWith(input + sep)) && !/\.mdx?$/.test(path)) return;
     compareSoon();
   });
-  // What changed during a restart raised no event.
+  // A change made during a restart raises no event.
   server.httpServer?.once('listening', compareSoon);
 }

@@ -6,6 +6,7 @@ import { InputError } from '../util/problem.ts';
 import type { DirectiveNode } from '../site/directives/parse.ts';
 import { likeDirective } from '../site/directives/usage.ts';
 import { expandDirective, isDirective, readDirective, toHtml } from '../site/site.ts';
+import { renderedAgainOn } from './private/render-cache.ts';
 import type { Site } from './site.ts';
 
 function rawHtml(html: string, { type }: DirectiveNode, path: string): RootContent {
@@ -47,7 +48,7 @@ function expandDocument(root: Readonly<Root>, path: string, { context }: Site): 
   try {
     return expandAll(root.children);
   } catch (error) {
-    // Pages were checked beforehand, by line. This is a file from elsewhere, or an edit in the dev server.
+    // Known pages were checked before, with line numbers. This one is imported from elsewhere, or was just edited.
     if (!(error instanceof InputError)) throw error;
     throw new InputError(error.problems.map((problem) => ({ ...problem, file: path })));
   }
@@ -86,10 +87,10 @@ function remarkPlugin(site: Site) {
 /** Runs first, so that no other plugin sees prose that a claim withholds. */
 export function addDirectives({ processor }: AstroConfig['markdown'], site: Site): void {
   const options = processor.options as { mdastPlugins?: unknown[]; remarkPlugins?: unknown[] };
-  // Astro keeps rendered pages until its config changes, so the digest has to be part of the config.
   const { digest } = site;
-  if (options.mdastPlugins) options.mdastPlugins.unshift({ ...satteriPlugin(site), digest });
-  else if (options.remarkPlugins) options.remarkPlugins.unshift([remarkPlugin(site), { digest }]);
+  if (options.mdastPlugins) options.mdastPlugins.unshift(renderedAgainOn(digest, satteriPlugin(site)));
+  else if (options.remarkPlugins)
+    options.remarkPlugins.unshift([remarkPlugin(site), renderedAgainOn(digest, {})]);
   else {
     throw new InputError({
       message: `directives cannot be expanded by the Markdown processor "${processor.name}"`,

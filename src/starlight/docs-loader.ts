@@ -2,6 +2,8 @@ import { join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { glob, type Loader, type LoaderContext } from 'astro/loaders';
 import type { GeneratedPage } from '../site/types.ts';
+import { announceAnchors } from './private/link-validator.ts';
+import { keepingEntries } from './private/shared-collection.ts';
 import { currentSite } from './shared.ts';
 import type { Site } from './site.ts';
 
@@ -40,8 +42,7 @@ async function loadWritten(context: LoaderContext, site: Site): Promise<void> {
     sidebar: { hidden: true, attrs: {} },
     verdicts: 'written',
   }));
-  // The glob loader deletes every entry that it is shown and has no file for.
-  await loader.load({ ...own, store: { ...context.store, keys: () => [] } });
+  await loader.load(keepingEntries(own));
 }
 
 async function loadGenerated(context: LoaderContext, site: Site, page: GeneratedPage): Promise<void> {
@@ -49,8 +50,8 @@ async function loadGenerated(context: LoaderContext, site: Site, page: Generated
   const written = context.store.get(id);
   if ((written && !written.data.draft) || site.astro.routes.has(page.slug)) return;
   const path = join(site.content.folder, `${page.name}.md`);
-  // The long pages are rendered as they are written, and stay out of Astro's store and bundle.
-  // An adapter or a worker thread may render where the Report is out of reach.
+  // Long pages are rendered only when Astro writes them, to keep them out of its store and bundle.
+  // That needs the Report in memory, which an adapter or a worker thread does not have.
   const { adapter, experimental } = context.config;
   const body = page.wide && !adapter && !experimental.parallelPrerender ? undefined : page.render();
   const data = {
@@ -73,14 +74,7 @@ async function loadGenerated(context: LoaderContext, site: Site, page: Generated
     filePath: relative(fileURLToPath(context.config.root), path).replaceAll('\\', '/'),
     rendered: { html: body?.html ?? '', metadata: { headings: body?.headings ?? [] } },
   });
-  if (site.astro.isLinkChecked) await showAnchors(context, page, path, (body ?? page.render()).html);
-}
-
-/** A link validator knows a page and its anchors only from what passes through the Markdown processor. */
-async function showAnchors(context: LoaderContext, page: GeneratedPage, path: string, html: string) {
-  const anchors = [...html.matchAll(/<\w+ (?:[^<>]* )?(id="[^"]*")/g)].map(([, id]) => `<a ${id}></a>`);
-  const outline = `---\nslug: ${JSON.stringify(page.slug || '/')}\n---\n<div>${anchors.join('')}</div>`;
-  await context.renderMarkdown(outline, { fileURL: pathToFileURL(path) });
+  if (site.astro.isLinkChecked) await announceAnchors(context, page.slug, path, (body ?? page.render()).html);
 }
 
 /**

@@ -4,7 +4,6 @@ import { escape } from 'html-escaper';
 import { globSync } from 'tinyglobby';
 import { generatedHref } from '../site/links.ts';
 import type { ViewContext } from '../site/types.ts';
-import type { VitePlugin } from './vite.ts';
 
 /** The banner's HTML, which is empty unless the build is a preview. */
 export function previewBanner(context: ViewContext): string {
@@ -12,24 +11,6 @@ export function previewBanner(context: ViewContext): string {
   if (!changes) return '';
   const href = escape(generatedHref(context, 'changes'));
   return `This is a preview, not the published site. <a href="${href}">See what changed since ${escape(changes.base)}</a>.`;
-}
-
-/** Makes scripts, the search among them, find the base path from their own address. */
-export function relativeScripts(): VitePlugin {
-  return {
-    name: 'starlight-verdicts:relative',
-    enforce: 'pre',
-    config: () => ({
-      experimental: { renderBuiltUrl: (_file, { ssr }) => (ssr ? undefined : { relative: true }) },
-    }),
-    applyToEnvironment: ({ name }) => name === 'client',
-    // Every script is in the one folder of assets, just under the base.
-    transform: (code) =>
-      code.replaceAll(
-        'import.meta.env.BASE_URL',
-        'new URL(/* @vite-ignore */ "../", import.meta.url).pathname',
-      ),
-  };
 }
 
 const tag = /<[a-z][\w-]*(?:\s+[^\s"'<>=]+(?:=(?:"[^"]*"|'[^']*'|[^\s"'<>]+))?)+/gi;

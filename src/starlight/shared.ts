@@ -1,5 +1,9 @@
+import type { ViteUserConfig } from 'astro';
 import type { Project } from '../model/project.ts';
 import type { Site } from './site.ts';
+
+/** The type of a plugin for Astro's own copy of Vite. */
+export type VitePlugin = NonNullable<ViteUserConfig['plugins']>[number];
 
 /** What the command asks of the plugin, whoever wrote the Astro config. */
 export interface Request {

@@ -12,8 +12,7 @@ import { usesDirective } from '../site/directives/usage.ts';
 import { slugOf } from '../site/links.ts';
 import { generatedPages } from '../site/site.ts';
 import type { GeneratedPage, SiteAddress, ViewContext } from '../site/types.ts';
-import { curbHeapGrowth } from './heap.ts';
-import { headLinks, mirrorBody } from './mirrors.ts';
+import { headLinks, mirrorBody } from './files.ts';
 import { shared } from './shared.ts';
 import { contentPages, pageName, pagePattern, readPages, type ContentPage } from './written.ts';
 
@@ -51,7 +50,6 @@ export interface Site {
 async function loadContext(project: Project, address: SiteAddress): Promise<ViewContext> {
   const { base } = shared.request;
   const { description, repository } = project.config;
-  curbHeapGrowth(project);
   const report = await loadReport(project);
   const changes =
     base === undefined

@@ -13,8 +13,7 @@ import { verdicts } from '../plugin.ts';
 import { shared } from '../shared.ts';
 import { verdictsSidebarItems } from '../sidebar.ts';
 import { readPages } from '../written.ts';
-import { externalsByPath } from './externals.ts';
-import { peerFolders } from './peers.ts';
+import { externalsByPath, peerFolders } from './packages.ts';
 
 function accentStyles({ accent, accentDark }: Config['colors']): string {
   const mix = (colour: string, other: string, share: number) =>

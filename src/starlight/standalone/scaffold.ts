@@ -5,7 +5,7 @@ import { defineCollection } from 'astro/content/config';
 import { verdictsLoader } from '../docs-loader.ts';
 import { shared, sharedKey } from '../shared.ts';
 import { standaloneConfig } from './config.ts';
-import { peerFolders } from './peers.ts';
+import { peerFolders } from './packages.ts';
 
 /** Makes the empty folder `scratch` an Astro project for the Verdicts project in `root`. */
 export function scaffold(root: string, scratch: string, isDev: boolean): void {

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { appendFileSync, copyFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { fileHref } from '../site/links.ts';
 import { mirrorHref, mirrorOf, siteFiles } from '../site/site.ts';
@@ -57,4 +57,21 @@ export function filesOf(site: Site): SiteFile[] {
   // Agents look for this one at the root.
   const index = files.find(({ path }) => path === joinRoute(prefix, 'llms.txt'));
   return index ? [...files, { ...index, path: 'llms.txt' }] : files;
+}
+
+/** Sites often have these of their own, so keeping theirs needs no warning. */
+const commonFiles = new Set(['llms.txt', 'llms-full.txt', 'favicon.svg']);
+
+/** Writes straight to the output, since a route for each file would cost a request through Astro. */
+export function writeSiteFiles(folder: string, site: Site): void {
+  for (const file of filesOf(site)) {
+    const path = join(folder, file.path);
+    if (existsSync(path)) {
+      if (!commonFiles.has(file.path)) console.warn(`The site has its own ${file.path}, which is kept.`);
+      continue;
+    }
+    mkdirSync(dirname(path), { recursive: true });
+    if ('copyOf' in file) copyFileSync(file.copyOf, path);
+    else for (const part of file.parts?.() ?? [file.text()]) appendFileSync(path, part);
+  }
 }

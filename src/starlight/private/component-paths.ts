@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import type { VitePlugin } from './vite.ts';
+import type { VitePlugin } from '../shared.ts';
 
 /**
- * Astro takes a component's path for one inside the project unless the two share a top folder, which a
- * package in /usr and a project in /home do not. Vite's `/@fs` prefix tells it that the path is absolute.
+ * Lets Astro compile components that are installed far from the project, as with a package in /usr and a
+ * project in /home. Astro takes such a path to be inside the project and has no setting to say otherwise, so
+ * this calls its own `astro:build` Vite plugin with the `/@fs` prefix, which marks a path as absolute.
  */
 export function distantComponents(): VitePlugin {
   return {

@@ -2,9 +2,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { stripVTControlCharacters } from 'node:util';
 import type * as Astro from 'astro';
 import { writeEditorSchemas } from '../config/editor-schemas.ts';
-import { InputError } from '../util/problem.ts';
+import { pathFrom } from '../util/paths.ts';
+import { InputError, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { usesPlugin } from '../config/host.ts';
 import { scratchFolder } from '../store/scratch.ts';
@@ -64,4 +66,38 @@ export async function openApp(project: Project, command: Command): Promise<App> 
   if (!isHost) (await import('./standalone/scaffold.ts')).scaffold(project.root, scratch, command === 'dev');
   const astro = (await import(isHost ? hostAstro(project.root) : 'astro')) as typeof Astro;
   return { astro, root: isHost ? project.root : scratch, isHost, scratch };
+}
+
+interface BuildError extends Error {
+  problems?: Problem[];
+  errors?: BuildError[];
+  hint?: string;
+  loc?: { file?: string; line?: number; column?: number };
+  id?: string;
+  type?: string;
+}
+
+function problemsIn(error: BuildError, root: string): Problem[] {
+  // The plugin may be another installation than the command, with an `InputError` class of its own.
+  if (error.problems) return error.problems;
+  if (error.errors) return error.errors.flatMap((inner) => problemsIn(inner, root));
+  const file = error.loc?.file ?? error.id;
+  if (!file && !error.type?.startsWith('Astro')) return [];
+  return [
+    {
+      file: file && pathFrom(root, file),
+      line: error.loc?.line || undefined,
+      // The bundler's drawing shows compiled code, not the user's.
+      message: stripVTControlCharacters(error.message).replace(/\s*╭.*/s, ''),
+      hint: error.hint,
+    },
+  ];
+}
+
+/** What Astro rejects in a user's files is bad input, like any other. */
+export function rethrowAsInput(root: string): (error: Error) => never {
+  return (error) => {
+    const problems = problemsIn(error, root);
+    throw problems.length > 0 ? new InputError(problems) : error;
+  };
 }
