@@ -45,8 +45,6 @@ export const targetHref = (context: ViewContext, targetId: string): string =>
 
 const plainId = /^[a-z\d][a-z\d/._-]{0,63}$/;
 
-export const anchorLength = (id: string): number => 2 + (plainId.test(id) ? id.length : 10);
-
 /** An anchor that depends on the id alone. It is short, since a site may hold a million. */
 export function anchor(kind: 's' | 'c', id: string): string {
   return plainId.test(id) ? `${kind}-${id}` : `${kind}_${hash('sha256', id, 'base64url').slice(0, 10)}`;

@@ -21,7 +21,7 @@ const written = {
 
 function makeSite(settings) {
   const project = showcase({ site: `https://acme.example${base}`, ...settings }, written);
-  const cases = Array.from({ length: 9000 }, (_, index) =>
+  const cases = Array.from({ length: 1200 }, (_, index) =>
     scenario(`Bulk > case ${index}`, 'success', { group: 'Bulk' }),
   );
   store(project, 'old', [scenario('login', 'failure'), ...cases], { startedAt: '2026-03-05T00:00:00.000Z' });
@@ -122,11 +122,11 @@ describe('the filter', () => {
 
   test('finds a case on another page of a long list', async () => {
     const tab = await open('evidence/old/');
-    await tab.getByLabel('Filter by text').fill('bulk 8999');
+    await tab.getByLabel('Filter by text').fill('bulk 1199');
     await tab.keyboard.press('Enter');
     await tab.getByRole('link', { name: /^1 on page/ }).click();
     await tab.getByText('1 of').and(tab.locator('output')).waitFor();
-    expect(await tab.locator('.vd-rows li:visible').allInnerTexts()).toEqual(['case 8999']);
+    expect(await tab.locator('.vd-rows li:visible').allInnerTexts()).toEqual(['case 1199']);
   });
 });
 
@@ -148,10 +148,10 @@ test('a cell leads to its evidence, and that to the stored file', async () => {
 });
 
 test('a link to a scenario still works after it has moved to another page', async () => {
-  const id = anchor('s', 'Bulk > case 8999');
+  const id = anchor('s', 'Bulk > case 1199');
   const tab = await open(`evidence/old/#${id}`);
   await tab.waitForURL(new RegExp(`/evidence/old/\\d+/#${id}$`));
-  expect(await tab.locator(':target').innerText()).toBe('case 8999');
+  expect(await tab.locator(':target').innerText()).toBe('case 1199');
 });
 
 test('the keyboard alone filters, follows a cell and closes a scenario', async () => {

@@ -29,6 +29,8 @@ const hint = 'Give a status.json that `verdicts build` wrote, or the output of `
 /** The Report in a `status.json`, with the scenarios that it leaves to linked files. */
 export async function readPublished({ name, bytes, linked }: Published): Promise<Report> {
   const outline = parseData(outlineSchema, bytes, { file: name, hint });
+  // Inline scenarios come first, so that a status.json which was saved on its own can be read.
+  for (const target of outline.targets) if (target.scenarios) delete target.scenariosUrl;
   const urls = outline.targets.flatMap(({ scenariosUrl }) => scenariosUrl ?? []);
   if (new Set(urls).size < urls.length) {
     throw new InputError({ file: name, message: 'two targets link to one file of scenarios', hint });

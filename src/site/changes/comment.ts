@@ -1,15 +1,15 @@
 import type { Changes } from '../../model/changes.ts';
 import { toMarkdown } from '../document/markdown.ts';
-import { blocks, bullets, code, heading, joined, link, paragraph } from '../document/nodes.ts';
+import { blocks, bullets, code, heading, joined, link, paragraph, sentence } from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { brief, count, tallyText, total } from '../parts/words.ts';
 import { changeSections } from './document.ts';
-import { gateText, headline } from './words.ts';
+import { gateText, headline, moreText } from './words.ts';
 
 /** By this, a later run finds the comment to update. */
 export const commentMarker = '<!-- verdicts:comment -->';
 
-/** GitHub's limit, less room for the marker. */
+/** GitHub's limit, less the marker. */
 const mostBytes = 65_000;
 
 /** These come from GitHub or from the command line, and never from results. */
@@ -53,12 +53,27 @@ function totals({ totals: { scenarios, claims }, targets }: Changes, rows: numbe
   ];
 }
 
+/** Lists `most` rows in all. Each section takes half of what is left, so that later ones get some too. */
+function sections(changes: Changes, most: number): Blocks {
+  let left = most;
+  return changeSections(changes, { name: literal, quote: literal }).map(({ title, rows }) => {
+    const shown = rows.slice(0, Math.ceil(left / 2));
+    left -= shown.length;
+    const more = rows.length - shown.length;
+    return [
+      heading(3, title),
+      bullets(shown.map((row) => row())),
+      more > 0 && paragraph(sentence(`${moreText(more)} \`verdicts diff --all\` lists them.`)),
+    ];
+  });
+}
+
 function render(changes: Changes, links: CommentLinks, rows: number): string {
   const document = blocks([
     heading(2, `Verdicts: ${headline(changes)}`),
     paragraph('Compared', at(links), ' with ', literal(changes.base), '. ', gateText(changes)),
     linkLine(links),
-    changeSections(changes, { rows, depth: 3, name: literal, quote: literal }),
+    sections(changes, rows),
     totals(changes, rows),
   ]);
   return `${toMarkdown(document)}\n`;

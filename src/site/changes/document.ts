@@ -1,35 +1,24 @@
 import { policyKinds, type Changes, type PolicyChange, type ResultChange } from '../../model/changes.ts';
 import type { InterfaceChange } from '../../model/interface.ts';
-import {
-  blocks,
-  bullets,
-  code,
-  heading,
-  joined,
-  link,
-  paragraph,
-  sentence,
-  strong,
-} from '../document/nodes.ts';
-import type { Block, Blocks, Inline } from '../document/nodes.ts';
+import { code, joined, link, strong, type Inline } from '../document/nodes.ts';
 import { verdictPhrase } from '../parts/verdict.ts';
 import { brief, capital } from '../parts/words.ts';
 import * as words from './words.ts';
 
-export interface SectionOptions {
+export interface RowOptions {
   /** Where a change's evidence is. */
   link?: (change: ResultChange) => string | undefined;
-  /** The most rows to list. Regressions come first, and headings count every change. */
-  rows?: number;
   /** How ids, and words from a result or a user's file, are shown. */
   name?: (id: string) => Inline;
   quote?: (text: string) => Inline;
-  depth?: 2 | 3;
 }
 
-/** The sections that list what changed, worst first. */
-export function changeSections(changes: Changes, options: SectionOptions = {}): Blocks {
-  const { name = (id) => code(brief(id)), quote = (text) => brief(text, 300), depth = 2 } = options;
+/** The sections that list what changed, worst first. A row is rendered when it is called. */
+export function changeSections(
+  changes: Changes,
+  options: RowOptions,
+): { title: string; rows: (() => Inline)[] }[] {
+  const { name = (id) => code(brief(id)), quote = (text) => brief(text) } = options;
 
   function resultRow(change: ResultChange): Inline {
     const { title, target, before, after } = change;
@@ -55,41 +44,21 @@ export function changeSections(changes: Changes, options: SectionOptions = {}): 
     return [capital(words.kindOf(change)), item, ': ', quote(change.message), ' (on ', where, ')'];
   }
 
-  let left = options.rows ?? 400;
-  function section<Row>(title: string, rows: Row[], render: (row: Row) => Inline): Blocks {
-    // Each section leaves room for those after it.
-    const shown = rows.slice(0, Math.ceil(left / 2));
-    left -= shown.length;
-    const more = rows.length - shown.length;
-    return (
-      rows.length > 0 && [
-        heading(depth, title),
-        bullets(shown.map(render)),
-        more > 0 && paragraph(sentence(`${words.moreText(more)} \`verdicts diff --all\` lists them.`)),
-      ]
-    );
-  }
-
-  const results = ({ heading: title, rows }: words.Section) => section(title, rows, resultRow);
+  const titled = <Row>(title: string, rows: Row[], render: (row: Row) => Inline) => ({
+    title,
+    rows: rows.map((row) => () => render(row)),
+  });
+  const results = ({ heading: title, rows }: words.Section) => titled(title, rows, resultRow);
   const { losses, others } = words.sectionsOf(changes);
   const offered = ({ heading: title, rows }: words.Section<InterfaceChange>) =>
-    section(title, rows, interfaceRow);
+    titled(title, rows, interfaceRow);
   const { breaking, milder } = words.interfaceSections(changes);
   return [
-    breaking.map(offered),
-    losses.map(results),
-    milder.map(offered),
-    section(words.rulesHeading(changes), changes.policy, policyRow),
-    others.map(results),
-    section('Staleness', changes.staleness, (row) => [name(row.target), ` ${words.stalenessText(row)}.`]),
-  ];
-}
-
-/** The body of a preview's changes page. */
-export function changesNodes(changes: Changes, options?: Pick<SectionOptions, 'link' | 'rows'>): Block[] {
-  return blocks([
-    paragraph('Against ', code(brief(changes.base)), ': ', strong(words.headline(changes)), '.'),
-    paragraph(words.gateText(changes)),
-    changeSections(changes, options),
-  ]);
+    ...breaking.map(offered),
+    ...losses.map(results),
+    ...milder.map(offered),
+    titled(words.rulesHeading(changes), changes.policy, policyRow),
+    ...others.map(results),
+    titled('Staleness', changes.staleness, (row) => [name(row.target), ` ${words.stalenessText(row)}.`]),
+  ].filter(({ rows }) => rows.length > 0);
 }

@@ -1,92 +1,134 @@
-import type { ClaimReport, TargetReport } from '../../model/report.ts';
-import { box, heading, paragraph, type Blocks } from '../document/nodes.ts';
-import { anchor, generatedHref } from '../links.ts';
-import { targetsBehind } from '../lookup.ts';
-import { memo } from '../memo.ts';
-import { pageLink } from '../parts/page-link.ts';
-import { footnote, leftOut, pageBytes, pager, paginate, weigh } from '../parts/paging.ts';
+import type { TableCell, TableRow } from 'mdast';
+import type { ClaimCell, ClaimReport, TargetReport } from '../../model/report.ts';
+import { severity } from '../../model/verdict.ts';
+import {
+  aside,
+  footnote,
+  heading,
+  link,
+  paragraph,
+  section,
+  separator,
+  span,
+  strong,
+} from '../document/nodes.ts';
+import type { Block, Inline } from '../document/nodes.ts';
+import { anchor } from '../links.ts';
+import { claimsById, targetsBehind, targetsById } from '../lookup.ts';
+import { columnHead, noVerdict } from '../matrix/cells.ts';
+import { changeMark } from '../parts/changed.ts';
+import { pagesOf, type Pages } from '../parts/paging.ts';
 import { asOf } from '../parts/stamp.ts';
-import { brief } from '../parts/words.ts';
+import { cell, row, table } from '../parts/table.ts';
+import { tag } from '../parts/target.ts';
+import { filterable, reasonLabel, verdictBlock, verdictPhrase } from '../parts/verdict.ts';
+import { allOf, brief } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
-import { claimRow, claimTable, columnsOf } from './table.ts';
+import { cellFigures, cellHref, claimHref, exceptText, inGroups, selectorText } from './evidence.ts';
 
-interface Placed {
-  claim: ClaimReport;
-  group: { title: string; columns: TargetReport[] | undefined };
-  isFirst: boolean;
+/** With more targets than this, a group lists each claim's targets in one column. */
+const mostColumns = 4;
+
+function columnsOf({ report }: ViewContext, claims: ClaimReport[]): TargetReport[] | undefined {
+  const used = new Set(claims.flatMap(({ cells }) => cells.map(({ target }) => target)));
+  return used.size > mostColumns ? undefined : report.targets.filter(({ id }) => used.has(id));
 }
 
-function pagesOf(context: ViewContext, claims: ClaimReport[]): Placed[][] {
-  const placed = [...Map.groupBy(claims, ({ group }) => group ?? '')].flatMap(([title, members]) => {
-    const group = { title, columns: columnsOf(context, members) };
-    return members.map((claim, index) => ({ claim, group, isFirst: index === 0 }));
-  });
-  // A row is weighed before the pages of the claims that it links to are known.
-  const roughHref = (id: string) => `${generatedHref(context, 'capabilities', 100)}#${anchor('c', id)}`;
-  const weight = ({ claim, group, isFirst }: Placed) =>
-    weigh(claimRow(context, claim, group.columns, roughHref)) +
-    (isFirst ? 700 + 450 * (group.columns?.length ?? 0) : 0);
-  // The first page also lists what labels require.
-  return paginate(placed, weight, pageBytes - 50_000);
-}
-
-export const capabilityPages = memo((context: ViewContext) => pagesOf(context, context.report.claims));
-
-const pageNumbers = memo(
-  (context: ViewContext) =>
-    new Map(
-      capabilityPages(context).flatMap((page, index) => page.map(({ claim }) => [claim.id, index + 1])),
-    ),
-);
-
-export function claimHref(context: ViewContext, id: string): string {
-  return `${generatedHref(context, 'capabilities', pageNumbers(context).get(id))}#${anchor('c', id)}`;
-}
-
-function tables(context: ViewContext, page: Placed[], titled: boolean): Blocks {
-  return [...Map.groupBy(page, ({ group }) => group)].map(([{ title, columns }, members]) => {
-    const rows = members.map(({ claim }) =>
-      claimRow(context, claim, columns, (id) => claimHref(context, id)),
-    );
-    // Column heads carry the stamp, where there are some.
-    const stamp =
-      !columns?.length &&
-      asOf(
-        context,
-        members.flatMap(({ claim }) => targetsBehind(context.report, claim)),
-      );
-    const content = [
-      titled && heading(2, brief(title) || (members.every(({ claim }) => claim.label) ? 'Labels' : 'Other')),
-      claimTable(context, title, columns, rows),
-      stamp && footnote('Measured verdicts are ', stamp, '.'),
-    ];
-    return box({ class: 'vd-section' }, content, 'section');
-  });
-}
-
-/** Claims by targets: one group, or one page of all. */
-export function capabilities(context: ViewContext, group: string | undefined, page: number): Blocks {
-  const { claims } = context.report;
-  if (claims.length === 0) return paragraph('No capability is claimed.');
-  if (group !== undefined) {
-    const [first = [], ...rest] = pagesOf(
-      context,
-      claims.filter((claim) => claim.group === group),
-    );
-    return [
-      tables(context, first, false),
-      leftOut(rest.flat().length, 'claim', pageLink(context, 'capabilities')),
-    ];
-  }
-  const pages = capabilityPages(context);
-  const links = pager(context, 'capabilities', page, pages.length);
-  return [
-    links,
-    tables(
-      context,
-      pages[page - 1] ?? [],
-      claims.some((claim) => claim.group),
-    ),
-    links,
+function about(context: ViewContext, claim: ClaimReport): Inline {
+  const named = ({ id }: { id: string }) =>
+    link(claimHref(context, id), brief(claimsById(context.report).get(id)?.title ?? id));
+  const selectors = [
+    ...new Map(
+      claim.selectors.map(({ target, ...rest }) => [JSON.stringify(rest), { target, ...rest }]),
+    ).values(),
   ];
+  return [
+    strong(brief(claim.title)),
+    claim.label && tag('label'),
+    aside(claim.description && brief(claim.description)),
+    selectors.length > 0 && aside(['Evidence: ', allOf(selectors, selectorText)]),
+    claim.claims.length > 0 && aside(['Rests on: ', allOf(claim.claims, named)]),
+  ];
+}
+
+function verdictCell(context: ViewContext, claim: ClaimReport): TableCell {
+  const worstCell = claim.cells.find((each) => severity(each) === severity(claim));
+  const content = [
+    verdictBlock(claim, worstCell && cellHref(context, worstCell)),
+    claim.basis === 'declared' && tag('declared, not measured'),
+    changeMark(context, { claim: claim.id }),
+    aside(exceptText(claim)),
+    claim.note && aside(`Note: ${brief(claim.note)}`),
+  ];
+  return cell(content, { class: claim.basis === 'measured' ? `vd-${claim.verdict}` : undefined });
+}
+
+function targetCell(
+  context: ViewContext,
+  claim: ClaimReport,
+  target: TargetReport,
+  isOnly: boolean,
+): TableCell {
+  const found = claim.cells.find((each) => each.target === target.id);
+  const was = changeMark(context, { claim: claim.id, target: target.id });
+  if (!found) return cell([noVerdict('no evidence here'), was]);
+  const href = cellHref(context, found);
+  // A claim's only column would repeat its verdict.
+  if (isOnly && claim.claims.length === 0) return cell(link(href, cellFigures(found) || 'none'));
+  return cell([verdictBlock(found, href, reasonLabel), was, aside(cellFigures(found))]);
+}
+
+function targetsCell(context: ViewContext, { id, cells }: ClaimReport): TableCell {
+  const line = (each: ClaimCell) =>
+    span('vd-line', [
+      verdictPhrase(each, cellHref(context, each)),
+      ` on ${targetsById(context.report).get(each.target)?.title ?? each.target}`,
+      changeMark(context, { claim: id, target: each.target }),
+    ]);
+  const lines = cells.toSorted((a, b) => severity(b) - severity(a)).map(line);
+  if (lines.length === 0) return cell(noVerdict('no evidence here'));
+  return cell(lines.map((each, index) => [index > 0 && separator('; '), each]));
+}
+
+function claimRow(context: ViewContext, claim: ClaimReport, columns: TargetReport[] | undefined): TableRow {
+  const cells = columns
+    ? columns.map((target) => targetCell(context, claim, target, columns.length === 1))
+    : [targetsCell(context, claim)];
+  const differs = new Set(claim.cells.map(({ verdict }) => verdict)).size > 1;
+  return row(about(context, claim), [verdictCell(context, claim), ...cells], {
+    id: anchor('c', claim.id),
+    class: claim.basis === 'measured' ? undefined : 'vd-declared',
+    ...filterable([claim]),
+    'data-differs': claim.cells.length > 1 ? String(differs) : undefined,
+  });
+}
+
+function groupSection(context: ViewContext, title: string, claims: ClaimReport[], titled: boolean): Block {
+  const columns = columnsOf(context, claims);
+  const heads = columns?.map((target) => columnHead(context, target, target.title)) ?? ['By target'];
+  const rows = claims.map((claim) => claimRow(context, claim, columns));
+  // Column heads carry the date, where there are some.
+  const stamp =
+    !columns?.length &&
+    asOf(
+      context,
+      claims.flatMap((claim) => targetsBehind(context.report, claim)),
+    );
+  return section(
+    titled && heading(2, brief(title) || (claims.every(({ label }) => label) ? 'Labels' : 'Other')),
+    table('claims', title || 'Capabilities', ['Capability', 'Verdict', ...heads], rows),
+    stamp && footnote('Measured verdicts are ', stamp, '.'),
+  );
+}
+
+/** Claims by targets, of one group or of all. */
+export function capabilityPages(context: ViewContext, group?: string): Pages {
+  const claims = context.report.claims.filter((claim) => group === undefined || claim.group === group);
+  if (claims.length === 0) return [() => paragraph('No capability is claimed.')];
+  const titled = group === undefined && claims.some((claim) => claim.group);
+  return pagesOf(inGroups(claims), (page) =>
+    [...Map.groupBy(page, (claim) => claim.group ?? '')].map(([title, members]) =>
+      groupSection(context, title, members, titled),
+    ),
+  );
 }

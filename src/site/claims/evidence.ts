@@ -1,25 +1,28 @@
-import type { ClaimCell, ClaimReport } from '../../model/report.ts';
+import type { ClaimCell, ClaimReport, Report } from '../../model/report.ts';
 import { code, type Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
+import { anchor, generatedHref } from '../links.ts';
+import { memo } from '../memo.ts';
+import { paginate } from '../parts/paging.ts';
 import { shortTally } from '../parts/tally.ts';
-import { brief, count, someOf, total } from '../parts/words.ts';
+import { allOf, brief, count, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
 type Selector = ClaimReport['selectors'][number];
 
-const id = (text: string) => code(brief(text, 120));
+const id = (text: string) => code(brief(text));
 
 /** What a selector asks for, less its target. */
 export function selectorText({ scenarios, checks, scored }: Selector): Inline {
-  const which = scenarios ? [someOf(scenarios, id, 6), scored && ' (scored ones)'] : 'every scored scenario';
+  const which = scenarios ? [allOf(scenarios, id), scored && ' (scored ones)'] : 'every scored scenario';
   return checks
-    ? [checks.length > 1 ? 'the checks ' : 'the check ', someOf(checks, id, 4), ' in ', which]
+    ? [checks.length > 1 ? 'the checks ' : 'the check ', allOf(checks, id), ' in ', which]
     : which;
 }
 
 /** What a claim leaves out. It stands beside the claim's verdict wherever that is shown. */
 export function exceptText({ except }: ClaimReport): Inline {
-  return except.length > 0 && ['except ', someOf(except, id, 200)];
+  return except.length > 0 && ['except ', allOf(except, id)];
 }
 
 /** The evidence of a cell's worst result. */
@@ -41,4 +44,17 @@ export function cellFigures({ counts, verdict }: ClaimCell): string {
 }
 
 export const itemId = ({ scenario, check }: { scenario: string; check?: string }): string =>
-  brief(check === undefined ? scenario : `${scenario}:${check}`, 300);
+  brief(check === undefined ? scenario : `${scenario}:${check}`);
+
+/** Claims in the order of their page, where each group stands together. */
+export const inGroups = (claims: ClaimReport[]): ClaimReport[] =>
+  [...Map.groupBy(claims, ({ group }) => group ?? '').values()].flat();
+
+const pageNumbers = memo(
+  ({ claims }: Report) =>
+    new Map(paginate(inGroups(claims)).flatMap((page, index) => page.map(({ id }) => [id, index + 1]))),
+);
+
+export function claimHref(context: ViewContext, id: string): string {
+  return `${generatedHref(context, 'capabilities', pageNumbers(context.report).get(id))}#${anchor('c', id)}`;
+}

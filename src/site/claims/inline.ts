@@ -1,25 +1,15 @@
 import { toString } from 'mdast-util-to-string';
 import type { ClaimReport, TargetReport } from '../../model/report.ts';
-import {
-  aside,
-  paragraph,
-  phrasing,
-  span,
-  strong,
-  styled,
-  type Blocks,
-  type Inline,
-} from '../document/nodes.ts';
+import { aside, footnote, paragraph, phrasing, span, strong, styled } from '../document/nodes.ts';
+import type { Blocks, Inline } from '../document/nodes.ts';
 import { targetsBehind } from '../lookup.ts';
-import { footnote } from '../parts/paging.ts';
 import { asOf } from '../parts/stamp.ts';
 import { verdictPhrase } from '../parts/verdict.ts';
 import { brief, withFullStop } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
-import { claimHref } from './capabilities.ts';
-import { exceptText } from './evidence.ts';
+import { claimHref, exceptText } from './evidence.ts';
 
-/** A sentence has no room for the date, so a verdict in one has it as a tooltip. */
+/** A verdict in a sentence, with its date as a tooltip. */
 export function dated(context: ViewContext, targets: TargetReport[], verdict: Inline): Inline {
   return styled(span(undefined, verdict), { title: toString(phrasing(asOf(context, targets))) || undefined });
 }
@@ -35,11 +25,11 @@ export function claimVerdict(context: ViewContext, claim: ClaimReport): Inline {
 /** What stands above prose that rests on a claim, or in its place while the claim does not pass. */
 export function claimNotice(context: ViewContext, claim: ClaimReport): Blocks {
   const stamp = asOf(context, targetsBehind(context.report, claim));
-  const title = brief(claim.title, 300);
+  const title = brief(claim.title);
   const verdict = [claimVerdict(context, claim), stamp && [', ', stamp], '.'];
-  const note = claim.note && ` Note: ${withFullStop(brief(claim.note, 1000))}`;
+  const note = claim.note && ` Note: ${withFullStop(brief(claim.note))}`;
   if (claim.verdict === 'passed') return footnote(`${title}: `, verdict, note);
-  const detail = claim.verdict === 'blocked' && aside(brief(claim.reason.detail, 400), ' ');
+  const detail = claim.verdict === 'blocked' && aside(brief(claim.reason.detail), ' ');
   const notice = paragraph(
     strong(title),
     ': ',

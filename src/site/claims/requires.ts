@@ -1,28 +1,15 @@
 import type { ClaimCell, ClaimReport } from '../../model/report.ts';
-import {
-  aside,
-  box,
-  bullets,
-  code,
-  link,
-  paragraph,
-  strong,
-  type Block,
-  type Blocks,
-  type Inline,
-} from '../document/nodes.ts';
+import { aside, box, bullets, code, footnote, link, paragraph, strong } from '../document/nodes.ts';
+import type { Block, Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
+import { targetHref } from '../links.ts';
 import { claimsById, targetsBehind, targetsById } from '../lookup.ts';
-import { fitting, footnote } from '../parts/paging.ts';
 import { asOf } from '../parts/stamp.ts';
 import { targetLink } from '../parts/target.ts';
 import { reasonText, verdictPhrase } from '../parts/verdict.ts';
-import { brief, count, someOf } from '../parts/words.ts';
+import { brief, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
-import { claimHref } from './capabilities.ts';
-import { cellFigures, cellHref, exceptText, itemId } from './evidence.ts';
-
-const mostLines = 20;
+import { cellFigures, cellHref, claimHref, exceptText, itemId } from './evidence.ts';
 
 function cellLine(context: ViewContext, cell: ClaimCell): Inline {
   const target = targetsById(context.report).get(cell.target);
@@ -34,7 +21,8 @@ function cellLine(context: ViewContext, cell: ClaimCell): Inline {
   return [
     [target ? targetLink(context, target) : cell.target, ': ', verdictPhrase(cell, cellHref(context, cell))],
     aside(cellFigures(cell)),
-    open.length > 0 && aside(['Still to pass: ', someOf(open, named, 6, openCount)]),
+    open.length > 0 &&
+      aside(['Still to pass: ', someOf(open, named, targetHref(context, cell.target), openCount)]),
   ];
 }
 
@@ -42,7 +30,7 @@ function claimLine(context: ViewContext, ground: ClaimReport['claims'][number]):
   const title = claimsById(context.report).get(ground.id)?.title ?? ground.id;
   return [
     [link(claimHref(context, ground.id), brief(title)), ': ', verdictPhrase(ground)],
-    ground.verdict === 'blocked' && aside(brief(ground.reason.detail, 240)),
+    ground.verdict === 'blocked' && aside(brief(ground.reason.detail)),
   ];
 }
 
@@ -51,31 +39,21 @@ export function requires(context: ViewContext, claim: ClaimReport): Block {
   const grounds = [...claim.cells, ...claim.claims];
   const open = grounds.filter(({ verdict }) => verdict !== 'passed');
   const met = grounds.filter(({ verdict }) => verdict === 'passed');
-  const lines = (some: typeof grounds): Blocks => [
-    bullets(
-      some
-        .slice(0, mostLines)
-        .map((each) => ('target' in each ? cellLine(context, each) : claimLine(context, each))),
-    ),
-    some.length > mostLines && footnote(`And ${count(some.length - mostLines, 'more requirement')}.`),
-  ];
+  const lines = (some: typeof grounds) =>
+    bullets(some.map((each) => ('target' in each ? cellLine(context, each) : claimLine(context, each))));
   const stamp = asOf(context, targetsBehind(context.report, claim));
   const standing =
     claim.label && (claim.verdict === 'passed' ? 'This label is earned.' : 'This label is not earned.');
   return box({ class: `vd-card vd-${claim.verdict}` }, [
     paragraph(
-      [strong(brief(claim.title, 300)), ' ', verdictPhrase(claim, claimHref(context, claim.id))],
+      [strong(brief(claim.title)), ' ', verdictPhrase(claim, claimHref(context, claim.id))],
       aside(exceptText(claim)),
-      aside([
-        standing,
-        standing && claim.description && ' ',
-        claim.description && brief(claim.description, 1000),
-      ]),
-      claim.note && aside(`Note: ${brief(claim.note, 1000)}`),
+      aside([standing, standing && claim.description && ' ', claim.description && brief(claim.description)]),
+      claim.note && aside(`Note: ${brief(claim.note)}`),
     ),
     grounds.length === 0 &&
       claim.verdict === 'blocked' &&
-      paragraph('Nothing is measured for it yet; ', reasonText(claim.reason, 600)),
+      paragraph('Nothing is measured for it yet; ', reasonText(claim.reason)),
     open.length > 0 && [paragraph('It would require these to pass:'), lines(open)],
     met.length > 0 && [paragraph(open.length > 0 ? 'Already met:' : 'It rests on:'), lines(met)],
     stamp && footnote('Results are ', stamp, '.'),
@@ -83,7 +61,5 @@ export function requires(context: ViewContext, claim: ClaimReport): Block {
 }
 
 export function labels(context: ViewContext): Blocks {
-  const all = context.report.claims.filter(({ label }) => label);
-  const { shown, left } = fitting(all, (claim) => requires(context, claim), 40_000);
-  return [shown, left > 0 && footnote(`The tables list ${count(left, 'more label')}.`)];
+  return context.report.claims.map((claim) => claim.label && requires(context, claim));
 }

@@ -1,6 +1,6 @@
-import { InputError, suggest } from '../../util/problem.ts';
 import type { ClaimReport, TargetReport } from '../../model/report.ts';
 import { refersTo } from '../../model/target.ts';
+import { InputError, suggest } from '../../util/problem.ts';
 import { claimsById, publishedTargets } from '../lookup.ts';
 import type { Directive, ViewContext } from '../types.ts';
 
@@ -77,6 +77,8 @@ export function oneTarget(call: Call): TargetReport {
 
 export function pageNumber(call: Call): number {
   const { page = '1' } = call.attributes;
+  // A copy of a built-in page keeps `$page`, and stands for its first page.
+  if (page === '$page') return 1;
   return /^[1-9]\d*$/.test(page)
     ? Number(page)
     : refuse(call, `has the page "${page}"`, 'Pages count from 1.');

@@ -1,25 +1,23 @@
 import type { TargetReport } from '../../model/report.ts';
-import { capabilities } from '../claims/capabilities.ts';
+import { capabilityPages } from '../claims/capabilities.ts';
 import { labels, requires } from '../claims/requires.ts';
-import { blocks, box, heading, paragraph, type Blocks } from '../document/nodes.ts';
+import { blocks, heading, paragraph, type Blocks } from '../document/nodes.ts';
 import { runFiles } from '../evidence/downloads.ts';
 import { provenance } from '../evidence/provenance.ts';
 import { reproduce } from '../evidence/reproduce.ts';
-import { results } from '../evidence/results.ts';
+import { resultPages } from '../evidence/results.ts';
 import { suiteTally } from '../evidence/suite-tally.ts';
 import { summary } from '../evidence/summary.ts';
-import { history, latestChanges } from '../history/history.ts';
-import { comparison, legend, matrices } from '../matrix/pages.ts';
+import { latestChanges } from '../history/history.ts';
+import { evidenceName } from '../links.ts';
+import { legend } from '../matrix/pages.ts';
+import { lists, wholeList, type ListName } from '../pages/lists.ts';
 import { pageLink } from '../parts/page-link.ts';
-import { fitting, leftOut, pageBytes } from '../parts/paging.ts';
-import { baseline } from '../sections/baseline.ts';
-import { changes } from '../sections/changes.ts';
+import { showPage, showStart } from '../parts/paging.ts';
 import { controls, figures, method } from '../sections/conformance.ts';
 import { badges, dataFiles } from '../sections/data.ts';
-import { gaps } from '../sections/gaps.ts';
 import { gate, gateCauseList } from '../sections/gate.ts';
-import { hasPeers, interop } from '../sections/interop.ts';
-import { limits, warnings } from '../sections/limits.ts';
+import { limits } from '../sections/limits.ts';
 import { claimList, overview, totals } from '../sections/overview.ts';
 import type { ViewContext } from '../types.ts';
 import { chosenTargets, claimOf, oneOf, oneTarget, pageNumber, targetsOf, type Call } from './arguments.ts';
@@ -41,24 +39,33 @@ const ofTargets = (view: (context: ViewContext, targets: TargetReport[]) => Bloc
   view: (call) => view(call.context, targetsOf(call)),
 });
 
-/** A view that is a page of a long list, unless targets are chosen. */
-const paged = (
-  view: (context: ViewContext, targets: TargetReport[] | undefined, page: number) => Blocks,
-): BlockDirective => ({
-  attributes: [...choosing, 'page'],
-  view: (call) => view(call.context, chosenTargets(call), pageNumber(call)),
-});
+/** One page of a built-in page's list or, if the directive chooses a part of it, the start of that part. */
+function paged(name: ListName, attributes = choosing): BlockDirective {
+  function view(call: Call) {
+    const { context } = call;
+    const [targets, group, page] = [chosenTargets(call), groupOf(call), pageNumber(call)];
+    const part =
+      group === undefined ? targets && lists[name](context, targets) : capabilityPages(context, group);
+    return part
+      ? showStart(part, pageLink(context, name))
+      : showPage(context, name, wholeList(context, name), page);
+  }
+  return { attributes: [...attributes, 'page'], view };
+}
 
 /** A view of one target, repeated under a heading where several are chosen. */
 const ofEach = (view: (context: ViewContext, target: TargetReport) => Blocks): BlockDirective =>
-  ofTargets((context, targets) => {
-    const section = (target: TargetReport) => {
+  ofTargets((context, targets) =>
+    targets.map((target) => {
       const content = blocks(view(context, target));
-      return box({}, [targets.length > 1 && content.length > 0 && heading(2, target.title), content]);
-    };
-    const { shown, left } = fitting(targets, section, pageBytes / 2);
-    return [shown.flatMap(({ children }) => children), leftOut(left, 'target', pageLink(context, 'index'))];
-  });
+      return [targets.length > 1 && content.length > 0 && heading(2, target.title), content];
+    }),
+  );
+
+function results(call: Call): Blocks {
+  const target = oneTarget(call);
+  return showPage(call.context, evidenceName(target.id), resultPages(call.context, target), pageNumber(call));
+}
 
 function groupOf(call: Call): string | undefined {
   const { group } = call.attributes;
@@ -75,36 +82,27 @@ export const blockDirectives: Record<string, BlockDirective> = {
   'gate-causes': ofProject(gateCauseList),
   'latest-changes': ofProject(latestChanges),
   legend: ofProject(legend),
-  capabilities: {
-    attributes: ['group', 'page'],
-    view: (call) => capabilities(call.context, groupOf(call), pageNumber(call)),
-  },
+  capabilities: paged('capabilities', ['group']),
   labels: ofProject(labels),
   requires: { attributes: ['id'], view: (call) => requires(call.context, claimOf(call)) },
-  matrix: paged(matrices),
-  comparison: { attributes: ['page'], view: (call) => comparison(call.context, pageNumber(call)) },
+  matrix: paged('compatibility'),
+  comparison: paged('comparison', []),
   method: ofTargets(method),
   figures: ofTargets(figures),
-  warnings: ofTargets(warnings),
+  warnings: paged('conformance'),
   limits: ofTargets(limits),
   controls: ofProject(controls),
   reproduce: ofTargets(reproduce),
-  baseline: paged(baseline),
-  gaps: { attributes: choosing, view: (call) => gaps(call.context, chosenTargets(call)) },
-  interop: {
-    attributes: choosing,
-    view: (call) => interop(call.context, chosenTargets(call) ?? targetsOf(call).filter(hasPeers)),
-  },
+  baseline: paged('baseline'),
+  gaps: paged('gaps'),
+  interop: paged('interoperability'),
   summary: ofEach(summary),
   provenance: ofEach(provenance),
   'suite-tally': ofEach(suiteTally),
-  results: {
-    attributes: [...choosing, 'page'],
-    view: (call) => results(call.context, oneTarget(call), pageNumber(call)),
-  },
+  results: { attributes: [...choosing, 'page'], view: results },
   files: ofEach(runFiles),
-  history: paged(history),
-  changes: ofProject(changes),
+  history: paged('history'),
+  changes: paged('changes', []),
   'data-files': ofProject(dataFiles),
   badges: ofProject(badges),
 };

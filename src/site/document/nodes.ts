@@ -142,3 +142,7 @@ export function joined(parts: Inline[], between: string): Inline {
 export function sentence(text: string): Inline {
   return text.split('`').map((part, index) => (index % 2 ? code(part) : part));
 }
+
+export const footnote = (...content: Inline[]): Block => styled(paragraph(content), { class: 'vd-footnote' });
+
+export const section = (...content: Blocks[]): Box => box({ class: 'vd-section' }, content, 'section');

@@ -1,13 +1,11 @@
+import type { TargetReport } from '../../model/report.ts';
 import { safeName } from '../../util/names.ts';
-import type { Report, TargetReport } from '../../model/report.ts';
-import { code, link, paragraph, type Blocks, type Inline } from '../document/nodes.ts';
+import { code, footnote, link, paragraph, type Blocks, type Inline } from '../document/nodes.ts';
 import { fileHref } from '../links.ts';
 import { memo } from '../memo.ts';
-import { fitting, footnote, leftOut } from '../parts/paging.ts';
 import { stamp } from '../parts/stamp.ts';
 import { plainRow, table } from '../parts/table.ts';
 import type { ViewContext } from '../types.ts';
-import { isCrowded, sizeOf } from './size.ts';
 
 export const runFile = 'run.json';
 
@@ -24,20 +22,12 @@ const scenarioPaths = memo(
   ({ scenarios }: TargetReport) => new Set(scenarios.flatMap(({ evidence }) => evidence ?? [])),
 );
 
-export function isPublished(report: Report, target: TargetReport, path: string): boolean {
-  if (path === runFile) return true;
-  return sizeOf(target).publishesFiles && (!isCrowded(report) || scenarioPaths(target).has(path));
-}
-
-export function download(context: ViewContext, target: TargetReport, path: string, words = path): Inline {
-  return isPublished(context.report, target, path)
-    ? link(fileHref(context, downloadPath(target, path)), code(words))
-    : code(words);
-}
+export const download = (context: ViewContext, target: TargetReport, path: string, words = path): Inline =>
+  link(fileHref(context, downloadPath(target, path)), code(words));
 
 /** A scenario's own stored files, each with its digest. */
 export function scenarioFiles(context: ViewContext, target: TargetReport, paths: string[] = []): Blocks {
-  return paths.slice(-12).map((path) => {
+  return paths.map((path) => {
     const digest = digests(target).get(path);
     return (
       digest && footnote('Stored as ', download(context, target, path), ', SHA-256 ', stamp(code(digest)))
@@ -50,11 +40,9 @@ export function runFiles(context: ViewContext, target: TargetReport): Blocks {
   const { run } = target;
   if (!run) return undefined;
   const listed = scenarioPaths(target);
-  const { shown, left } = fitting(
-    run.evidence.filter(({ path }) => !listed.has(path)),
-    ({ path, sha256 }) => plainRow(download(context, target, path), stamp(code(sha256))),
-    15_000,
-  );
+  const rows = run.evidence
+    .filter(({ path }) => !listed.has(path))
+    .map(({ path, sha256 }) => plainRow(download(context, target, path), stamp(code(sha256))));
   const record = download(context, target, runFile);
   return [
     paragraph(
@@ -66,10 +54,7 @@ export function runFiles(context: ViewContext, target: TargetReport): Blocks {
         ', holds the digest of each file.',
       ],
       listed.size > 0 && ' A scenario’s own files are listed with it.',
-      run.evidence.some(({ path }) => !isPublished(context.report, target, path)) &&
-        ' A file with no link stays with the project’s results, to keep this site small.',
     ),
-    table('files', `Files of ${target.title}`, ['File', 'SHA-256'], shown),
-    leftOut(left, 'file', record),
+    table('files', `Files of ${target.title}`, ['File', 'SHA-256'], rows),
   ];
 }

@@ -23,7 +23,7 @@ export const origins = {
 };
 
 function exitText({ code: status, signal, timedOut }: Exit): string {
-  const end = signal ? `ended by ${brief(signal, 20)}` : String(status ?? 'unknown');
+  const end = signal ? `ended by ${brief(signal)}` : String(status ?? 'unknown');
   return timedOut ? `${end}, after it timed out` : end;
 }
 
@@ -62,7 +62,7 @@ function facts(context: ViewContext, target: TargetReport, run: RunSummary): [st
     ['Exit status', run.exit && exitText(run.exit)],
     ['Freshness', `${capital(freshness.state)}. ${freshness.detail}`],
     ['CI job', run.ci && stamp(webLink(run.ci, brief(run.ci)))],
-    ['Command', run.command ? stamp(code(brief(run.command, 1500))) : run.origin === 'ingest' && unknown()],
+    ['Command', run.command ? stamp(code(brief(run.command))) : run.origin === 'ingest' && unknown()],
   ];
 }
 

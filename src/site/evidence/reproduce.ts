@@ -1,6 +1,5 @@
 import type { TargetReport } from '../../model/report.ts';
-import { code, codeBlock, paragraph, type Blocks } from '../document/nodes.ts';
-import { footnote } from '../parts/paging.ts';
+import { code, codeBlock, footnote, paragraph, type Blocks } from '../document/nodes.ts';
 import { commitLink, stamp } from '../parts/stamp.ts';
 import { brief } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
@@ -36,7 +35,7 @@ export function reproduce(context: ViewContext, targets: readonly TargetReport[]
         ' stands for the files that it writes.',
       ],
       targets.length === 1 &&
-        run?.command && [' The recorded run’s own command was ', stamp(code(brief(run.command, 1500))), '.'],
+        run?.command && [' The recorded run’s own command was ', stamp(code(brief(run.command))), '.'],
       stamp(
         runs.some(({ dirty }) => dirty) &&
           ' The recorded results include uncommitted changes, so the commit alone may give others.',

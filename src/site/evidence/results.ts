@@ -1,37 +1,44 @@
+import type { ListItem } from 'mdast';
 import { reasons } from '../../model/reasons.ts';
-import type { TargetReport } from '../../model/report.ts';
-import { isStale } from '../../model/verdict.ts';
+import type { ScenarioResult, TargetReport } from '../../model/report.ts';
 import {
+  aside,
   box,
   code,
+  footnote,
   heading,
+  item,
+  joined,
   list,
   paragraph,
+  section,
   sentence,
   separator,
   span,
   styled,
-  type Blocks,
 } from '../document/nodes.ts';
-import { evidenceName } from '../links.ts';
-import { footnote, pager } from '../parts/paging.ts';
+import type { Blocks } from '../document/nodes.ts';
+import { anchor } from '../links.ts';
+import type { Pages } from '../parts/paging.ts';
 import { mark } from '../parts/verdict.ts';
-import { brief, capital, count, someOf } from '../parts/words.ts';
+import { allOf, brief, capital, count } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
-import { resultPages, type Entry, type Section } from './layout.ts';
-import { scenarioRow } from './scenario.ts';
-import { sizeOf } from './size.ts';
+import { download } from './downloads.ts';
+import { isPlainPass, layoutOf, sectionRank } from './layout.ts';
+import { ownTitle, scenarioDetails } from './scenario.ts';
 
-type Row = Extract<Entry, { name: string }>;
-
-function sectionHead(
-  { policy }: TargetReport,
-  { scored, verdict, code: reason, scenarios }: Section,
-): Blocks {
+function sectionHead({ policy }: TargetReport, first: ScenarioResult, size: number): Blocks {
+  const { scored, verdict } = first;
+  const reason = first.verdict === 'blocked' && first.reason.code;
   const title = [!scored && 'Not scored: ', mark(verdict, scored ? capital(verdict) : verdict)];
-  const size = span('vd-unit', count(scenarios.length, 'scenario'));
   return [
-    heading(2, title, reason && `, ${reasons[reason].label}`, separator(' · '), size),
+    heading(
+      2,
+      title,
+      reason && `, ${reasons[reason].label}`,
+      separator(' · '),
+      span('vd-unit', count(size, 'scenario')),
+    ),
     reason &&
       paragraph(
         reasons[reason].explanation,
@@ -43,49 +50,56 @@ function sectionHead(
   ];
 }
 
-function rowLists(target: TargetReport, { verdict }: Section, rows: Row[]): Blocks {
-  const [first] = rows;
+/** A scenario's name under its area's heading, which it need not repeat. */
+function rowName({ id, group }: ScenarioResult): string {
+  const rest =
+    group && id.startsWith(group) ? /^(?: [^\w\s]+ |::|#)(.+)/s.exec(id.slice(group.length))?.[1] : undefined;
+  return brief(rest ?? id);
+}
+
+function plainPass(context: ViewContext, target: TargetReport, scenario: ScenarioResult): ListItem {
+  const file = scenario.evidence?.at(-1);
+  const title = ownTitle(scenario);
+  const remark = file
+    ? joined([title, download(context, target, file, file.split('/').at(-1))], ' · ')
+    : title;
+  // In HTML the list's heading and icon give the verdict. Markdown is often read a line at a time.
+  const line = paragraph(separator(`${scenario.verdict}: `), rowName(scenario), remark && aside(remark));
+  return styled(item(line), { id: anchor('s', scenario.id) });
+}
+
+function plainPasses(context: ViewContext, target: TargetReport, scenarios: ScenarioResult[]): Blocks {
+  const [first] = scenarios;
   if (!first) return undefined;
-  const words = [...new Set(rows.flatMap(({ scenario }) => scenario.checks.map(({ raw }) => raw)))];
-  const groups = [...Map.groupBy(rows, ({ scenario }) => scenario.group ?? '')];
-  const lists = groups.map(([group, members]) => {
-    const title = (group || groups.length > 1) && heading(3, brief(group, 300) || 'Other');
-    return [title, list(members.map(({ scenario, name, remark }) => scenarioRow(scenario, name, remark)))];
-  });
-  const ignore = sizeOf(target).isIndexed ? undefined : '';
+  const words = [...new Set(scenarios.map(({ checks }) => checks[0]?.raw ?? ''))];
+  const areas = [...Map.groupBy(scenarios, ({ group }) => group ?? '')];
+  const lists = areas.map(([area, members]) => [
+    (area || areas.length > 1) && heading(3, brief(area) || 'Other'),
+    list(members.map((scenario) => plainPass(context, target, scenario))),
+  ]);
   return [
-    words.length > 0 &&
-      footnote(
-        'The suite’s status for the rows below: ',
-        someOf(words, (raw) => code(brief(raw, 60))),
-        '.',
-      ),
-    verdict !== 'passed' &&
-      !rows.every(({ scenario }) => isStale(scenario)) &&
-      footnote(
-        sentence(
-          'There are too many to show in full. In the project’s folder, `verdicts explain` gives any one of them.',
-        ),
-      ),
-    box({ class: 'vd-rows', 'data-rows': verdict, 'data-pagefind-ignore': ignore }, lists),
+    footnote(
+      'The suite’s status for the rows below: ',
+      allOf(words, (raw) => code(brief(raw))),
+      '.',
+    ),
+    box({ class: 'vd-rows', 'data-rows': first.verdict }, lists),
   ];
 }
 
-/** One page of a target's scenarios, failures first. */
-export function results(context: ViewContext, target: TargetReport, page: number): Blocks {
-  if (target.scenarios.length === 0) return paragraph('No result is recorded.');
-  const pages = resultPages(context, target);
-  const sections = [...Map.groupBy(pages[page - 1] ?? [], ({ section }) => section)].map(
-    ([section, entries]) => {
-      const rows = entries.filter((entry) => entry.details === undefined);
-      const content = [
-        sectionHead(target, section),
-        entries.map(({ details }) => details),
-        rowLists(target, section, rows),
-      ];
-      return styled(box({}, content, 'section'), { class: 'vd-section' });
-    },
+/** A target's scenarios, failures first. */
+export function resultPages(context: ViewContext, target: TargetReport): Pages {
+  if (target.scenarios.length === 0) return [() => paragraph('No result is recorded.')];
+  const { sections, pages } = layoutOf(context, target);
+  const isPlain = (scenario: ScenarioResult) => isPlainPass(context, target, scenario);
+  return pages.map(
+    (page) => () =>
+      [...Map.groupBy(page, sectionRank)].map(([rank, members]) =>
+        section(
+          members[0] && sectionHead(target, members[0], sections.get(rank)?.length ?? 0),
+          members.map((scenario) => !isPlain(scenario) && scenarioDetails(context, target, scenario)),
+          plainPasses(context, target, members.filter(isPlain)),
+        ),
+      ),
   );
-  const links = pager(context, evidenceName(target.id), page, pages.length);
-  return [links, sections, links];
 }

@@ -1,24 +1,16 @@
 import type { TableRow } from 'mdast';
-import { reasons } from '../../model/reasons.ts';
-import type { CheckResult, ScenarioResult, TargetReport } from '../../model/report.ts';
-import { isStale } from '../../model/verdict.ts';
-import {
-  aside,
-  bullets,
-  code,
-  joined,
-  link,
-  paragraph,
-  type Blocks,
-  type Inline,
-} from '../document/nodes.ts';
-import { footnote } from '../parts/paging.ts';
+import { suiteDifferences, verdictsByStatus } from '../../judge/suite-tally.ts';
+import type { StatusVerdicts, SuiteDifference } from '../../judge/suite-tally.ts';
+import type { TargetReport } from '../../model/report.ts';
+import { aside, bullets, code, footnote, joined, paragraph } from '../document/nodes.ts';
+import type { Blocks, Inline } from '../document/nodes.ts';
+import { targetHref } from '../links.ts';
 import { plainRow, table } from '../parts/table.ts';
 import { scenarioUnit, tallyMarks } from '../parts/tally.ts';
 import { verdictPhrase } from '../parts/verdict.ts';
-import { brief, capital, count, number, someOf } from '../parts/words.ts';
+import { allOf, brief, capital, count, number, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
-import { scenarioHref } from './layout.ts';
+import { scenarioLink } from './layout.ts';
 
 const said = {
   failure: 'The suite reported a failure',
@@ -26,84 +18,33 @@ const said = {
   nothing: 'The suite reported nothing',
 };
 
-/** What the suite said of a scenario whose verdict is something else. */
-function differingWord(scenario: ScenarioResult): keyof typeof said | undefined {
-  if (scenario.suiteSaid) return scenario.suiteSaid;
-  if (isStale(scenario) && scenario.checks.some(({ observed }) => !observed)) return 'no-failure';
-  return !scenario.evidence && scenario.checks.every(({ observed }) => observed) ? 'nothing' : undefined;
-}
-
-function why(scenario: ScenarioResult): string {
-  if (scenario.verdict === 'blocked') return reasons[scenario.reason.code].explanation;
-  if (scenario.verdict === 'passed') {
-    return scenario.suiteSaid
-      ? 'What the suite failed does not apply to this subject, and its other checks passed.'
-      : 'Verdicts saw the result itself.';
-  }
-  if (scenario.advisory) return 'The suite gave a warning, which this target counts as a failure.';
-  const isSeen = scenario.checks.some((check) => check.verdict === 'failed' && check.observed);
-  return isSeen
-    ? 'Verdicts saw a failure that the suite does not record.'
-    : 'Its checks say what shows the failure.';
-}
-
-function differences(context: ViewContext, target: TargetReport): TableRow[] {
-  const differing = target.scenarios.filter((scenario) => scenario.scored && differingWord(scenario));
-  const alike = Map.groupBy(
-    differing,
-    (scenario) => `${differingWord(scenario)} ${scenario.verdict} ${why(scenario)}`,
+function differenceRow(context: ViewContext, target: TargetReport, difference: SuiteDifference): TableRow {
+  const { scenarios, why } = difference;
+  const named = someOf(
+    scenarios,
+    ({ id }) => scenarioLink(context, target.id, id),
+    targetHref(context, target.id),
   );
-  const named = ({ id }: ScenarioResult) => link(scenarioHref(context, target.id, id), brief(id, 80));
-  return [...alike.values()].flatMap((scenarios) => {
-    const [first] = scenarios;
-    const word = first && differingWord(first);
-    if (!word) return [];
-    const which: Inline = [
-      count(scenarios.length, 'scenario'),
-      aside(someOf(scenarios, named, alike.size > 3 ? 10 : 30), ': '),
-    ];
-    return plainRow(said[word], [verdictPhrase({ ...first, retry: undefined }), aside(why(first))], which);
-  });
+  return plainRow(
+    said[difference.said],
+    [verdictPhrase({ ...scenarios[0], retry: undefined }), aside(why)],
+    [count(scenarios.length, 'scenario'), aside(named, ': ')],
+  );
 }
 
-/** What became of the checks that had each of the suite's status words. Nothing where that is plain. */
-function checkFates({ scenarios, suiteTally: tally }: TargetReport): Blocks {
-  const checks = scenarios.flatMap((scenario) => (scenario.scored ? scenario.checks : []));
-  const byWord = Map.groupBy(checks, ({ raw, observed }) => (observed ? undefined : raw));
-  const fates = (some: CheckResult[] = []) =>
-    [
-      ...Map.groupBy(some, (check) =>
-        check.verdict === 'blocked' ? check.reason.code : check.verdict,
-      ).values(),
-    ].map((alike) => verdictPhrase(alike[0] as CheckResult, undefined, alike.length));
-  const words = Object.entries(tally.checks).slice(0, 12);
-  const isPlain = ([word, size]: [string, number]) =>
-    byWord.get(word)?.length === size && fates(byWord.get(word)).length === 1;
-  if (
-    words.every(isPlain) &&
-    !byWord.has(undefined) &&
-    checks.every(
-      (check) => !check.advisory && (check.verdict !== 'blocked' || check.reason.code === 'skipped'),
-    )
-  )
-    return undefined;
-  const lines = words.map(([word, size]) => {
-    const rest = size - (byWord.get(word)?.length ?? 0);
-    return [
-      `${number(size)} `,
-      code(brief(word, 40)),
-      ' → ',
-      joined([...fates(byWord.get(word)), rest > 0 && `${number(rest)} not counted`], ', '),
-    ];
-  });
-  const isShort = words.some(([word, size]) => size > (byWord.get(word)?.length ?? 0));
+function statusLine({ word, reported, verdicts, notCounted }: StatusVerdicts): Inline {
+  const parts = verdicts.map(({ example, count: times }) => verdictPhrase(example, undefined, times));
   return [
-    paragraph('What became of the suite’s checks:'),
-    bullets([
-      ...lines,
-      byWord.has(undefined) && ['Seen by Verdicts itself: ', joined(fates(byWord.get(undefined)), ', ')],
-    ]),
-    isShort &&
+    word === undefined ? 'Seen by Verdicts itself: ' : [`${number(reported)} `, code(brief(word)), ' → '],
+    joined([...parts, notCounted > 0 && `${number(notCounted)} not counted`], ', '),
+  ];
+}
+
+function statusLines(entries: StatusVerdicts[]): Blocks {
+  return [
+    entries.length > 0 && paragraph('The verdicts that the suite’s checks got:'),
+    bullets(entries.map(statusLine)),
+    entries.some(({ notCounted }) => notCounted > 0) &&
       footnote(
         'An informational entry has no verdict, and repeats of one check count once, as the worst of them.',
       ),
@@ -121,7 +62,7 @@ export function suiteTally(context: ViewContext, target: TargetReport): Blocks {
     );
   }
   const words = Object.entries(checks).sort((a, b) => b[1] - a[1]);
-  const rows = differences(context, target);
+  const rows = suiteDifferences(target).map((each) => differenceRow(context, target, each));
   return [
     table(
       'tallies',
@@ -135,15 +76,13 @@ export function suiteTally(context: ViewContext, target: TargetReport): Blocks {
         ),
         plainRow(
           'Their checks',
-          words.length > 0
-            ? someOf(words, ([word, size]) => [`${number(size)} `, code(brief(word, 40))], 12)
-            : 'none',
+          words.length > 0 ? allOf(words, ([word, size]) => [`${number(size)} `, code(brief(word))]) : 'none',
           tallyMarks(target.counts.checks),
         ),
       ],
     ),
     paragraph(rows.length > 0 ? 'Where the two differ:' : `The two agree on every ${scenarioUnit(target)}.`),
     table('differences', `Differences in ${target.title}`, ['Report', 'Verdict, and why', 'Scenarios'], rows),
-    checkFates(target),
+    statusLines(verdictsByStatus(target)),
   ];
 }

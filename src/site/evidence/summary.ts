@@ -1,25 +1,16 @@
 import type { TargetReport } from '../../model/report.ts';
 import { refersTo } from '../../model/target.ts';
-import {
-  box,
-  code,
-  joined,
-  link,
-  paragraph,
-  strong,
-  styled,
-  type Blocks,
-  type Inline,
-} from '../document/nodes.ts';
+import { box, code, footnote, joined, paragraph, strong, styled } from '../document/nodes.ts';
+import type { Blocks, Inline } from '../document/nodes.ts';
+import { targetHref } from '../links.ts';
 import { memo } from '../memo.ts';
-import { footnote } from '../parts/paging.ts';
 import { asOf } from '../parts/stamp.ts';
 import { targetTally } from '../parts/tally.ts';
 import { policySentences, targetIdLink } from '../parts/target.ts';
 import { reasonText } from '../parts/verdict.ts';
-import { brief, count, someOf, tallyText, total } from '../parts/words.ts';
+import { allOf, brief, count, someOf, tallyText, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
-import { scenarioHref } from './layout.ts';
+import { scenarioLink } from './layout.ts';
 
 export const notWitnessed =
   'The suite can pass a subject that it never reached, and fail one that only lacks a test fixture. Without a witness, Verdicts corrects only what the result files prove.';
@@ -41,7 +32,7 @@ function callouts(context: ViewContext, target: TargetReport): Blocks {
         ' on a build that should fail, and stays out of matrices and totals.',
       ),
     !run && callout('warn', 'No run is recorded.', 'Nothing is known about this target.'),
-    run?.blocked && callout('warn', 'The run stopped short.', reasonText(run.blocked, 1000)),
+    run?.blocked && callout('warn', 'The run stopped short.', reasonText(run.blocked)),
     run &&
       freshness.state === 'stale' &&
       callout(
@@ -53,14 +44,14 @@ function callouts(context: ViewContext, target: TargetReport): Blocks {
     run?.witnessed === false && callout('warn', 'This run was not witnessed.', notWitnessed),
     run && freshness.state === 'unknown' && callout('info', 'Freshness is unknown.', freshness.detail),
     policy.length > 0 && callout('info', 'Gate settings.', joined(policy, ' ')),
-    run?.notices?.slice(0, 10).map((notice) => callout('info', 'Notice.', brief(notice, 1000))),
+    run?.notices?.map((notice) => callout('info', 'Notice.', brief(notice))),
   ];
 }
 
 /** The targets that a control's reference names. */
 export function controlled(context: ViewContext, reference: string): Inline {
   const targets = context.report.targets.filter(({ id, control }) => !control && refersTo(reference, id));
-  return targets.length > 0 ? someOf(targets, ({ id }) => targetIdLink(context, id)) : code(reference);
+  return targets.length > 0 ? allOf(targets, ({ id }) => targetIdLink(context, id)) : code(reference);
 }
 
 // Each page of a long list repeats the summary.
@@ -73,7 +64,7 @@ export function summary(context: ViewContext, target: TargetReport): Blocks {
   const { checks, unscored } = target.counts;
   const stamp = asOf(context, [target]);
   const failures = scoredFailures(target);
-  const named = ({ id }: { id: string }) => link(scenarioHref(context, target.id, id), brief(id, 80));
+  const named = ({ id }: { id: string }) => scenarioLink(context, target.id, id);
   const figures = [
     total(checks) > total(target.counts.scenarios) && `Their checks: ${tallyText(checks)}.`,
     total(unscored.scenarios) > 0 &&
@@ -84,7 +75,8 @@ export function summary(context: ViewContext, target: TargetReport): Blocks {
     target.scenarios.length > 0 &&
       box({ class: 'vd-hero' }, [
         paragraph(targetTally(target)),
-        failures.length > 0 && footnote('Failed: ', someOf(failures, named, 5), '.'),
+        failures.length > 0 &&
+          footnote('Failed: ', someOf(failures, named, targetHref(context, target.id)), '.'),
         figures.length > 0 && footnote(joined(figures, ' ')),
       ]),
     callouts(context, target),

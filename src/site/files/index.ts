@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { Report, TargetReport } from '../../model/report.ts';
+import type { TargetReport } from '../../model/report.ts';
 import { targetFolder } from '../../store/read.ts';
-import { downloadPath, isPublished, runFile } from '../evidence/downloads.ts';
+import { downloadPath, runFile } from '../evidence/downloads.ts';
 import { mirrorPath, prefixed } from '../links.ts';
 import type { MirroredPage, SiteFile, ViewContext } from '../types.ts';
 import { badgeJson, badgesOf, badgeSvg } from './badges.ts';
@@ -9,11 +9,11 @@ import { feedXml } from './feed.ts';
 import { llmsFullText, llmsText, mirrorText } from './llms.ts';
 import { statusFiles } from './status.ts';
 
-function downloads(report: Report, target: TargetReport, resultsDir: string): SiteFile[] {
+function downloads(target: TargetReport, resultsDir: string): SiteFile[] {
   const { run } = target;
   if (!run) return [];
   const folder = join(targetFolder(resultsDir, target.id), run.id);
-  const paths = run.evidence.map(({ path }) => path).filter((path) => isPublished(report, target, path));
+  const paths = run.evidence.map(({ path }) => path);
   return [runFile, ...paths].map((path) => ({
     path: downloadPath(target, path),
     copyOf: join(folder, path),
@@ -32,7 +32,7 @@ export function siteFiles(context: ViewContext, pages: MirroredPage[], resultsDi
       { path: `${badge.path}.svg`, text: () => badgeSvg(badge) },
       { path: `${badge.path}.json`, text: () => badgeJson(badge) },
     ]),
-    ...report.targets.flatMap((target) => downloads(report, target, resultsDir)),
+    ...report.targets.flatMap((target) => downloads(target, resultsDir)),
   ];
   return [
     ...pages.map((page) => ({ path: mirrorPath(page.slug), text: () => mirrorText(page) })),

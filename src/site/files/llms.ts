@@ -1,5 +1,5 @@
 import { toMarkdown } from '../document/markdown.ts';
-import { bullets, blocks, heading, link, paragraph, type Blocks } from '../document/nodes.ts';
+import { blocks, bullets, heading, link, paragraph, type Blocks } from '../document/nodes.ts';
 import { absolute, fileHref, mirrorHref } from '../links.ts';
 import { publishedTargets } from '../lookup.ts';
 import { asOf } from '../parts/stamp.ts';
@@ -8,9 +8,6 @@ import { caveatTags } from '../parts/target.ts';
 import { brief, tallyOf, total } from '../parts/words.ts';
 import { dataFileNotes } from '../sections/data.ts';
 import type { MirroredPage, ViewContext } from '../types.ts';
-
-/** Characters in `llms-full.txt`, after which it only links to pages. That is more than a model reads. */
-const fullTextRoom = 3_000_000;
 
 const titled = (title: string, content: Blocks) =>
   toMarkdown(blocks([{ ...heading(2, title), depth: 1 }, content]));
@@ -50,7 +47,7 @@ export function llmsText(context: ViewContext, pages: MirroredPage[]): string {
   const { address } = context;
   const entry = (href: string, title: string, about: string) => [
     link(absolute(address, href), title),
-    about && `: ${brief(about, 300)}`,
+    about && `: ${brief(about)}`,
   ];
   const pageEntry = ({ slug, title, description }: MirroredPage) =>
     entry(mirrorHref(address, slug), title, description);
@@ -70,17 +67,6 @@ export function llmsText(context: ViewContext, pages: MirroredPage[]): string {
 }
 
 export function llmsFullText(context: ViewContext, pages: MirroredPage[]): string {
-  let room = fullTextRoom;
-  const texts = pages
-    .filter(({ continues }) => !continues)
-    .map((page) => {
-      const href = absolute(context.address, mirrorHref(context.address, page.slug));
-      const text =
-        room > 0
-          ? mirrorText(page)
-          : `${titled(page.title, paragraph('This file has no room for ', link(href, 'this page'), '.'))}\n`;
-      room -= text.length;
-      return text;
-    });
+  const texts = pages.filter(({ continues }) => !continues).map(mirrorText);
   return [`${titled(context.report.title, lead(context))}\n`, ...texts].join('\n---\n\n');
 }

@@ -2,24 +2,15 @@ import type { TableRow } from 'mdast';
 import type { HistoryPoint, TargetHistory } from '../../model/history.ts';
 import type { TargetReport } from '../../model/report.ts';
 import { transition } from '../changes/words.ts';
-import {
-  aside,
-  blocks,
-  box,
-  bullets,
-  heading,
-  link,
-  paragraph,
-  type Blocks,
-  type Inline,
-} from '../document/nodes.ts';
-import { scenarioHref } from '../evidence/layout.ts';
+import { aside, bullets, footnote, heading, link, paragraph, section } from '../document/nodes.ts';
+import type { Blocks, Inline } from '../document/nodes.ts';
+import { scenarioHref, scenarioLink } from '../evidence/layout.ts';
 import { unknown } from '../evidence/provenance.ts';
 import { callout } from '../evidence/summary.ts';
+import { targetHref } from '../links.ts';
 import { targetsById } from '../lookup.ts';
-import { memo } from '../memo.ts';
 import { pageLink } from '../parts/page-link.ts';
-import { fitting, footnote, leftOut, pageOf, paginate, weigh } from '../parts/paging.ts';
+import { pagesOf, type Pages } from '../parts/paging.ts';
 import { commitOf, day, minute, timeOf } from '../parts/stamp.ts';
 import { plainRow, table } from '../parts/table.ts';
 import { tallyMarks } from '../parts/tally.ts';
@@ -35,7 +26,7 @@ function changeLines(context: ViewContext, target: string, point: HistoryPoint, 
   const shown = point.changes.slice(0, most);
   const lines = shown.map((change) =>
     aside([
-      link(scenarioHref(context, target, change.scenario), brief(change.scenario ?? '', 120)),
+      link(scenarioHref(context, target, change.scenario), brief(change.scenario ?? '')),
       `: ${transition(change)}`,
     ]),
   );
@@ -61,14 +52,17 @@ function runRow(context: ViewContext, past: TargetHistory, point: HistoryPoint):
   );
 }
 
+/** Newest first. Runs that changed nothing are only in the chart, but for the first and the last. */
+const listedRuns = ({ points }: TargetHistory) =>
+  points
+    .filter((point, index) => changeCount(point) > 0 || index === 0 || index === points.length - 1)
+    .reverse();
+
 function targetHistory(context: ViewContext, target: TargetReport, past: TargetHistory, titled: boolean) {
   const { points, runCount, flaky } = past;
-  // Of a stretch of runs that changed nothing, the chart says enough.
-  const listed = points.filter(
-    (point, index) => changeCount(point) > 0 || index === 0 || index === points.length - 1,
-  );
-  const { shown, left } = fitting(listed.reverse(), (point) => runRow(context, past, point), 80_000);
-  const named = (id: string) => link(scenarioHref(context, target.id, id), brief(id, 120));
+  const listed = listedRuns(past);
+  const rows = listed.map((point) => runRow(context, past, point));
+  const named = (id: string) => scenarioLink(context, target.id, id);
   const content = [
     titled && heading(2, target.title, target.control && tag('control')),
     paragraph(trendChart(points)),
@@ -77,39 +71,33 @@ function targetHistory(context: ViewContext, target: TargetReport, past: TargetH
         'warn',
         'Flaky.',
         'These changed verdict between runs of the same sources, settings and suite: ',
-        someOf(flaky, named, 30),
+        someOf(flaky, named, targetHref(context, target.id)),
         '.',
       ),
-    table('runs', `Runs of ${target.title}`, ['Run', 'Scored scenarios', 'Since the run before'], shown),
+    table('runs', `Runs of ${target.title}`, ['Run', 'Scored scenarios', 'Since the run before'], rows),
     footnote(
       [targetLink(context, target), ` has ${count(runCount, 'stored run')}`],
       runCount > points.length && `, of which the newest ${number(points.length)} are shown`,
       '.',
       listed.length < points.length &&
         ` The table leaves out ${count(points.length - listed.length, 'run')} that changed no verdict.`,
-      left > 0 && ` It has no room for the oldest ${count(left, 'run')}.`,
     ),
   ];
-  return box({ class: 'vd-section' }, content, 'section');
+  return section(content);
 }
 
-function pagesOf(context: ViewContext, all: TargetHistory[], titled: boolean) {
-  const sections = all.filter(hasHistory).map((past) => {
+/** The history of the chosen targets, or of all. */
+export function historyPages(context: ViewContext, chosen?: TargetReport[]): Pages {
+  const shown = context.history.filter(hasHistory).flatMap((past) => {
     const target = targetsById(context.report).get(past.target);
-    return target && targetHistory(context, target, past, titled);
+    return target && (chosen?.includes(target) ?? true) ? { target, past } : [];
   });
-  return paginate(blocks(sections), weigh);
-}
-
-export const historyPages = memo((context: ViewContext) => pagesOf(context, context.history, true));
-
-/** The history of some targets, or one page of that of all. */
-export function history(context: ViewContext, targets: TargetReport[] | undefined, page: number): Blocks {
-  const chosen = context.history.filter((past) => targets?.some(({ id }) => id === past.target) ?? true);
-  if (!chosen.some(hasHistory)) return paragraph('There is no earlier run to compare with.');
-  if (!targets) return pageOf(context, 'history', historyPages(context), page);
-  const [first, ...rest] = pagesOf(context, chosen, targets.length > 1);
-  return [first, leftOut(rest.flat().length, 'target', pageLink(context, 'history'))];
+  if (shown.length === 0) return [() => paragraph('There is no earlier run to compare with.')];
+  return pagesOf(
+    shown,
+    (page) => page.map(({ target, past }) => targetHistory(context, target, past, chosen?.length !== 1)),
+    ({ past }) => listedRuns(past).length,
+  );
 }
 
 /** The newest runs that changed a verdict. Nothing while no target has a second run. */

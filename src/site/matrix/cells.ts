@@ -1,6 +1,6 @@
 import type { TableCell } from 'mdast';
+import { verdictOfAbsent } from '../../judge/compare.ts';
 import type { ScenarioResult, TargetReport } from '../../model/report.ts';
-import { verdictOf, type Verdict } from '../../model/verdict.ts';
 import { aside, link, span, type Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { targetHref } from '../links.ts';
@@ -10,7 +10,7 @@ import { asOf } from '../parts/stamp.ts';
 import { cell } from '../parts/table.ts';
 import { bar, shortTally } from '../parts/tally.ts';
 import { caveatTags, tag } from '../parts/target.ts';
-import { verdictBlock } from '../parts/verdict.ts';
+import { reasonText, verdictBlock } from '../parts/verdict.ts';
 import { brief } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
@@ -18,25 +18,18 @@ export const noVerdict = (words: Inline): Inline => span('vd-none', words);
 
 const absent = { version: 'not in this version', list: 'not in this target’s list', open: 'not in this run' };
 
-/** What blocks every scenario that a target lacks, where no list says which it has and its run is missing or cut short. */
-export function blockOfAbsent(target: TargetReport): Verdict | undefined {
-  if ((target.scenarioSet ?? 'open') !== 'open') return undefined;
-  if (!target.run) return verdictOf(target);
-  return target.run.blocked && { verdict: 'blocked', reason: target.run.blocked };
-}
-
 /** A scenario's cell in the table of scored scenarios, or in that of unscored ones. */
 export function scenarioCell(
   context: ViewContext,
   target: TargetReport,
-  row: { id: string; scored: boolean; detail: number },
+  row: { id: string; scored: boolean; showReason: typeof reasonText },
   scenario: ScenarioResult | undefined,
 ): TableCell {
   const was = changeMark(context, { target: target.id, scenario: row.id });
   if (!scenario) {
-    const block = blockOfAbsent(target);
+    const block = verdictOfAbsent(target);
     if (!block) return cell([noVerdict(absent[target.scenarioSet ?? 'open']), was]);
-    return cell([verdictBlock(block, targetHref(context, target.id), row.detail), was], {
+    return cell([verdictBlock(block, targetHref(context, target.id), row.showReason), was], {
       class: 'vd-blocked',
     });
   }
@@ -44,11 +37,11 @@ export function scenarioCell(
   if (scenario.scored !== row.scored)
     return cell(noVerdict(link(href, scenario.scored ? 'scored here' : 'not scored here')));
   const content = [
-    verdictBlock(scenario, href, row.detail),
+    verdictBlock(scenario, href, row.showReason),
     was,
     scenario.inBaseline && scenario.verdict !== 'passed' && tag('in the baseline'),
     flakyScenarios(context, target).has(scenario.id) && tag('flaky', 'warn'),
-    scenario.note && aside(`Note: ${brief(scenario.note, 300)}`),
+    scenario.note && aside(`Note: ${brief(scenario.note)}`),
   ];
   return cell(content, { class: `vd-${scenario.verdict}` });
 }

@@ -61,8 +61,7 @@ function generatedPage(context: ViewContext, plan: PagePlan, page: number): Gene
   // Both forms come from one tree. HTML is asked for first and once, so only the Markdown is kept.
   let markdown: string | undefined;
   function build() {
-    const template = (page > 1 && plan.continuation) || plan.template;
-    const nodes = fillTemplate(context, template, { target: plan.target ?? '', page: String(page) });
+    const nodes = fillTemplate(context, plan.template, plan.target, page);
     return { nodes, markdown: (markdown ??= toMarkdown(nodes, { resolve: toMirror(context) })) };
   }
   function render() {
@@ -81,7 +80,7 @@ function generatedPage(context: ViewContext, plan: PagePlan, page: number): Gene
     description: isFirst ? plan.description : `Page ${page} of ${plan.pages} of “${plan.title}”.`,
     sidebar: isFirst ? plan.sidebar : undefined,
     wide: plan.wide,
-    searchable: isFirst || plan.indexesAll,
+    searchable: isFirst,
     continues: !isFirst,
     render,
     markdown: () => markdown ?? build().markdown,

@@ -1,34 +1,25 @@
 import type { TargetReport } from '../../model/report.ts';
-import { capabilityPages } from '../claims/capabilities.ts';
-import { resultPages } from '../evidence/layout.ts';
-import { sizeOf } from '../evidence/size.ts';
-import { hasHistory, historyPages } from '../history/history.ts';
+import { layoutOf } from '../evidence/layout.ts';
+import { hasHistory } from '../history/history.ts';
 import { evidenceName } from '../links.ts';
 import { publishedTargets } from '../lookup.ts';
 import { comparisonsOf } from '../matrix/families.ts';
-import { comparisonPages, compatibilityPages } from '../matrix/pages.ts';
 import { pageTitles, type PageName } from '../parts/page-link.ts';
 import { targetFigures } from '../parts/tally.ts';
 import { brief } from '../parts/words.ts';
-import { baselinePages } from '../sections/baseline.ts';
 import { hasGaps } from '../sections/gaps.ts';
 import { hasPeers } from '../sections/interop.ts';
 import type { GeneratedPage, ViewContext } from '../types.ts';
+import { lists, wholeList, type ListName } from './lists.ts';
 
 /** A built-in page, with those that continue it. */
 export interface PagePlan extends Pick<GeneratedPage, 'name' | 'title' | 'description' | 'sidebar' | 'wide'> {
-  /** Its file in `assets/pages`, and that of its later pages if they have their own. */
+  /** Its file in `assets/pages`. */
   template: string;
-  continuation?: string;
   target?: string;
-  /** None where there is nothing to show. */
+  /** 0 where there is nothing to show. */
   pages: number;
-  /** Whether the search indexes its later pages too. */
-  indexesAll: boolean;
 }
-
-/** With more targets than this, the sidebar leaves their evidence to the overview. */
-const mostInSidebar = 40;
 
 function evidencePlan(context: ViewContext, target: TargetReport): PagePlan {
   const label = brief(target.title, 120) + (target.control ? ' (control)' : '');
@@ -36,13 +27,11 @@ function evidencePlan(context: ViewContext, target: TargetReport): PagePlan {
     name: evidenceName(target.id),
     title: label,
     description: `Evidence for ${label}: ${targetFigures(target)}.`,
-    sidebar: context.report.targets.length <= mostInSidebar ? { label, group: 'Evidence' } : undefined,
+    sidebar: { label, group: 'Evidence' },
     wide: true,
     template: 'evidence',
-    continuation: 'evidence-more',
     target: target.id,
-    pages: resultPages(context, target).length,
-    indexesAll: sizeOf(target).isIndexed,
+    pages: layoutOf(context, target).pages.length,
   };
 }
 
@@ -52,12 +41,16 @@ export function planPages(context: ViewContext): PagePlan[] {
   const titles = pageTitles(report);
   const page = (
     name: PageName,
-    pages: number | boolean,
+    isPresent: boolean,
     description: string,
     more?: Partial<PagePlan>,
   ): PagePlan => ({
     ...{ name, description, template: name, title: titles[name], sidebar: { label: titles[name] } },
-    ...{ pages: Number(pages), wide: true, indexesAll: true, ...more },
+    ...{
+      pages: isPresent && name in lists ? wholeList(context, name as ListName).length : Number(isPresent),
+      wide: true,
+      ...more,
+    },
   });
   const plans = [
     page('index', true, context.description ?? 'What passed, what failed, and what is blocked and why.', {
@@ -68,18 +61,17 @@ export function planPages(context: ViewContext): PagePlan[] {
     }),
     page(
       'capabilities',
-      report.claims.length > 0 && capabilityPages(context).length,
+      report.claims.length > 0,
       'Each claimed capability, with the verdict that its evidence gives it.',
-      { continuation: 'capabilities-more' },
     ),
     page(
       'compatibility',
-      targets.some(({ scenarios }) => scenarios.length > 0) && compatibilityPages(context).length,
+      targets.some(({ scenarios }) => scenarios.length > 0),
       'Scenarios by target, for each subject.',
     ),
     page(
       'comparison',
-      comparisonsOf(report).length > 0 && comparisonPages(context).length,
+      comparisonsOf(report).length > 0,
       'Subjects that ran the same scenarios, side by side.',
     ),
     page(
@@ -94,14 +86,10 @@ export function planPages(context: ViewContext): PagePlan[] {
       'How the results were made, what they do not cover, and how to reproduce them.',
       { wide: false },
     ),
-    page(
-      'baseline',
-      report.baseline.length > 0 && baselinePages(context).length,
-      'Results that the gate expects, each with its reason.',
-    ),
+    page('baseline', report.baseline.length > 0, 'Results that the gate expects, each with its reason.'),
     page(
       'history',
-      history.some(hasHistory) && historyPages(context).length,
+      history.some(hasHistory),
       'Each target’s results over time, and what changed at each run.',
     ),
     page('data', true, 'The results as JSON, Markdown, a feed and badges.', { wide: false }),

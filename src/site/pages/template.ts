@@ -21,14 +21,25 @@ function withoutEmptySections(nodes: RootContent[]): RootContent[] {
   );
 }
 
-/** A built-in page. An attribute such as `target=$target` takes its value from `values`. */
+/** Later pages of a list keep that list, its heading, and the directives that are needed to read it. */
+function continuation(nodes: RootContent[]): RootContent[] {
+  const isList = (node?: RootContent) => node && isDirective(node) && node.attributes?.page;
+  const isContext = (node: RootContent) => isDirective(node) && ['summary', 'legend'].includes(node.name);
+  return nodes.filter(
+    (node, index) => isList(node) || isContext(node) || (node.type === 'heading' && isList(nodes[index + 1])),
+  );
+}
+
+/** A built-in page, with `$target` and `$page` in its directives filled in. */
 export function fillTemplate(
   context: ViewContext,
   name: string,
-  values: Record<string, string>,
+  target: string | undefined,
+  page: number,
 ): RootContent[] {
+  const values: Record<string, string | undefined> = { target, page: String(page) };
   let under = 1;
-  const nodes = template(name).flatMap((node) => {
+  const nodes = (page > 1 ? continuation(template(name)) : template(name)).flatMap((node) => {
     if (node.type === 'heading') under = node.depth;
     if (!isDirective(node)) return node.type === 'heading' ? { ...node } : node;
     const { directive } = readDirective(node, under);

@@ -1,6 +1,6 @@
 import type { Report } from '../../model/report.ts';
-import { code, link, type Inline } from '../document/nodes.ts';
-import { fileHref, generatedHref } from '../links.ts';
+import { link, type Inline } from '../document/nodes.ts';
+import { generatedHref } from '../links.ts';
 import type { ViewContext } from '../types.ts';
 
 const hasProtocol = ({ targets }: Report) => targets.some(({ protocol, control }) => protocol && !control);
@@ -26,7 +26,3 @@ export type PageName = keyof ReturnType<typeof pageTitles>;
 export function pageLink(context: ViewContext, name: PageName): Inline {
   return link(generatedHref(context, name), pageTitles(context.report)[name]);
 }
-
-/** Where everything is that a page has no room for. */
-export const statusLink = (context: ViewContext): Inline =>
-  link(fileHref(context, 'status.json'), code('status.json'));

@@ -1,74 +1,43 @@
-import type { RootContent } from 'mdast';
-import { toHtml } from '../document/html.ts';
-import {
-  link,
-  paragraph,
-  separator,
-  span,
-  strong,
-  styled,
-  type Block,
-  type Inline,
-} from '../document/nodes.ts';
+// The one paging rule: a list shows `pageRows` rows, and goes on at `<page>/2`, `<page>/3` and so on.
+import { footnote, link, paragraph, separator, span, strong, styled } from '../document/nodes.ts';
+import type { Block, Blocks, Inline } from '../document/nodes.ts';
 import { generatedHref } from '../links.ts';
 import type { ViewContext } from '../types.ts';
-import { count, number } from './words.ts';
+import { number } from './words.ts';
 
-/** Bytes of HTML for one long list. With Starlight's frame and a pager, a page stays under 300 KB. */
-export const pageBytes = 225_000;
+export const pageRows = 500;
 
-export const weigh = (nodes: RootContent | RootContent[]): number =>
-  Buffer.byteLength(toHtml([nodes].flat()));
-
-/** Fills pages in order. There is always a first page, which may have less room. */
-export function paginate<Item>(
-  items: Item[],
-  weight: (item: Item) => number,
-  firstRoom = pageBytes,
-): Item[][] {
+/** Splits items into pages, in order. There is always a first page. An item may take several rows. */
+export function paginate<Item>(items: readonly Item[], rowsOf: (item: Item) => number = () => 1): Item[][] {
   let page: Item[] = [];
-  let room = firstRoom;
+  let used = 0;
   const pages = [page];
   for (const item of items) {
-    const bytes = weight(item);
-    if (bytes > room && page.length > 0) {
+    const rows = rowsOf(item);
+    if (used > 0 && used + rows > pageRows) {
       pages.push((page = []));
-      room = pageBytes;
+      used = 0;
     }
     page.push(item);
-    room -= bytes;
+    used += rows;
   }
   return pages;
 }
 
-/** Renders items for as long as they fit, and tells how many did not. */
-export function fitting<Item, Node extends RootContent>(
+/** The pages of a list. Each is rendered only when it is called, so a site never holds them all at once. */
+export type Pages = (() => Blocks)[];
+
+export function pagesOf<Item>(
   items: readonly Item[],
-  render: (item: Item) => Node,
-  room: number,
-): { shown: Node[]; left: number } {
-  const shown: Node[] = [];
-  for (const item of items) {
-    const node = render(item);
-    room -= weigh(node);
-    if (room < 0 && shown.length > 0) break;
-    shown.push(node);
-  }
-  return { shown, left: items.length - shown.length };
+  render: (items: Item[]) => Blocks,
+  rowsOf?: (item: Item) => number,
+): Pages {
+  return paginate(items, rowsOf).map((page) => () => render(page));
 }
 
-export const footnote = (...content: Inline[]): Block => styled(paragraph(content), { class: 'vd-footnote' });
-
-/** Owns up to what a list leaves out, and says where it is. */
-export function leftOut(left: number, unit: string, where: Inline): Block | undefined {
-  return left > 0 ? footnote(`Not shown here: ${count(left, `more ${unit}`)}. See `, where, '.') : undefined;
-}
-
-/** The first page links to all the others, and each of those to its neighbours and both ends. */
-export function pager(context: ViewContext, name: string, page: number, pages: number): Block | undefined {
-  if (pages < 2) return undefined;
-  const isListed = (other: number) =>
-    page === 1 || other === 1 || other === pages || Math.abs(other - page) <= 3;
+/** Links to both ends and to the neighbouring pages. */
+function pager(context: ViewContext, name: string, page: number, pages: number): Block {
+  const isListed = (other: number) => other === 1 || other === pages || Math.abs(other - page) <= 3;
   const links = Array.from({ length: pages }, (_, index): Inline => {
     const other = index + 1;
     if (!isListed(other)) return isListed(other - 1) && ' …';
@@ -83,8 +52,13 @@ export function pager(context: ViewContext, name: string, page: number, pages: n
   });
 }
 
-/** One page of sections that were split by `paginate`, between its pagers. */
-export function pageOf(context: ViewContext, name: string, pages: Block[][], page: number) {
-  const links = pager(context, name, page, pages.length);
-  return [links, pages[page - 1], links];
+/** One page of the list at `name`, between its pagers. */
+export function showPage(context: ViewContext, name: string, pages: Pages, page: number): Blocks {
+  const links = pages.length > 1 && pager(context, name, page, pages.length);
+  return [links, pages[page - 1]?.(), links];
+}
+
+/** The first page of a part of a list, such as one target's rows, and where to find the rest. */
+export function showStart([first, ...rest]: Pages, whole: Inline): Blocks {
+  return [first?.(), rest.length > 0 && footnote('This list goes on. All of it is in ', whole, '.')];
 }

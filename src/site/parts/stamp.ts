@@ -1,7 +1,7 @@
 import type { TargetReport } from '../../model/report.ts';
 import type { Provenance } from '../../model/run.ts';
-import { isWebUrl } from '../document/safe.ts';
 import { code, joined, link, phrasing, type Inline, type Span } from '../document/nodes.ts';
+import { isWebUrl } from '../document/safe.ts';
 import type { ViewContext } from '../types.ts';
 import { brief } from './words.ts';
 
@@ -19,7 +19,7 @@ export const webLink = (url: string | undefined, words: Inline): Inline =>
   isWebUrl(url) ? link(url, words) : words;
 
 export function commitLink({ repository }: ViewContext, commit: string, length = 7): Inline {
-  if (!/^[\da-f]{7,64}$/i.test(commit)) return code(brief(commit, 60));
+  if (!/^[\da-f]{7,64}$/i.test(commit)) return code(brief(commit));
   const home = repository?.replace(/(?:\.git)?\/*$/, '');
   return webLink(home && `${home}/commit/${commit}`, code(commit.slice(0, length)));
 }

@@ -31,13 +31,17 @@ export function verdictPhrase(result: Qualified, href?: string, times?: number):
   ];
 }
 
-export function reasonText({ code, detail }: Reason, length: number): Inline {
-  return [span('vd-reason', reasons[code].label), length > 0 && [separator(': '), brief(detail, length)]];
-}
+export const reasonLabel = ({ code }: Reason): Inline => span('vd-reason', reasons[code].label);
 
-/** A verdict for a cell, with up to `length` characters of a blocked one's detail below it. */
-export function verdictBlock(result: Qualified, href?: string, length = 160): Inline {
-  return [chip(result, href), result.verdict === 'blocked' && aside(reasonText(result.reason, length))];
+export const reasonText = (reason: Reason): Inline => [
+  reasonLabel(reason),
+  separator(': '),
+  brief(reason.detail),
+];
+
+/** A verdict for a cell, with a blocked one's reason below it. A narrow cell shows only the reason's label. */
+export function verdictBlock(result: Qualified, href?: string, showReason = reasonText): Inline {
+  return [chip(result, href), result.verdict === 'blocked' && aside(showReason(result.reason))];
 }
 
 /** What the browser's filter reads from a row. */

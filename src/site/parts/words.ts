@@ -1,6 +1,6 @@
-import { oneLine, printable } from '../../util/printable.ts';
 import type { Tally } from '../../model/verdict.ts';
-import { joined, type Inline } from '../document/nodes.ts';
+import { oneLine, printable } from '../../util/printable.ts';
+import { joined, link, type Inline } from '../document/nodes.ts';
 
 export const number = (value: number): string => String(value).replace(/\B(?=(?:\d{3})+$)/g, ',');
 
@@ -18,32 +18,45 @@ export const tallyOf = (counts: Tally, unit: string): string =>
 
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** The start of any text, on one line. */
-export function brief(text: string, length = 200): string {
-  // Colour codes take room that they give back.
+/** The one cut of long text: a page shows this many characters of a message, a name or a note. */
+const longestText = 4000;
+
+/** Any text on one line. */
+export function brief(text: string, length = longestText): string {
+  if (text.length <= length && /^[!-~]+(?: [!-~]+)*$/.test(text)) return text;
+  // Colour codes are removed first, so more than `length` characters are read.
   const start = text.slice(0, length * 4);
-  if (start.length <= length && /^[!-~]+(?: [!-~]+)*$/.test(start)) return start;
   const line = oneLine(start, length);
   return start.length < text.length && !line.endsWith('…') ? `${line}…` : line;
 }
 
-/** The start of a message, with its lines. */
-export function excerpt(text: string, length: number): string {
-  const start = printable(text.slice(0, length)).trimEnd().replace(/^\n+/, '');
-  return text.length > length ? `${start}…` : start;
+/** A message with its line breaks. */
+export function excerpt(text: string): string {
+  const start = printable(text.slice(0, longestText)).trimEnd().replace(/^\n+/, '');
+  return text.length > longestText ? `${start}…` : start;
 }
 
 export function withFullStop(text: string): string {
   return /[.!?…]["”)]?$/.test(text) ? text : `${text}.`;
 }
 
-/** The first of some items for a sentence, and how many more there are. */
+export const allOf = <Item>(items: readonly Item[], show: (item: Item) => Inline): Inline =>
+  joined(items.map(show), ', ');
+
+/** How many results a summary names before it links to their list. */
+export const namedInSummary = 10;
+
+/** "and 40 more", as a link to the whole list. */
+export const andMore = (left: number, href: string): Inline =>
+  left > 0 && link(href, `and ${number(left)} more`);
+
+/** The first of `all` results, for a sentence. `href` is their whole list. */
 export function someOf<Item>(
   items: readonly Item[],
   show: (item: Item) => Inline,
-  most = 8,
+  href: string,
   all = items.length,
-) {
-  const shown = items.slice(0, most);
-  return [joined(shown.map(show), ', '), all > shown.length && ` and ${number(all - shown.length)} more`];
+): Inline {
+  const shown = items.slice(0, namedInSummary);
+  return joined([allOf(shown, show), andMore(all - shown.length, href)], ' ');
 }

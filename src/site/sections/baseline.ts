@@ -3,30 +3,25 @@ import type { BaselineReport, TargetReport } from '../../model/report.ts';
 import { itemId, selectorText } from '../claims/evidence.ts';
 import {
   aside,
-  box,
+  footnote,
   heading,
   joined,
   link,
   paragraph,
+  section,
   span,
   strong,
-  type Blocks,
-  type Inline,
 } from '../document/nodes.ts';
+import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { unknown } from '../evidence/provenance.ts';
-import { targetsById } from '../lookup.ts';
-import { memo } from '../memo.ts';
-import { pageLink, statusLink } from '../parts/page-link.ts';
-import { footnote, leftOut, pageBytes, pager, paginate, weigh } from '../parts/paging.ts';
+import { pagesOf, type Pages } from '../parts/paging.ts';
 import { asOf, webLink } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';
 import { suiteName, tag, targetLink } from '../parts/target.ts';
 import { filterable, verdictPhrase } from '../parts/verdict.ts';
-import { brief, capital, someOf } from '../parts/words.ts';
+import { allOf, brief, capital } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
-
-const mostEntries = 5000;
 
 const expectations = {
   failed: 'to fail',
@@ -49,7 +44,7 @@ const states: Partial<Record<BaselineReport['state'], string>> = {
 
 function terms({ link: url, expires, reviewedOn, guard }: BaselineReport): Inline {
   const parts = [
-    reviewedOn && `Reviewed on suite ${brief(reviewedOn, 60)}`,
+    reviewedOn && `Reviewed on suite ${brief(reviewedOn)}`,
     expires && `Last day ${expires}`,
     url && webLink(url, 'Where it is tracked'),
   ];
@@ -58,7 +53,7 @@ function terms({ link: url, expires, reviewedOn, guard }: BaselineReport): Inlin
     ` on ${selector.target}`,
   ];
   return [
-    guard && aside(['Guard, ', verdictPhrase(guard), ': ', someOf(guard.selectors, guarded, 4)]),
+    guard && aside(['Guard, ', verdictPhrase(guard), ': ', allOf(guard.selectors, guarded)]),
     aside(joined(parts, ' · ')),
   ];
 }
@@ -78,27 +73,13 @@ function entryRow(context: ViewContext, entry: BaselineReport): TableRow {
       cell([
         strong(capital(entry.class.replaceAll('-', ' '))),
         ': ',
-        reason ? brief(reason, 2000) : unknown('no reason given'),
+        reason ? brief(reason) : unknown('no reason given'),
         terms(entry),
       ]),
     ],
     filterable([actual]),
   );
 }
-
-function pagesOf(context: ViewContext, entries: BaselineReport[]) {
-  const listed = [...Map.groupBy(entries.slice(0, mostEntries), ({ target }) => target).values()];
-  const rows = listed.flatMap((members) =>
-    members.map((entry, index) => ({
-      target: entry.target,
-      node: entryRow(context, entry),
-      heading: index === 0 ? 900 : 0,
-    })),
-  );
-  return paginate(rows, ({ node, heading }) => weigh(node) + heading, pageBytes);
-}
-
-export const baselinePages = memo((context: ViewContext) => pagesOf(context, context.report.baseline));
 
 function targetSection(
   context: ViewContext,
@@ -123,31 +104,25 @@ function targetSection(
       '.',
     ),
   ];
-  return box({ class: 'vd-section' }, content, 'section');
+  return section(content);
 }
 
-/** The entries of some targets, or one page of all. */
-export function baseline(context: ViewContext, targets: TargetReport[] | undefined, page: number): Blocks {
-  const { report } = context;
-  const entries = targets
-    ? report.baseline.filter((entry) => targets.some(({ id }) => id === entry.target))
-    : report.baseline;
-  if (entries.length === 0) return paragraph('The baseline has no entry', targets && ' for this target', '.');
-  const pages = targets ? pagesOf(context, entries) : baselinePages(context);
-  const rows = pages[targets ? 0 : page - 1] ?? [];
-  const sections = [...Map.groupBy(rows, ({ target }) => target)].map(([id, members]) => {
-    const target = targetsById(report).get(id);
-    return (
-      target &&
+/** The entries of the chosen targets, or of all. */
+export function baselinePages(context: ViewContext, chosen?: TargetReport[]): Pages {
+  const byTarget = Map.groupBy(context.report.baseline, ({ target }) => target);
+  const entries = (chosen ?? context.report.targets).flatMap((target) =>
+    (byTarget.get(target.id) ?? []).map((entry) => ({ target, entry })),
+  );
+  if (entries.length === 0)
+    return [() => paragraph('The baseline has no entry', chosen && ' for this target', '.')];
+  return pagesOf(entries, (page) =>
+    [...Map.groupBy(page, ({ target }) => target)].map(([target, members]) =>
       targetSection(
         context,
         target,
-        members.map(({ node }) => node),
-        targets?.length !== 1,
-      )
-    );
-  });
-  if (targets) return [sections, leftOut(entries.length - rows.length, 'row', pageLink(context, 'baseline'))];
-  const links = pager(context, 'baseline', page, pages.length);
-  return [links, sections, links, leftOut(entries.length - mostEntries, 'row', statusLink(context))];
+        members.map(({ entry }) => entryRow(context, entry)),
+        chosen?.length !== 1,
+      ),
+    ),
+  );
 }

@@ -1,14 +1,12 @@
 import type { TargetReport } from '../../model/report.ts';
-import { aside, code, paragraph, styled, type Blocks } from '../document/nodes.ts';
+import { aside, code, footnote, paragraph, styled, type Blocks } from '../document/nodes.ts';
 import { origins, unknown } from '../evidence/provenance.ts';
 import { controlled, notWitnessed } from '../evidence/summary.ts';
-import { pageLink, statusLink } from '../parts/page-link.ts';
-import { fitting, footnote, leftOut } from '../parts/paging.ts';
 import { asOf } from '../parts/stamp.ts';
 import { plainRow, table } from '../parts/table.ts';
-import { caveatTags, suiteLink, suiteName, targetLink } from '../parts/target.ts';
 import { tallyMarks } from '../parts/tally.ts';
-import { brief, someOf, tallyOf, total } from '../parts/words.ts';
+import { caveatTags, suiteLink, suiteName, targetLink } from '../parts/target.ts';
+import { allOf, brief, tallyOf, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
 /** Which suite ran which targets, and how. */
@@ -18,27 +16,22 @@ export function method(context: ViewContext, targets: readonly TargetReport[]): 
   const alike = Map.groupBy(ran, (each) =>
     [suiteName(each), each.format, each.run?.origin, each.run?.witnessed].join(),
   );
-  const { shown, left } = fitting(
-    [...alike.values()],
-    (members) => {
-      const [first] = members as [TargetReport];
-      const witness =
-        first.run?.witnessed === undefined
-          ? ''
-          : first.run.witnessed
-            ? ', with a witness'
-            : ', with no witness';
-      return plainRow(
-        [first.run?.suite ? suiteLink(first) : unknown('not named'), aside(['format ', code(first.format)])],
-        origins[first.run?.origin ?? 'plan'] + witness,
-        someOf(members, (target) => targetLink(context, target), 12),
-      );
-    },
-    25_000,
-  );
+  const rows = [...alike.values()].map((members) => {
+    const [first] = members as [TargetReport];
+    const witness =
+      first.run?.witnessed === undefined
+        ? ''
+        : first.run.witnessed
+          ? ', with a witness'
+          : ', with no witness';
+    return plainRow(
+      [first.run?.suite ? suiteLink(first) : unknown('not named'), aside(['format ', code(first.format)])],
+      origins[first.run?.origin ?? 'plan'] + witness,
+      allOf(members, (target) => targetLink(context, target)),
+    );
+  });
   return [
-    table('plain', 'How each target was verified', ['Suite', 'How', 'Targets'], shown),
-    leftOut(left, 'suite', pageLink(context, 'index')),
+    table('plain', 'How each target was verified', ['Suite', 'How', 'Targets'], rows),
     ran.some(({ run }) => run?.witnessed) &&
       footnote(
         'A witness stands beside the suite, and records what the suite does not. It lets Verdicts block a result that did not test the subject, whichever way the suite scored it.',
@@ -50,29 +43,18 @@ export function method(context: ViewContext, targets: readonly TargetReport[]): 
 /** Each target's figures, by unit. */
 export function figures(context: ViewContext, targets: readonly TargetReport[]): Blocks {
   const hasUnscored = targets.some(({ counts }) => total(counts.unscored.scenarios) > 0);
-  const { shown, left } = fitting(
-    targets,
-    (target) => {
-      const { scenarios, checks, unscored } = target.counts;
-      const tallies = hasUnscored ? [scenarios, checks, unscored.scenarios] : [scenarios, checks];
-      return plainRow(
-        [
-          targetLink(context, target),
-          aside(asOf(context, [target]) || 'no run recorded'),
-          caveatTags(target),
-        ],
-        ...tallies.map((counts) => (total(counts) > 0 ? tallyMarks(counts) : unknown('none'))),
-      );
-    },
-    90_000,
-  );
+  const rows = targets.map((target) => {
+    const { scenarios, checks, unscored } = target.counts;
+    const tallies = hasUnscored ? [scenarios, checks, unscored.scenarios] : [scenarios, checks];
+    return plainRow(
+      [targetLink(context, target), aside(asOf(context, [target]) || 'no run recorded'), caveatTags(target)],
+      ...tallies.map((counts) => (total(counts) > 0 ? tallyMarks(counts) : unknown('none'))),
+    );
+  });
   const head = hasUnscored
     ? ['Scored scenarios', 'Their checks', 'Unscored scenarios']
     : ['Scenarios', 'Checks'];
-  return [
-    table('figures', 'Figures by target', ['Target', ...head], shown),
-    leftOut(left, 'target', pageLink(context, 'index')),
-  ];
+  return table('figures', 'Figures by target', ['Target', ...head], rows);
 }
 
 function controlLine(context: ViewContext, target: TargetReport) {
@@ -100,6 +82,5 @@ export function controls(context: ViewContext): Blocks {
     return paragraph(
       'No control is set up: no run on a broken or older build shows here that a suite can fail.',
     );
-  const { shown, left } = fitting(all, (target) => controlLine(context, target), 25_000);
-  return [shown, leftOut(left, 'control', statusLink(context))];
+  return all.map((target) => controlLine(context, target));
 }

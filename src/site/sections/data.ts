@@ -1,19 +1,8 @@
 import { escapeText } from '../document/html.ts';
-import {
-  aside,
-  bullets,
-  code,
-  codeBlock,
-  link,
-  paragraph,
-  span,
-  type Blocks,
-  type Inline,
-} from '../document/nodes.ts';
+import { aside, bullets, code, codeBlock, link, paragraph, span } from '../document/nodes.ts';
+import type { Blocks, Inline } from '../document/nodes.ts';
 import { badgesOf, type Badge } from '../files/badges.ts';
 import { absolute, fileHref, generatedHref } from '../links.ts';
-import { fitting, leftOut } from '../parts/paging.ts';
-import { statusLink } from '../parts/page-link.ts';
 import { plainRow, table } from '../parts/table.ts';
 import type { ViewContext } from '../types.ts';
 
@@ -48,12 +37,11 @@ export function badges(context: ViewContext): Blocks {
   const all = badgesOf(context.report);
   const [first] = all;
   if (!first) return undefined;
-  const { shown, left } = fitting(all, (badge) => badgeRow(context, badge), 100_000);
+  const rows = all.map((badge) => badgeRow(context, badge));
   const [image, home] = [fileHref(context, `${first.path}.svg`), generatedHref(context, 'index')];
   return [
     paragraph('A badge is green only when everything that it counts passed. To show one in Markdown:'),
     codeBlock(`[![Status](${absolute(context.address, image)})](${absolute(context.address, home)})`, 'md'),
-    table('badges', 'Badges', ['Badge', 'Files'], shown),
-    leftOut(left, 'badge', ['the ids in ', statusLink(context)]),
+    table('badges', 'Badges', ['Badge', 'Files'], rows),
   ];
 }

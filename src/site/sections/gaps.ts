@@ -2,23 +2,15 @@ import type { TableRow } from 'mdast';
 import { reasonCodes, reasons, type ReasonCode } from '../../model/reasons.ts';
 import type { ClaimReport, ScenarioResult, TargetReport } from '../../model/report.ts';
 import type { Reason } from '../../model/verdict.ts';
-import { claimHref } from '../claims/capabilities.ts';
-import {
-  box,
-  heading,
-  link,
-  paragraph,
-  sentence,
-  strong,
-  type Blocks,
-  type Inline,
-} from '../document/nodes.ts';
+import { claimHref } from '../claims/evidence.ts';
+import { box, heading, link, paragraph, section, sentence, strong } from '../document/nodes.ts';
+import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
+import { targetHref } from '../links.ts';
 import { publishedTargets, targetsBehind } from '../lookup.ts';
-import { pageLink } from '../parts/page-link.ts';
-import { fitting, leftOut, pageBytes } from '../parts/paging.ts';
+import { pagesOf, type Pages } from '../parts/paging.ts';
 import { cell, row, table } from '../parts/table.ts';
-import { brief, capital, someOf } from '../parts/words.ts';
+import { allOf, brief, capital, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
 type Gap = { reason: Reason } & (
@@ -50,7 +42,7 @@ export function hasGaps(claims: readonly ClaimReport[], targets: readonly Target
 
 const scenariosOf = (gaps: Gap[]) => gaps.flatMap((gap) => ('scenario' in gap && gap.scenario) || []);
 
-/** Gaps with one explanation, in a list for each target that has exactly those scenarios blocked by it. */
+/** One row for each explanation. Targets share a row if it blocks the same scenarios in each: it has a list for each target. */
 function alikeGaps(gaps: Gap[]): Gap[][][] {
   const ofTarget = Map.groupBy(gaps, (gap) =>
     'claim' in gap ? gap.claim : `${gap.target.id}\0${gap.reason.detail}`,
@@ -68,7 +60,7 @@ function gapRow(context: ViewContext, lists: Gap[][]): TableRow {
   const [gaps] = lists as [Gap[]];
   const [first] = gaps as [Gap];
   const made = (what: Inline, where: Inline) =>
-    row(what, [cell(where), cell(brief(first.reason.detail, 400))], { 'data-v': 'blocked' });
+    row(what, [cell(where), cell(brief(first.reason.detail))], { 'data-v': 'blocked' });
   if ('claim' in first) {
     const { id, title, basis } = first.claim;
     return made(
@@ -77,7 +69,7 @@ function gapRow(context: ViewContext, lists: Gap[][]): TableRow {
     );
   }
   const named = ({ id, scored }: ScenarioResult) => {
-    const name = brief(id, 120);
+    const name = brief(id);
     return [
       lists.length > 1 ? name : link(scenarioHref(context, first.target.id, id), name),
       !scored && ' (unscored)',
@@ -86,31 +78,27 @@ function gapRow(context: ViewContext, lists: Gap[][]): TableRow {
   const where = ([gap]: Gap[]) =>
     gap && 'target' in gap && link(scenarioHref(context, gap.target.id, gap.scenario?.id), gap.target.title);
   return made(
-    first.scenario ? someOf(scenariosOf(gaps), named, 60) : 'The whole target',
-    someOf(lists, where, 6),
+    first.scenario
+      ? someOf(scenariosOf(gaps), named, targetHref(context, first.target.id))
+      : 'The whole target',
+    allOf(lists, where),
   );
 }
 
-function reasonSection(context: ViewContext, code: ReasonCode, gaps: Gap[], room: number): Blocks {
-  const { shown, left } = fitting(alikeGaps(gaps), (lists) => gapRow(context, lists), room);
+function reasonSection(code: ReasonCode, rows: TableRow[]): Blocks {
   const { label, explanation, remedy } = reasons[code];
-  return box(
-    { class: 'vd-section' },
-    [
-      heading(2, capital(label)),
-      paragraph(explanation, ' ', strong('Remedy:'), ' ', sentence(remedy)),
-      box(
-        { 'data-pagefind-ignore': '' },
-        table('gaps', `Blocked: ${label}`, ['Blocked', 'Where', 'Why'], shown),
-      ),
-      leftOut(left, 'row', ['each target’s evidence, from ', pageLink(context, 'index')]),
-    ],
-    'section',
+  return section(
+    heading(2, capital(label)),
+    paragraph(explanation, ' ', strong('Remedy:'), ' ', sentence(remedy)),
+    box(
+      { 'data-pagefind-ignore': '' },
+      table('gaps', `Blocked: ${label}`, ['Blocked', 'Where', 'Why'], rows),
+    ),
   );
 }
 
 /** What is blocked in the project, or in some targets and the claims that rest on them. */
-export function gaps(context: ViewContext, chosen: TargetReport[] | undefined): Blocks {
+export function gapPages(context: ViewContext, chosen?: TargetReport[]): Pages {
   const { report } = context;
   const targets = chosen ?? publishedTargets(report);
   const isWhole = publishedTargets(report).every((target) => targets.includes(target));
@@ -119,13 +107,19 @@ export function gaps(context: ViewContext, chosen: TargetReport[] | undefined): 
   );
   const byCode = Map.groupBy(gapsOf(claims, targets), ({ reason }) => reason.code);
   if (byCode.size === 0)
-    return paragraph(
-      isWhole ? 'No claim or scenario is blocked.' : 'No scenario of these targets is blocked.',
-    );
-  // Chosen targets share their page with something else.
-  const room = (chosen ? pageBytes / 2 : pageBytes - 30_000) / Math.max(2, byCode.size);
-  return reasonCodes.map((code) => {
-    const found = byCode.get(code);
-    return found && reasonSection(context, code, found, room);
-  });
+    return [
+      () =>
+        paragraph(isWhole ? 'No claim or scenario is blocked.' : 'No scenario of these targets is blocked.'),
+    ];
+  const rows = reasonCodes.flatMap((code) =>
+    alikeGaps(byCode.get(code) ?? []).map((lists) => ({ code, lists })),
+  );
+  return pagesOf(rows, (page) =>
+    [...Map.groupBy(page, ({ code }) => code)].map(([code, members]) =>
+      reasonSection(
+        code,
+        members.map(({ lists }) => gapRow(context, lists)),
+      ),
+    ),
+  );
 }

@@ -4,6 +4,7 @@ import {
   aside,
   bullets,
   code,
+  footnote,
   item,
   joined,
   link,
@@ -11,13 +12,11 @@ import {
   paragraph,
   span,
   strong,
-  type Blocks,
-  type Inline,
 } from '../document/nodes.ts';
+import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
-import { footnote } from '../parts/paging.ts';
 import { policySentences, targetIdLink, targetLink } from '../parts/target.ts';
-import { brief, number, someOf } from '../parts/words.ts';
+import { allOf, brief, number } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
 export function gateLine({ report: { gate, totals, targets } }: ViewContext): Inline {
@@ -71,12 +70,10 @@ export function gate(context: ViewContext): Blocks {
   const alike = Map.groupBy(departures, ({ policy: { sources, maxAge, ...rest }, control }) =>
     JSON.stringify([rest, !control]),
   );
-  const lines = [...alike.values()]
-    .slice(0, 20)
-    .map((targets) => [
-      someOf(targets, (target) => targetLink(context, target)),
-      aside(targets[0] && joined(policySentences(targets[0]), ' ')),
-    ]);
+  const lines = [...alike.values()].map((targets) => [
+    allOf(targets, (target) => targetLink(context, target)),
+    aside(targets[0] && joined(policySentences(targets[0]), ' ')),
+  ]);
   return [
     paragraph('The gate is ', gateLine(context)),
     gateCauseList(context),

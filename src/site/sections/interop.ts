@@ -1,12 +1,13 @@
 import type { TableRow } from 'mdast';
 import type { ScenarioResult, TargetReport } from '../../model/report.ts';
-import { aside, box, code, heading, joined, paragraph, type Blocks, type Inline } from '../document/nodes.ts';
+import { aside, code, footnote, heading, joined, paragraph, section } from '../document/nodes.ts';
+import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { unknown } from '../evidence/provenance.ts';
 import { ownTitle } from '../evidence/scenario.ts';
+import { publishedTargets } from '../lookup.ts';
 import { changeMark } from '../parts/changed.ts';
-import { pageLink } from '../parts/page-link.ts';
-import { fitting, footnote, leftOut } from '../parts/paging.ts';
+import { pagesOf, type Pages } from '../parts/paging.ts';
 import { asOf, stamp, webLink } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';
 import { caveatTags, subjectTitle, targetLink } from '../parts/target.ts';
@@ -30,12 +31,10 @@ function peerRow(context: ViewContext, target: TargetReport, scenario: ScenarioR
   const result = [
     verdictBlock(scenario, scenarioHref(context, target.id, id)),
     changeMark(context, { target: target.id, scenario: id }),
-    note && aside(`Note: ${brief(note, 300)}`),
+    note && aside(`Note: ${brief(note)}`),
   ];
   return row(
-    peer
-      ? [brief(peer.name), aside(`version ${brief(peer.version ?? 'unknown', 60)}`)]
-      : unknown('not named'),
+    peer ? [brief(peer.name), aside(`version ${brief(peer.version ?? 'unknown')}`)] : unknown('not named'),
     [
       cell([ownTitle(scenario) ?? brief(id), ownTitle(scenario) && aside(code(brief(id)))]),
       cell(whereItRan(target)),
@@ -56,27 +55,19 @@ function appliesTo(context: ViewContext, target: TargetReport): Blocks {
 }
 
 /** What each foreign program checked, by area. */
-export function interop(context: ViewContext, targets: readonly TargetReport[]): Blocks {
+export function interopPages(context: ViewContext, chosen?: TargetReport[]): Pages {
+  const targets = chosen ?? publishedTargets(context.report).filter(hasPeers);
   const all = targets.flatMap((target) => target.scenarios.map((scenario) => ({ target, scenario })));
-  if (all.length === 0) return paragraph('No check against a foreign program is recorded.');
-  const { shown, left } = fitting(all, ({ target, scenario }) => peerRow(context, target, scenario), 120_000);
-  const areas = Map.groupBy(shown, (_, index) => all[index]?.scenario.group ?? '');
-  const sections = [...areas].map(([area, rows]) => {
-    const peers = table(
-      'interop',
-      area || 'Peers',
-      ['Peer', 'What is checked', 'Where it runs', 'Result'],
-      rows,
-    );
-    return box(
-      { class: 'vd-section' },
-      [areas.size > 1 && heading(2, brief(area) || 'Other'), peers],
-      'section',
-    );
+  if (all.length === 0) return [() => paragraph('No check against a foreign program is recorded.')];
+  return pagesOf(all, (page) => {
+    const areas = Map.groupBy(page, ({ scenario }) => scenario.group ?? '');
+    const sections = [...areas].map(([area, members]) => {
+      const rows = members.map(({ target, scenario }) => peerRow(context, target, scenario));
+      return section(
+        areas.size > 1 && heading(2, brief(area) || 'Other'),
+        table('interop', area || 'Peers', ['Peer', 'What is checked', 'Where it runs', 'Result'], rows),
+      );
+    });
+    return [targets.map((target) => appliesTo(context, target)), sections];
   });
-  return [
-    targets.slice(0, 20).map((target) => appliesTo(context, target)),
-    sections,
-    leftOut(left, 'check', pageLink(context, 'index')),
-  ];
 }

@@ -1,15 +1,15 @@
 import type { CheckResult, ScenarioResult, TargetReport } from '../../model/report.ts';
-import { claimHref } from '../claims/capabilities.ts';
-import { exceptText, itemId } from '../claims/evidence.ts';
+import { claimHref, exceptText, itemId } from '../claims/evidence.ts';
 import { aside, bullets, link, paragraph, type Blocks, type Inline } from '../document/nodes.ts';
-import { setAside } from '../evidence/check.ts';
 import { scenarioHref } from '../evidence/layout.ts';
+import { setAside } from '../evidence/scenario.ts';
+import { publishedTargets } from '../lookup.ts';
 import { pageLink } from '../parts/page-link.ts';
-import { fitting, leftOut } from '../parts/paging.ts';
+import { pagesOf, type Pages } from '../parts/paging.ts';
 import { plainRow, table } from '../parts/table.ts';
 import { targetLink } from '../parts/target.ts';
 import { verdictPhrase } from '../parts/verdict.ts';
-import { brief, someOf, total } from '../parts/words.ts';
+import { allOf, brief, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
 function isWarningOrSkip(check: CheckResult): boolean {
@@ -18,8 +18,28 @@ function isWarningOrSkip(check: CheckResult): boolean {
   );
 }
 
+function warningRow(
+  context: ViewContext,
+  target: TargetReport,
+  scenario: ScenarioResult,
+  check: CheckResult,
+) {
+  const id = itemId({ scenario: scenario.id, check: scenario.checks.length > 1 ? check.id : undefined });
+  const words = check.verdict === 'blocked' ? check.reason.detail : (check.message ?? check.description);
+  const effect = check.outsideRollUp
+    ? setAside(check.outsideRollUp)
+    : (check.advisory || !check.bookkeeping) && 'It keeps its scenario from passing.';
+  return plainRow(
+    [
+      link(scenarioHref(context, target.id, scenario.id), id),
+      aside([check.name && check.name !== check.id && `${brief(check.name)} · `, target.title]),
+    ],
+    [verdictPhrase(check), aside(words && brief(words)), aside(effect)],
+  );
+}
+
 /** The checks of scored scenarios that gave a warning, were skipped, or do not count toward their scenario. */
-export function warnings(context: ViewContext, targets: readonly TargetReport[]): Blocks {
+export function warningPages(context: ViewContext, targets = publishedTargets(context.report)): Pages {
   const found: [TargetReport, ScenarioResult, CheckResult][] = [];
   for (const target of targets) {
     for (const scenario of target.scenarios) {
@@ -29,39 +49,20 @@ export function warnings(context: ViewContext, targets: readonly TargetReport[])
     }
   }
   if (found.length === 0) {
-    return (
-      targets.some(({ counts }) => total(counts.checks) > 0) &&
-      paragraph('No check of a scored scenario gave a warning or was skipped.')
-    );
+    const hasChecks = targets.some(({ counts }) => total(counts.checks) > 0);
+    return [() => hasChecks && paragraph('No check of a scored scenario gave a warning or was skipped.')];
   }
-  const { shown, left } = fitting(
-    found,
-    ([target, scenario, check]) => {
-      const id = itemId({ scenario: scenario.id, check: scenario.checks.length > 1 ? check.id : undefined });
-      const words = check.verdict === 'blocked' ? check.reason.detail : (check.message ?? check.description);
-      const effect = check.outsideRollUp
-        ? setAside(check.outsideRollUp)
-        : (check.advisory || !check.bookkeeping) && 'It keeps its scenario from passing.';
-      return plainRow(
-        [
-          link(scenarioHref(context, target.id, scenario.id), id),
-          aside([check.name && check.name !== check.id && `${brief(check.name, 120)} · `, target.title]),
-        ],
-        [verdictPhrase(check), aside(words && brief(words, 300)), aside(effect)],
-      );
-    },
-    40_000,
-  );
-  return [
+  return pagesOf(found, (page) => [
     paragraph(
       'A warning means that the subject missed something that it should do, and reads “failed (advisory)”. A skip is never a pass, and reads “blocked”.',
     ),
-    table('plain', 'Warnings and skips', ['Check', 'What happened'], shown),
-    leftOut(left, 'check', [
-      'the evidence of ',
-      someOf([...new Set(found.map(([target]) => target))], (target) => targetLink(context, target)),
-    ]),
-  ];
+    table(
+      'warnings',
+      'Warnings and skips',
+      ['Check', 'What happened'],
+      page.map((each) => warningRow(context, ...each)),
+    ),
+  ]);
 }
 
 /** What the results do not show. */
@@ -69,7 +70,7 @@ export function limits(context: ViewContext, targets: readonly TargetReport[]): 
   const { claims } = context.report;
   const those = (words: string, test: (target: TargetReport) => unknown): Inline => {
     const found = targets.filter(test);
-    return found.length > 0 && [words, ': ', someOf(found, (target) => targetLink(context, target)), '.'];
+    return found.length > 0 && [words, ': ', allOf(found, (target) => targetLink(context, target)), '.'];
   };
   const named = ({ id, title }: (typeof claims)[number]) => link(claimHref(context, id), brief(title));
   const unmeasured = claims.filter(({ basis }) => basis !== 'measured');
@@ -95,12 +96,7 @@ export function limits(context: ViewContext, targets: readonly TargetReport[]): 
       'Targets with unscored scenarios, which the totals leave out',
       ({ counts }) => total(counts.unscored.scenarios) > 0,
     ),
-    unmeasured.length > 0 && ['Capabilities that nothing measures: ', someOf(unmeasured, named, 12), '.'],
-    ...narrowed.slice(0, 8).map((claim) => [named(claim), ' covers its evidence ', exceptText(claim), '.']),
-    narrowed.length > 8 && [
-      'More claims leave something out. ',
-      pageLink(context, 'capabilities'),
-      ' names it beside each.',
-    ],
+    unmeasured.length > 0 && ['Capabilities that nothing measures: ', allOf(unmeasured, named), '.'],
+    ...narrowed.map((claim) => [named(claim), ' covers its evidence ', exceptText(claim), '.']),
   ]);
 }

@@ -1,28 +1,27 @@
 import type { TableRow } from 'mdast';
 import type { TargetReport } from '../../model/report.ts';
-import { severity } from '../../model/verdict.ts';
-import { claimHref } from '../claims/capabilities.ts';
-import { exceptText } from '../claims/evidence.ts';
+import { claimHref, exceptText } from '../claims/evidence.ts';
 import {
   aside,
   box,
   bullets,
+  footnote,
   link,
   paragraph,
   separator,
   span,
   strong,
-  type Blocks,
 } from '../document/nodes.ts';
+import type { Blocks } from '../document/nodes.ts';
+import { generatedHref } from '../links.ts';
 import { publishedTargets, targetsBehind } from '../lookup.ts';
-import { pageLink, statusLink } from '../parts/page-link.ts';
-import { fitting, footnote, leftOut } from '../parts/paging.ts';
+import { paginate } from '../parts/paging.ts';
 import { asOf, runStamp } from '../parts/stamp.ts';
 import { plainRow, table } from '../parts/table.ts';
 import { bar, scenarioUnit, tallyLine, targetTally } from '../parts/tally.ts';
 import { caveatTags, tag, targetLink } from '../parts/target.ts';
 import { verdictPhrase } from '../parts/verdict.ts';
-import { brief, total } from '../parts/words.ts';
+import { andMore, brief, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { gateLine } from './gate.ts';
 
@@ -53,22 +52,16 @@ function targetRow(context: ViewContext, target: TargetReport): TableRow {
 }
 
 export function overview(context: ViewContext, targets: readonly TargetReport[]): Blocks {
-  const { shown, left } = fitting(targets, (target) => targetRow(context, target), 200_000);
-  return [
-    table('overview', 'Results by target', ['Target', 'Results', 'As of'], shown),
-    leftOut(left, 'target', statusLink(context)),
-  ];
+  const rows = targets.map((target) => targetRow(context, target));
+  return table('overview', 'Results by target', ['Target', 'Results', 'As of'], rows);
 }
 
-const mostClaims = 36;
-
-/** Each claim in a line. Labels come first, and where there is no room for all, what does not pass. */
+/** Each claim in a line, labels first. */
 export function claimList(context: ViewContext): Blocks {
   const { claims } = context.report;
-  const chosen = claims.length > mostClaims ? claims.toSorted((a, b) => severity(b) - severity(a)) : claims;
-  const shown = chosen.toSorted((a, b) => Number(b.label ?? 0) - Number(a.label ?? 0)).slice(0, mostClaims);
+  const [shown = []] = paginate(claims.toSorted((a, b) => Number(b.label ?? 0) - Number(a.label ?? 0)));
   const lines = shown.map((claim) => [
-    link(claimHref(context, claim.id), strong(brief(claim.title, 120))),
+    link(claimHref(context, claim.id), strong(brief(claim.title))),
     separator(': '),
     span('vd-line', [
       verdictPhrase(claim),
@@ -76,7 +69,7 @@ export function claimList(context: ViewContext): Blocks {
       claim.basis === 'declared' && tag('declared'),
     ]),
     aside(exceptText(claim)),
-    aside(claim.group && brief(claim.group, 80)),
+    aside(claim.group && brief(claim.group)),
   ]);
   const stamp = asOf(
     context,
@@ -85,6 +78,7 @@ export function claimList(context: ViewContext): Blocks {
   return [
     lines.length > 0 && box({ class: 'vd-grid' }, bullets(lines)),
     stamp && footnote('Measured verdicts are ', stamp, '.'),
-    leftOut(claims.length - shown.length, 'claim', pageLink(context, 'capabilities')),
+    shown.length < claims.length &&
+      footnote(andMore(claims.length - shown.length, generatedHref(context, 'capabilities'))),
   ];
 }

@@ -108,7 +108,11 @@ test('a target’s badge is green only when every scored scenario passed', () =>
 });
 
 test('status.json is the Report, and fits its schema', () => {
-  expect(status).toEqual(JSON.parse(JSON.stringify(site.report)));
+  const targets = status.targets.map(({ scenariosUrl, ...target }) => {
+    expect(JSON.parse(site.file(scenariosUrl))).toEqual({ scenarios: target.scenarios });
+    return target;
+  });
+  expect({ ...status, targets }).toEqual(JSON.parse(JSON.stringify(site.report)));
   const schema = z.fromJSONSchema(JSON.parse(site.file('status.schema.json')));
   expect(schema.safeParse(status).error).toBeUndefined();
   const claims = [{ ...status.claims[0], verdict: 'blocked' }];

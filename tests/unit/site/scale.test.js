@@ -1,19 +1,18 @@
 import { expect, test } from 'vitest';
 import { anchor } from '../../../src/site/links.ts';
+import { pageRows } from '../../../src/site/parts/paging.ts';
 import { scenarioHref } from '../../../src/site/site.ts';
 import { makeProject } from '../../support/project.js';
 import { render, scenario, store } from '../../support/views.js';
 
-/** 300 KB, less room for Starlight's frame. */
-const mostBytes = 270_000;
-
 const range = (length, make) => Array.from({ length }, (_, index) => make(index));
 
-function expectSmallAndWhole(site) {
+function expectPagedAndWhole(site) {
   const htmlOf = new Map(site.pages.map((page) => [page, page.render().html]));
   const anchors = new Set();
   for (const [page, html] of htmlOf) {
-    expect(Buffer.byteLength(html), page.name).toBeLessThan(mostBytes);
+    const rows = html.match(/ id="[sc][-_]|<tr data-v/g) ?? [];
+    expect(rows.length, page.name).toBeLessThanOrEqual(pageRows);
     const href = `/status/${page.slug && `${page.slug}/`}`;
     anchors.add(href);
     for (const [, id] of html.matchAll(/ id="([^"]*)"/g)) anchors.add(`${href}#${id}`);
@@ -33,6 +32,7 @@ function expectSmallAndWhole(site) {
   expect(
     site.pages.filter(({ slug }) => slug && !links.has(`/status/${slug}/`)).filter(({ sidebar }) => !sidebar),
   ).toEqual([]);
+  return [...htmlOf.values()].join('');
 }
 
 const shapes = {
@@ -53,12 +53,11 @@ const shapes = {
     scenario(`<é${index}>`, 'failure', {}, { message: `<${index}> & `.repeat(60) }),
 };
 
-test.each(Object.keys(shapes))('20,000 cases %s are each shown once, on small pages', async (shape) => {
+test.each(Object.keys(shapes))('3,001 cases %s are each shown once, on pages of 500 rows', async (shape) => {
   const project = makeProject();
-  store(project, 'unit', range(20_000, shapes[shape]));
+  store(project, 'unit', range(3001, shapes[shape]));
   const site = await render(project);
-  expectSmallAndWhole(site);
-  expect(site.pages.flatMap((page) => page.render().html.match(/ id="s[-_]/g) ?? [])).toHaveLength(20_000);
+  expect(expectPagedAndWhole(site).match(/ id="s[-_]/g)).toHaveLength(3001);
   expect(site.pages.filter(({ searchable }) => searchable).length).toBeLessThan(8);
 
   const [target] = JSON.parse(site.file('status.json')).targets;
@@ -67,9 +66,9 @@ test.each(Object.keys(shapes))('20,000 cases %s are each shown once, on small pa
   expect(verdicts(JSON.parse(site.file(target.scenariosUrl)))).toBe(verdicts(site.report.targets[0]));
 });
 
-test('one scenario with thousands of checks, and one with a huge message, fit their page', async () => {
+test('a scenario keeps all of its checks, and long text is cut at 4,000 characters', async () => {
   const project = makeProject();
-  const checks = range(5000, (index) => ({
+  const checks = range(600, (index) => ({
     id: `check-${index}`,
     outcome: 'failure',
     raw: 'fail',
@@ -80,23 +79,25 @@ test('one scenario with thousands of checks, and one with a huge message, fit th
     scenario('x'.repeat(100_000), 'failure', {}, { message: '&'.repeat(1e6) }),
   ]);
   const site = await render(project);
-  expectSmallAndWhole(site);
-  expect(site.text('evidence/unit')).toMatch(/Not shown here: [\d,]+ more checks/);
+  expectPagedAndWhole(site);
+  expect(site.html('evidence/unit').match(/<code>check-/g)).toHaveLength(600);
+  expect(site.html('evidence/unit/2')).toContain(`>${'x'.repeat(3999)}…<`);
+  expect(site.html('evidence/unit/2')).toContain(`>${'&amp;'.repeat(4000)}…<`);
 });
 
-test('1,000 claims and 1,000 baseline entries are split over pages', async () => {
+test('claims, baseline entries, gaps and skips are split over pages', async () => {
   const project = makeProject();
   store(
     project,
     'unit',
-    range(1000, (index) => scenario(`case-${index}`, 'untested', {}, { message: `Skip ${index}` })),
+    range(600, (index) => scenario(`case-${index}`, 'untested', {}, { message: `Skip ${index}` })),
   );
   const evidence = (index) => [
     { target: 'unit', scenarios: `case-${index}` },
-    ...(index % 5 ? [] : [{ claim: `c${999 - index}` }]),
+    ...(index % 5 ? [] : [{ claim: `c${599 - index}` }]),
   ];
   project.claims(
-    range(1000, (index) => ({
+    range(600, (index) => ({
       id: `c${index}`,
       title: `Claim ${index}`,
       group: `G${index % 300}`,
@@ -105,7 +106,7 @@ test('1,000 claims and 1,000 baseline entries are split over pages', async () =>
     })),
   );
   project.baseline(
-    range(1000, (index) => ({
+    range(600, (index) => ({
       target: 'unit',
       scenario: `case-${index}`,
       expect: 'blocked',
@@ -114,12 +115,13 @@ test('1,000 claims and 1,000 baseline entries are split over pages', async () =>
     })),
   );
   const site = await render(project);
-  expectSmallAndWhole(site);
-  expect(site.pages.flatMap((page) => page.render().html.match(/ id="c-/g) ?? [])).toHaveLength(1000);
+  expect(expectPagedAndWhole(site).match(/ id="c-/g)).toHaveLength(600);
+  for (const name of ['capabilities', 'baseline', 'gaps', 'conformance'])
+    expect(site.html(`${name}/2`)).toContain('case-599');
 });
 
-test('50 subjects with 4 targets each fit, with their history', async () => {
-  const ids = range(50, (index) =>
+test('a site with 44 targets shows each as a small site does', async () => {
+  const ids = range(11, (index) =>
     ['server', 'client'].map((role) => [
       `s${index}-${role}`,
       { format: 'junit', subject: `s${index}`, role, protocol: ['v1', 'v2'] },
@@ -135,13 +137,13 @@ test('50 subjects with 4 targets each fit, with their history', async () => {
     raw: 'ok',
     description: 'It is described.',
   }));
-  const clean = range(20, (index) => ({ id: `clean-${index}`, checks, evidence: ['checks.json'] }));
+  const clean = range(5, (index) => ({ id: `clean-${index}`, checks, evidence: ['checks.json'] }));
   for (const target of ids.flatMap(([name]) => [`${name}@v1`, `${name}@v2`])) {
     for (const [day, outcome] of [
       [1, 'success'],
       [2, 'untested'],
     ]) {
-      const others = range(15, (index) =>
+      const others = range(5, (index) =>
         scenario(`case-${index}`, outcome, {}, { message: `Reason ${index} of ${target}` }),
       );
       store(
@@ -154,8 +156,7 @@ test('50 subjects with 4 targets each fit, with their history', async () => {
     }
   }
   const site = await render(project);
-  expectSmallAndWhole(site);
-  expect(site.file('evidence/s0-server@v1.md')).toContain(
-    '- passed: clean-0 — [`checks.json`](/status/runs/s0-server@v1/checks.json)',
-  );
+  expectPagedAndWhole(site);
+  expect(site.text('evidence/s0-server@v1')).toContain('passed check-0 — It is described.');
+  expect(site.pages.filter(({ sidebar }) => sidebar?.group === 'Evidence')).toHaveLength(44);
 });

@@ -1,0 +1,78 @@
+// Where a target's verdicts differ from what its suite reported.
+import { reasons } from '../model/reasons.ts';
+import type { CheckResult, ScenarioResult, TargetReport } from '../model/report.ts';
+import { isStale } from '../model/verdict.ts';
+import { outcomeOf } from './compare.ts';
+
+export type SuiteSaid = NonNullable<ScenarioResult['suiteSaid']> | 'nothing';
+
+/** What the suite reported for a scored scenario, if that differs from its verdict. */
+export function suiteDisagreed(scenario: ScenarioResult): SuiteSaid | undefined {
+  if (!scenario.scored) return undefined;
+  if (scenario.suiteSaid) return scenario.suiteSaid;
+  if (isStale(scenario) && scenario.checks.some(({ observed }) => !observed)) return 'no-failure';
+  return !scenario.evidence && scenario.checks.every(({ observed }) => observed) ? 'nothing' : undefined;
+}
+
+function whyItDiffers(scenario: ScenarioResult): string {
+  if (scenario.verdict === 'blocked') return reasons[scenario.reason.code].explanation;
+  if (scenario.verdict === 'passed') {
+    return scenario.suiteSaid
+      ? 'What the suite failed does not apply to this subject, and its other checks passed.'
+      : 'Verdicts saw the result itself.';
+  }
+  if (scenario.advisory) return 'The suite gave a warning, which this target counts as a failure.';
+  return scenario.checks.some((check) => check.verdict === 'failed' && check.observed)
+    ? 'Verdicts saw a failure that the suite does not record.'
+    : 'Its checks say what shows the failure.';
+}
+
+export interface SuiteDifference {
+  said: SuiteSaid;
+  why: string;
+  scenarios: [ScenarioResult, ...ScenarioResult[]];
+}
+
+/** Those scenarios, grouped by what the suite said and why their verdict differs. */
+export function suiteDifferences(target: TargetReport): SuiteDifference[] {
+  const found = new Map<string, SuiteDifference>();
+  for (const scenario of target.scenarios) {
+    const said = suiteDisagreed(scenario);
+    if (!said) continue;
+    const why = whyItDiffers(scenario);
+    const alike = found.get(said + why);
+    if (alike) alike.scenarios.push(scenario);
+    else found.set(said + why, { said, why, scenarios: [scenario] });
+  }
+  return [...found.values()];
+}
+
+/** The verdicts that checks with one of the suite's status words got. */
+export interface StatusVerdicts {
+  /** Undefined for checks that Verdicts saw itself. */
+  word: string | undefined;
+  reported: number;
+  /** An example of each verdict and reason, and how many checks got it. */
+  verdicts: { example: CheckResult; count: number }[];
+  /** Informational entries and repeats. */
+  notCounted: number;
+}
+
+/** One entry for each status word. None if each word simply became passed, failed or skipped. */
+export function verdictsByStatus({ scenarios, suiteTally }: TargetReport): StatusVerdicts[] {
+  const checks = scenarios.flatMap((scenario) => (scenario.scored ? scenario.checks : []));
+  const byWord = Map.groupBy(checks, ({ raw, observed }) => (observed ? undefined : raw));
+  const entry = (word: string | undefined, reported: number): StatusVerdicts => {
+    const some = byWord.get(word) ?? [];
+    const verdicts = [...Map.groupBy(some, outcomeOf).values()].flatMap(([example, ...others]) =>
+      example ? { example, count: others.length + 1 } : [],
+    );
+    return { word, reported, verdicts, notCounted: word === undefined ? 0 : reported - some.length };
+  };
+  const entries = Object.entries(suiteTally.checks).map(([word, reported]) => entry(word, reported));
+  if (byWord.has(undefined)) return [...entries, entry(undefined, 0)];
+  const isPlain =
+    entries.every(({ verdicts, notCounted }) => verdicts.length === 1 && notCounted === 0) &&
+    checks.every((check) => !check.advisory && ['passed', 'failed', 'skipped'].includes(outcomeOf(check)));
+  return isPlain ? [] : entries;
+}
