@@ -40,7 +40,7 @@ function judgeCheck(scenario: string, check: CheckFinding, rules: CheckRules): C
   if (check.description) result.description = check.description;
   if (check.message) result.message = check.message;
   if (check.links?.length) result.links = check.links;
-  if (check.exchanges?.length && verdict.verdict !== 'passed') result.exchanges = check.exchanges;
+  if (check.exchanges?.length) result.exchanges = check.exchanges;
   if (check.bookkeeping) result.bookkeeping = true;
   if (check.observed) result.observed = true;
   if (check.ruling?.verdict === 'failed') result.why = check.ruling.why;

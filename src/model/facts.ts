@@ -39,7 +39,7 @@ export const checkFactSchema = z.object({
   links: z.array(linkSchema).optional(),
   /** Verdicts saw this itself, such as an exit status, so it is not part of the suite's own tally. */
   observed: z.literal(true).optional(),
-  /** The requests behind a check that may not pass. */
+  /** The requests behind a check that did not pass or, in a run of one scenario, behind any check. */
   exchanges: z.array(exchangeSchema).optional(),
   /** What the format's rules need in order to interpret the check. */
   details: z.record(z.string(), z.json()).optional(),

@@ -60,10 +60,12 @@ function validate(target: Target & CheckSettings): SettingProblem[] {
   return problems;
 }
 
+const loadRunner = () => import('./commands/checks.ts');
+
 export default {
   settings,
   commands: ({ checks = [] }) => checks.map(({ command }) => command),
-  run: async (context) => (await import('./commands/checks.ts')).runChecks(context),
+  run: async (context) => (await loadRunner()).runChecks(context),
   read() {
     throw new InputError({
       message: 'the format exit-code has no files to read',

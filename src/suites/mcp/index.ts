@@ -5,12 +5,15 @@ import { interpret } from './interpret.ts';
 import { settings, validate, type McpSettings } from './settings.ts';
 import { suiteOf } from './suite.ts';
 
+const loadReader = () => import('./read.ts');
+const loadRunner = () => import('./official/index.ts');
+
 export default {
   settings,
   commands: ({ stdio }) => [stdio],
   validate,
-  read: async (paths, target) => (await import('./read.ts')).readResults(paths, target),
-  run: async (context) => (await import('./official/index.ts')).runMcp(context),
+  read: async (paths, target) => (await loadReader()).readResults(paths, target),
+  run: async (context) => (await loadRunner()).runMcp(context),
   catalog,
   suite: suiteOf,
   interpret,
