@@ -1,10 +1,72 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import isOlder from 'semver/functions/lt.js';
+import { z } from 'zod';
 import type { KnownScenario } from '../../model/facts.ts';
-import { fits } from '../../util/pattern.ts';
 import type { Target } from '../../model/target.ts';
-import { groupOf } from './groups.ts';
-import { requirementSet } from './requirements.ts';
-import { localFolder } from './suite.ts';
+import { fits } from '../../util/pattern.ts';
+import { parseYamlFile } from '../../util/yaml.ts';
+import { localFolder, pinnedFolder } from './package.ts';
+
+// The first that fits.
+const groups: [RegExp, string][] = [
+  [/^auth\/(?:iss-|metadata-issuer)/, 'Authorization: issuer'],
+  [/^auth\/(?:scope-|offline-access)/, 'Authorization: scopes'],
+  [/^auth\/(?:metadata-|resource-|authorization-server|2025-)/, 'Authorization: discovery'],
+  [/^auth\/(?:basic-cimd|pre-registration|token-endpoint)/, 'Authorization: client identity'],
+  [/^auth\//, 'Authorization: extensions'],
+  [/^authorization-/, 'Authorization server'],
+  [/^(?:(?:server-)?initialize|ping|server-stateless|request-metadata)$/, 'Lifecycle'],
+  [/^input-required-|^sep-2322-/, 'Input requests'],
+  [/^elicitation-/, 'Elicitation'],
+  [/^tools[-_]|^json-schema-/, 'Tools'],
+  [/^resources-|^sep-2164-/, 'Resources'],
+  [/^prompts-/, 'Prompts'],
+  [/^tasks-/, 'Tasks'],
+  [/^sep-2640-/, 'Skills'],
+  [/^(?:server-)?sse-|^http-|^dns-|^server-session-/, 'HTTP transport'],
+  [/^(?:logging-|completion-|caching)/, 'Utilities'],
+];
+
+/** The area that a scenario is listed under. */
+export function groupOf(scenario: string): string {
+  return groups.find(([pattern]) => pattern.test(scenario))?.[1] ?? 'Other';
+}
+
+const names = z.array(z.string()).default([]);
+const fileSchema = z.object({
+  server: names,
+  client: names,
+  not_scored: z.array(z.object({ scenario: z.string(), leg: z.string() })).default([]),
+});
+
+const parsed = new Map<string, z.output<typeof fileSchema>>();
+
+/** The scenarios that a build of the suite runs for a protocol version, if it has a set for that version. */
+export function requirementSet(
+  role: string | undefined,
+  protocol: string | undefined,
+  folder = pinnedFolder(),
+): KnownScenario[] | undefined {
+  if (role !== 'server' && role !== 'client') return undefined;
+  const path = join(folder, 'requirements', `${protocol}.yaml`);
+  if (!parsed.has(path) && !existsSync(path)) return undefined;
+  const file = parsed.get(path) ?? parseYamlFile(path, path, fileSchema).value;
+  parsed.set(path, file);
+  const unscored = file.not_scored.filter(({ leg }) => leg === role).map(({ scenario }) => scenario);
+  return [...file[role], ...unscored].map((id) => ({
+    id,
+    scored: !unscored.includes(id),
+    group: groupOf(id),
+  }));
+}
+
+/** Every scenario of a role that some requirement set names. */
+export function requiredNames(role: string | undefined): string[] {
+  return readdirSync(join(pinnedFolder(), 'requirements'))
+    .flatMap((file) => requirementSet(role, basename(file, '.yaml')) ?? [])
+    .map(({ id }) => id);
+}
 
 const firstWithSets = '0.2.0-alpha.11';
 

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isMap, isScalar, isSeq } from 'yaml';
 import type { BaselineEntry } from '../../model/baseline.ts';
-import { InputError, throwIfAny, type Place, type Problem } from '../../util/problem.ts';
 import type { Target } from '../../model/target.ts';
 import { pathFrom } from '../../util/paths.ts';
+import { InputError, throwIfAny, type Place, type Problem } from '../../util/problem.ts';
 import { readYaml } from '../../util/yaml.ts';
 
 const sections = ['server', 'client'];
@@ -28,12 +28,12 @@ function commentAbove(lines: string[], line: number): string {
 /** Reads a suite's own expected-failures file: `scenario` or `scenario:check` under `server:` and `client:`. */
 export function loadExpectedFailures(
   target: Target,
-  setting: string,
+  file: string,
   root: string,
   place: Place,
 ): BaselineEntry[] {
-  const path = resolve(root, setting);
-  if (!existsSync(path)) throw new InputError({ ...place, message: `there is no file "${setting}"` });
+  const path = resolve(root, file);
+  if (!existsSync(path)) throw new InputError({ ...place, message: `there is no file "${file}"` });
   const { document, text, placeOf } = readYaml(path, pathFrom(root, path));
   if (!isMap(document.contents) || !sections.some((section) => document.has(section))) {
     throw new InputError({

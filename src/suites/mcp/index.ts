@@ -1,9 +1,9 @@
 import type { Format } from '../format.ts';
 import { catalog } from './catalog.ts';
 import { loadExpectedFailures } from './expected-failures.ts';
-import { interpret } from './interpret.ts';
+import { suiteOf } from './package.ts';
+import { interpret } from './rules/interpret.ts';
 import { settings, validate, type McpSettings } from './settings.ts';
-import { suiteOf } from './suite.ts';
 
 const loadReader = () => import('./read.ts');
 const loadRunner = () => import('./official/index.ts');

@@ -3,12 +3,11 @@ import { join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { z } from 'zod';
 import type { ScenarioFact } from '../../model/facts.ts';
-import { collecting, InputError, throwIfAny, type Problem } from '../../util/problem.ts';
 import type { EvidenceFile, Provenance, Reading } from '../../model/run.ts';
 import type { Target } from '../../model/target.ts';
+import { collecting, InputError, throwIfAny, type Problem } from '../../util/problem.ts';
 import { findFiles, shownPath } from '../reading/files.ts';
-import { checkOf, evidenceOf, readEntries, type Entry } from './checks-file.ts';
-import { resultName, stamp } from './result-name.ts';
+import { checkOf, evidenceOf, readEntries, resultName, stamp, type Entry } from './result-files.ts';
 
 interface Result {
   scenario: string;

@@ -2,14 +2,14 @@ import { readFileSync } from 'node:fs';
 import cleanVersion from 'semver/functions/valid.js';
 import { z } from 'zod';
 import { oneOrMany, text } from '../../model/fields.ts';
+import { isRunnable, type Target } from '../../model/target.ts';
 import { fits } from '../../util/pattern.ts';
 import { suggest } from '../../util/problem.ts';
-import { isRunnable, type Target } from '../../model/target.ts';
 import type { SettingProblem } from '../format.ts';
+import { requiredNames } from './catalog.ts';
 import { protocolVersions } from './connection/messages.ts';
 import { connectionProblems, connectionSettings, refused } from './connection/settings.ts';
-import { requiredNames } from './requirements.ts';
-import { pinnedFolder, programIn, usesPinnedSuite } from './suite.ts';
+import { pinnedFolder, programIn, usesPinnedSuite } from './package.ts';
 
 // The suite has no scenarios for the first version.
 const protocols = protocolVersions.slice(1);

@@ -1,14 +1,123 @@
 import { randomUUID } from 'node:crypto';
-
-import type { ProcessOptions } from '../../../process/process.ts';
+import type { ServerResponse } from 'node:http';
+import split from 'split2';
+import { startProcess, type ProcessOptions, type RunningProcess } from '../../../process/process.ts';
+import { valueAt } from '../../../util/value-at.ts';
 import { listen } from './listen.ts';
-import { parseMessage, textAt, versionKey } from './messages.ts';
-import { openChannel, type Channel } from './stdio-channel.ts';
+import { isResponse, maxAnswerBytes, parseMessage, textAt, versionKey, type Message } from './messages.ts';
+
+/** One process of a stdio server, whose messages are routed to the HTTP responses that wait for them. */
+interface Channel {
+  process: RunningProcess;
+  /** Whether it has written a line that is no JSON-RPC message. */
+  wroteText: boolean;
+  /** Whether it has ended without being asked to. */
+  hasDied: boolean;
+  send(message: Message, response: ServerResponse): void;
+  /** Sends this stream the messages that belong to no request. */
+  attach(response: ServerResponse): void;
+  stop(): Promise<void>;
+}
+
+interface Waiting {
+  request: Message;
+  response: ServerResponse;
+}
+
+const lineLimit = { maxLength: maxAnswerBytes, skipOverflow: true } as split.Options;
+const subscriptionKey = 'io.modelcontextprotocol/subscriptionId';
+const streamHeaders = { 'Content-Type': 'text/event-stream', 'Cache-Control': 'no-cache' };
+const announcement = /list_changed$|resources\/updated$|^notifications\/subscriptions\//;
+
+function emit(response: ServerResponse | undefined, message: Message) {
+  if (!response || response.writableLength > maxAnswerBytes) return;
+  if (!response.headersSent) response.writeHead(200, streamHeaders);
+  response.write(`data: ${JSON.stringify(message)}\n\n`);
+}
+
+function openChannel(options: ProcessOptions): Channel {
+  const process = startProcess({ ...options, pipes: true });
+  // Over HTTP the suite reuses ids, even at once. On one pipe each request needs its own.
+  const waiting = new Map<unknown, Waiting>();
+  let lastId = 0;
+  let standalone: ServerResponse | undefined;
+  let isStopping = false;
+  const write = (message: object) => process.stdin.write(`${JSON.stringify(message)}\n`);
+
+  /** Stdio does not say which request a message belongs to, so it goes to the newest that fits. */
+  function recipient(message: Message): ServerResponse | undefined {
+    const wantsListener = announcement.test(String(message.method));
+    const fitting = [...waiting.values()].findLast(
+      ({ request }) => (request.method === 'subscriptions/listen') === wantsListener,
+    );
+    return fitting?.response ?? standalone;
+  }
+
+  function receive(line: string) {
+    const message = parseMessage(line);
+    if (!message || !(isResponse(message) || message.method)) {
+      channel.wroteText ||= line.trim() !== '';
+    } else if (isResponse(message)) {
+      // An error with no id is about a request that could not be read: the last one.
+      const id = message.id ?? lastId;
+      const asker = waiting.get(id);
+      if (!asker) return;
+      waiting.delete(id);
+      emit(asker.response, message.id === id ? { ...message, id: asker.request.id } : message);
+      asker.response.end();
+    } else {
+      const meta = valueAt(message, ['params', '_meta']) as Record<string, unknown> | undefined;
+      const subscription = valueAt(meta, [subscriptionKey]);
+      if (!meta || subscription === undefined) return emit(recipient(message), message);
+      const listener = waiting.get(Number(subscription));
+      meta[subscriptionKey] = listener?.request.id;
+      emit(listener?.response, message);
+    }
+  }
+
+  process.stdout.pipe(split(lineLimit)).on('data', receive);
+  void process.exited.then(() => {
+    channel.hasDied = !isStopping;
+    for (const { response } of waiting.values()) response.destroy();
+    standalone?.end();
+  });
+
+  const channel: Channel = {
+    process,
+    wroteText: false,
+    hasDied: false,
+    send(message, response) {
+      if (channel.hasDied) return void response.destroy();
+      if (message.method === undefined || message.id === undefined) {
+        // The id in a cancellation is the suite's; closing the request's stream cancels it instead.
+        if (message.method !== 'notifications/cancelled') write(message);
+        return void response.writeHead(202).end();
+      }
+      const id = ++lastId;
+      waiting.set(id, { request: message, response });
+      response.on('close', () => {
+        if (!waiting.delete(id) || message.method === 'initialize') return;
+        write({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: id } });
+      });
+      write({ ...message, id });
+    },
+    attach(response) {
+      response.writeHead(200, streamHeaders).flushHeaders();
+      standalone = response;
+    },
+    stop() {
+      isStopping = true;
+      process.stdin.end();
+      return process.stop();
+    },
+  };
+  return channel;
+}
 
 export interface Bridge {
   url: URL;
   /** The process that tells most about a failure: the first to have died, or else the newest. */
-  culprit(): Channel | undefined;
+  likelyCause(): Channel | undefined;
   /** Ends the processes of sessions that the suite left open. */
   endSessions(): Promise<void>;
   stop(): Promise<void>;
@@ -52,7 +161,7 @@ export async function startBridge(options: ProcessOptions, protocol: string): Pr
 
   return {
     url: listener.url,
-    culprit: () => channels.find(({ hasDied }) => hasDied) ?? channels.at(-1),
+    likelyCause: () => channels.find(({ hasDied }) => hasDied) ?? channels.at(-1),
     async endSessions() {
       const open = [...sessions.values()];
       sessions.clear();

@@ -1,12 +1,11 @@
-import { clip } from '../../reading/files.ts';
-import { fitsParts } from '../../../util/pattern.ts';
 import type { Provenance } from '../../../model/run.ts';
-import { valueAt } from '../../../util/value-at.ts';
 import type { RecordedReason } from '../../../model/verdict.ts';
+import { fitsParts } from '../../../util/pattern.ts';
+import { valueAt } from '../../../util/value-at.ts';
+import { clip } from '../../reading/files.ts';
 import { call, endSession, resultOf, type Answer, type Endpoint } from './endpoint.ts';
-import { handshake, within, type Patience } from './handshake.ts';
+import { handshake, refusalOf, within, type TimeLimit } from './handshake.ts';
 import { listAt, textAt } from './messages.ts';
-import { refusalOf } from './refusal.ts';
 
 /** What a server says that it has. A listing is absent when it is not declared, or could not be read. */
 export interface Profile {
@@ -65,12 +64,12 @@ async function readListing(
   endpoint: Endpoint,
   { method, list, field }: (typeof listings)[number],
   session: string | undefined,
-  patience: Patience,
+  timeLimit: TimeLimit,
 ): Promise<string[][] | Answer> {
   const pages: string[][] = [];
   const cursors = new Set<string>();
   for (let cursor: string | undefined; ;) {
-    const answer = await call(endpoint, { method, params: { cursor }, session }, within(patience));
+    const answer = await call(endpoint, { method, params: { cursor }, session }, within(timeLimit));
     const items = listAt(resultOf(answer), list);
     if (!items) return answer;
     pages.push(items.flatMap((item) => textAt(item, field) ?? []));
@@ -81,24 +80,24 @@ async function readListing(
 }
 
 /** Learns a server's capabilities and listings, or why it cannot be tested. */
-export async function probe(endpoint: Endpoint, patience: Patience): Promise<Profile | RecordedReason> {
-  const greeting = await handshake(endpoint, patience);
-  if ('code' in greeting) return greeting;
-  const { result, session } = greeting;
+export async function probe(endpoint: Endpoint, timeLimit: TimeLimit): Promise<Profile | RecordedReason> {
+  const opened = await handshake(endpoint, timeLimit);
+  if ('code' in opened) return opened;
+  const { result, session } = opened;
   const profile: Profile = { subject: subjectIn(result), capabilities: capabilitiesIn(result) };
   const declared = listings.filter(({ needs }) => profile.capabilities.includes(needs));
   const unanswered: RecordedReason[] = [];
   await Promise.all(
     declared.map(async (listing) => {
-      const read = await readListing(endpoint, listing, session, patience);
+      const read = await readListing(endpoint, listing, session, timeLimit);
       if (Array.isArray(read)) {
         profile[listing.key] = read.flat();
         if (listing.key === 'tools' && read.length > 1) profile.pagesTools = true;
-      } else if (!('status' in read)) unanswered.push(refusalOf(read, listing.method, patience.limit));
+      } else if (!('status' in read)) unanswered.push(refusalOf(read, listing.method, timeLimit.limit));
     }),
   );
   if (unanswered[0] && unanswered.length === declared.length) return unanswered[0];
-  await endSession(endpoint, session, within(patience));
+  await endSession(endpoint, session, within(timeLimit));
   return profile;
 }
 
@@ -115,13 +114,13 @@ export function listsResource({ resources, templates = [] }: Profile, uri: strin
 export async function refusesUnknown(
   endpoint: Endpoint,
   method: string,
-  patience: Patience,
+  timeLimit: TimeLimit,
 ): Promise<boolean> {
-  const greeting = await handshake(endpoint, patience);
-  if ('code' in greeting) return false;
+  const opened = await handshake(endpoint, timeLimit);
+  if ('code' in opened) return false;
   const params = method === 'resources/read' ? { uri: absentUri } : { name: absentName, arguments: {} };
-  const answer = await call(endpoint, { method, params, session: greeting.session }, within(patience));
-  await endSession(endpoint, greeting.session, within(patience));
+  const answer = await call(endpoint, { method, params, session: opened.session }, within(timeLimit));
+  await endSession(endpoint, opened.session, within(timeLimit));
   return (
     answer.kind === 'message' &&
     Boolean(answer.message.error ?? valueAt(answer.message, ['result', 'isError']))

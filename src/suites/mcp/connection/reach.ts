@@ -1,13 +1,13 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { unescape } from 'node:querystring';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { ServerObservations } from '../observations.ts';
-import { InputError } from '../../../util/problem.ts';
 import type { RecordedReason } from '../../../model/verdict.ts';
 import { describeExit } from '../../../process/exit.ts';
-import { type RunningProcess } from '../../../process/process.ts';
+import type { RunningProcess } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import { startSubject, subjectOptions, type AbsentSubject } from '../../../process/subject.ts';
+import { InputError } from '../../../util/problem.ts';
+import type { ServerObservations } from '../observations.ts';
 import { startBridge } from './bridge.ts';
 import type { Endpoint } from './endpoint.ts';
 import { defaultUrl, type ConnectionSettings } from './settings.ts';
@@ -62,7 +62,7 @@ async function reachStdio(context: RunContext, command: string, protocol: string
     endpoint: { url: bridge.url, headers: {}, protocol },
     reach: 'stdio',
     explain(reason) {
-      const channel = bridge.culprit();
+      const channel = bridge.likelyCause();
       const aside = channel?.wroteText ? ' It wrote text that is not JSON-RPC to its standard output.' : '';
       return explain({ ...reason, detail: reason.detail + aside }, channel?.process);
     },

@@ -1,6 +1,6 @@
 import { fits } from '../../../util/pattern.ts';
-import { textAt, withParams, type Message } from './messages.ts';
 import { absentName, type Profile } from './listing.ts';
+import { textAt, withParams, type Message } from './messages.ts';
 
 /** What happens to a request in place of being sent on unchanged. */
 export interface Interception {

@@ -1,15 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { missedClient, neverStarted } from '../client-rules.ts';
-import type { ClientObservations, ClientRun } from '../observations.ts';
-import { safeName } from '../../../util/names.ts';
 import type { Exit } from '../../../model/run.ts';
 import { longestTimer, startProcess, type RunningProcess } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import { subjectOptions } from '../../../process/subject.ts';
+import { safeName } from '../../../util/names.ts';
+import type { ClientObservations, ClientRun } from '../observations.ts';
+import { neverStarted, untestedClient } from '../rules/client.ts';
 import type { McpSettings } from '../settings.ts';
-import type { Leg } from './leg.ts';
-import type { ClientQuestion } from './suite-process.ts';
+import type { ClientQuestion, PreparedSubject } from './suite-process.ts';
 
 /** Lets a few clients run at a time, so that none times out waiting for a core. */
 function takeTurns(): (run: () => Promise<Exit>) => Promise<Exit> {
@@ -35,7 +34,7 @@ function takeTurns(): (run: () => Promise<Exit>) => Promise<Exit> {
 }
 
 /** Runs the client for the suite, which would start all at once, ignore how they end, and wait for a hung one. */
-export function clientLeg(context: RunContext<McpSettings>, command: string): Leg {
+export function prepareClient(context: RunContext<McpSettings>, command: string): PreparedSubject {
   const { target, scratch, signal } = context;
   const seen: ClientObservations = { role: 'client', scenarios: {} };
   const clients = new Map<string, RunningProcess>();
@@ -67,13 +66,17 @@ export function clientLeg(context: RunContext<McpSettings>, command: string): Le
 
   function trouble() {
     const [scenario = '', run] = Object.entries<ClientRun>(seen.scenarios)[0] ?? [];
-    const ruling = run && neverStarted(seen) ? missedClient(run, seen)?.ruling : undefined;
+    const ruling = run && neverStarted(seen) ? untestedClient(run, seen)?.ruling : undefined;
     if (ruling?.verdict !== 'blocked') return undefined;
     return { blocked: ruling.reason, exit: run?.exit, logTail: clients.get(scenario)?.tail() };
   }
 
   return {
-    hookup: { args: ['client', '--command', 'client', '--timeout', String(longestTimer)], signal, onClient },
+    suiteOptions: {
+      args: ['client', '--command', 'client', '--timeout', String(longestTimer)],
+      signal,
+      onClient,
+    },
     observe: async () => (target.witness ? structuredClone(seen) : undefined),
     trouble,
     async stop() {

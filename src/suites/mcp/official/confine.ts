@@ -1,3 +1,5 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import http from 'node:http';
 import { BlockList, isIP, Server, Socket } from 'node:net';
 
 export interface Confinement {
@@ -48,4 +50,23 @@ export function confineConnecting({ ports, host: subject }: Confinement): void {
     );
     return this;
   };
+}
+
+/**
+ * A scenario that has timed out keeps running, and its requests would be taken for the next scenario's.
+ * This holds them back. Call the result, before any `await`, as each scenario begins.
+ */
+export function holdLateRequests(): () => void {
+  const turn = new AsyncLocalStorage<number>();
+  let latest = 0;
+  const isOver = () => (turn.getStore() ?? latest) < latest;
+
+  const { fetch } = globalThis;
+  globalThis.fetch = (...args) => (isOver() ? new Promise(() => undefined) : fetch(...args));
+  const { request } = http;
+  http.request = ((...args: Parameters<typeof request>) => {
+    if (isOver()) throw new Error('The scenario has ended.');
+    return request(...args);
+  }) as typeof request;
+  return () => turn.enterWith(++latest);
 }

@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs';
-import { suiteOf } from '../suite.ts';
-import { InputError } from '../../../util/problem.ts';
 import type { Provenance } from '../../../model/run.ts';
-import type { McpSettings, McpTarget } from '../settings.ts';
 import type { RecordedReason } from '../../../model/verdict.ts';
 import { isTimeout } from '../../../process/process.ts';
 import type { Execution, Runner } from '../../../process/runner.ts';
 import { workingFolder, type AbsentSubject } from '../../../process/subject.ts';
-import { factsOf, type Findings } from './attempts.ts';
-import { clientLeg } from './client.ts';
+import { InputError } from '../../../util/problem.ts';
+import { suiteOf } from '../package.ts';
+import type { McpSettings, McpTarget } from '../settings.ts';
+import { prepareClient } from './client.ts';
+import { factsOf, type Findings } from './findings.ts';
 import { obtainSuite } from './install.ts';
 import { nothingYet, runLaunches } from './launches.ts';
 import { planRun, type Plan } from './plan.ts';
-import { serverLeg } from './server.ts';
+import { prepareServer } from './server.ts';
 
 const timeIsUp: RecordedReason = { code: 'timed-out', detail: 'The run was stopped at its time limit.' };
 
@@ -36,10 +36,10 @@ export const runMcp: Runner<McpSettings> = async (context) => {
     const provenance = { ...known, ...more, blocked: isTimeout(signal) ? timeIsUp : trouble?.blocked };
     return { facts: factsOf(findings), evidence: findings.evidence, provenance, logTail: trouble?.logTail };
   }
-  // A run that the subject ended records the subject's command and exit, and any other the suite's.
+  // If the subject cut the run short, its command and exit status are recorded in place of the suite's.
   const ofSubject = ({ exit }: AbsentSubject) => ({ command: command ?? target.stdio ?? target.start, exit });
 
-  // Clients and stdio servers start in answer to the suite, too late to refuse bad settings.
+  // Checked now, since clients and stdio servers start only once the suite is running.
   if (!existsSync(workingFolder(context))) {
     throw new InputError({ message: `the \`cwd\` of "${target.id}" does not exist: ${target.cwd}` });
   }
@@ -51,17 +51,17 @@ export const runMcp: Runner<McpSettings> = async (context) => {
     return finish(nothingYet(plan), { blocked: { code: 'no-suite', detail } });
   }
 
-  const leg = command ? clientLeg(context, command) : await serverLeg(context, build, protocol);
-  if ('blocked' in leg) return finish(nothingYet(plan), leg, ofSubject(leg));
+  const prepared = command ? prepareClient(context, command) : await prepareServer(context, build, protocol);
+  if ('blocked' in prepared) return finish(nothingYet(plan), prepared, ofSubject(prepared));
   try {
-    known.subject = leg.subject;
+    known.subject = prepared.subject;
     const { findings, exit, subjectTrouble, suiteTrouble } = await runLaunches(
-      { context, build, protocol, leg },
+      { context, build, protocol, prepared },
       plan,
     );
     if (subjectTrouble) return finish(findings, subjectTrouble, ofSubject(subjectTrouble));
     return finish(findings, suiteTrouble, { command: shownCommand(target, plan), exit });
   } finally {
-    await leg.stop();
+    await prepared.stop();
   }
 };

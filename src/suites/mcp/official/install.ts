@@ -1,12 +1,12 @@
 import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { schemaTool } from '../server-rules.ts';
-import { localFolder, pinnedFolder, programIn, suitePackage, usesPinnedSuite } from '../suite.ts';
-import { scratchFolder } from '../../../store/scratch.ts';
 import { describeExit } from '../../../process/exit.ts';
 import { startProcess } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
+import { scratchFolder } from '../../../store/scratch.ts';
+import { localFolder, pinnedFolder, programIn, suitePackage, usesPinnedSuite } from '../package.ts';
+import { schemaTool } from '../rules/server.ts';
 
 export interface Build {
   folder: string;

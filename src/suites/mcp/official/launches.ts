@@ -2,17 +2,16 @@ import type { Exit } from '../../../model/run.ts';
 import { describeExit } from '../../../process/exit.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
-import { judge, retested, withAttempt, withObservation, type Findings } from './attempts.ts';
+import { judge, retested, withAttempt, withObservation, type Findings } from './findings.ts';
 import type { Build } from './install.ts';
-import type { Leg } from './leg.ts';
 import { launchAlone, type Plan } from './plan.ts';
-import { runSuite } from './suite-process.ts';
+import { runSuite, type PreparedSubject } from './suite-process.ts';
 
-export interface Setting {
+export interface ReadyRun {
   context: RunContext;
   build: Build;
   protocol: string;
-  leg: Leg;
+  prepared: PreparedSubject;
 }
 
 export interface Outcome {
@@ -32,16 +31,24 @@ export function nothingYet({ scenarios, unrunnable }: Plan): Findings {
 }
 
 /** Runs each failed scenario again, alone. */
-async function retryFailures({ context, build, protocol, leg }: Setting, first: Findings): Promise<Findings> {
+async function retryFailures(
+  { context, build, protocol, prepared }: ReadyRun,
+  first: Findings,
+): Promise<Findings> {
   let findings = first;
   for (let round = 0; round < context.target.retries; round++) {
     for (const failed of judge(findings, context.target).filter(({ verdict }) => verdict === 'failed')) {
-      if (leg.hookup.signal.aborted) return findings;
+      if (prepared.suiteOptions.signal.aborted) return findings;
       const { id } = failed;
       context.progress(`running ${id} again`);
-      const { results } = await runSuite(context, build, launchAlone(id, protocol, build), leg.hookup);
+      const { results } = await runSuite(
+        context,
+        build,
+        launchAlone(id, protocol, build),
+        prepared.suiteOptions,
+      );
       const attempted = withAttempt(findings, id, results.get(id) ?? [], failed);
-      const next = withObservation(attempted, id, await leg.observe());
+      const next = withObservation(attempted, id, await prepared.observe());
       const result = judge(next, context.target).find((scenario) => scenario.id === id);
       if (result && retested(failed, result)) findings = next;
     }
@@ -49,25 +56,25 @@ async function retryFailures({ context, build, protocol, leg }: Setting, first: 
   return findings;
 }
 
-export async function runLaunches(setting: Setting, plan: Plan): Promise<Outcome> {
-  const { context, build, leg } = setting;
+export async function runLaunches(run: ReadyRun, plan: Plan): Promise<Outcome> {
+  const { context, build, prepared } = run;
   const outcome: Outcome = { findings: nothingYet(plan) };
   for (const launch of plan.launches) {
-    if (leg.hookup.signal.aborted) break;
+    if (prepared.suiteOptions.signal.aborted) break;
     const { scenarios } = launch;
     context.progress(`running ${scenarios.length > 1 ? `${scenarios.length} scenarios` : scenarios[0]}`);
-    const { results, begun, exit, logTail } = await runSuite(context, build, launch, leg.hookup);
+    const { results, begun, exit, logTail } = await runSuite(context, build, launch, prepared.suiteOptions);
     for (const [id, entries] of results) outcome.findings = withAttempt(outcome.findings, id, entries);
-    outcome.findings.observations = await leg.observe();
+    outcome.findings.observations = await prepared.observe();
     outcome.exit ??= exit;
     // The suite exits 1 for a failure, and so does Node for a crash.
     if (begun.length === scenarios.length && results.size > 0 && (exit.code ?? 2) <= 1) continue;
     const detail = `The suite ${describeExit(exit)} before it had run every scenario.`;
     outcome.suiteTrouble ??= { blocked: { code: 'not-run', detail }, logTail };
   }
-  outcome.subjectTrouble = leg.trouble();
+  outcome.subjectTrouble = prepared.trouble();
   if (!outcome.subjectTrouble && !outcome.suiteTrouble) {
-    outcome.findings = await retryFailures(setting, outcome.findings);
+    outcome.findings = await retryFailures(run, outcome.findings);
   }
   return outcome;
 }

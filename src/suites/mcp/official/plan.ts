@@ -1,9 +1,9 @@
 import { text } from 'node:stream/consumers';
-import { requirementSet } from '../requirements.ts';
-import { programIn } from '../suite.ts';
 import type { RecordedReason } from '../../../model/verdict.ts';
 import { startProcess } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
+import { requirementSet } from '../catalog.ts';
+import { programIn } from '../package.ts';
 import { ownEnvironment, type Build } from './install.ts';
 
 /** One process of the suite: how it selects scenarios, and those of them that may start. */

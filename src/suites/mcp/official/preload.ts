@@ -6,8 +6,7 @@ import { promises as fs } from 'node:fs';
 import { request, type IncomingMessage } from 'node:http';
 import { syncBuiltinESMExports } from 'node:module';
 import { json } from 'node:stream/consumers';
-import { confineConnecting, confineListening } from './confine.ts';
-import { holdStragglers } from './stragglers.ts';
+import { confineConnecting, confineListening, holdLateRequests } from './confine.ts';
 import type { PreloadSettings, Question } from './suite-process.ts';
 
 const settings = JSON.parse(process.env.VERDICTS_PRELOAD ?? '') as PreloadSettings;
@@ -16,7 +15,7 @@ const visitedPorts = new Set<number | undefined>();
 confineListening((port) => visitedPorts.add(port));
 confineConnecting(settings);
 // A server's scenarios run in turn, and a client's all at once.
-const nextTurn = process.argv[2] === 'server' ? holdStragglers() : undefined;
+const nextTurn = process.argv[2] === 'server' ? holdLateRequests() : undefined;
 
 async function ask(question: Question): Promise<unknown> {
   const outgoing = request(settings.control, { method: 'POST', agent: false }).end(JSON.stringify(question));

@@ -1,14 +1,14 @@
-import type { ServerObservations, Traffic } from '../observations.ts';
 import type { RecordedReason } from '../../../model/verdict.ts';
 import { longestTimer } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
-import { fixtureNames, type Build } from './install.ts';
-import type { McpSettings } from '../settings.ts';
-import type { Leg } from './leg.ts';
 import { probe, refusesUnknown } from '../connection/listing.ts';
 import { reachServer, type ReachedServer } from '../connection/reach.ts';
 import { toolGuard } from '../connection/tool-guard.ts';
+import type { ServerObservations, Traffic } from '../observations.ts';
+import type { McpSettings } from '../settings.ts';
+import { fixtureNames, type Build } from './install.ts';
+import type { PreparedSubject } from './suite-process.ts';
 import { startWitness } from './witness.ts';
 
 const maxOverdueInARow = 3;
@@ -28,13 +28,13 @@ function suiteArguments({ target }: RunContext, build: Build, url: URL): string[
   ];
 }
 
-function directLeg(
+function withoutWitness(
   context: RunContext<McpSettings>,
   build: Build,
   { endpoint: { url }, stop }: ReachedServer,
-): Leg {
+): PreparedSubject {
   return {
-    hookup: {
+    suiteOptions: {
       args: suiteArguments(context, build, url),
       host: url.hostname.replace(/^\[|\]$/g, ''),
       signal: context.signal,
@@ -52,18 +52,18 @@ function servedUnlisted(scenarios: Record<string, Traffic>): Set<string> {
   return new Set(served.map(({ method }) => method).filter((method) => /\/(?:call|get|read)$/.test(method)));
 }
 
-async function witnessedLeg(
+async function withWitness(
   context: RunContext<McpSettings>,
   build: Build,
   server: ReachedServer,
-): Promise<Leg | AbsentSubject> {
+): Promise<PreparedSubject | AbsentSubject> {
   const { target } = context;
   const { endpoint, reach } = server;
   const stopping = new AbortController();
   const signal = AbortSignal.any([context.signal, stopping.signal]);
-  const patience = { limit: target.timeouts.answer, signal };
+  const timeLimit = { limit: target.timeouts.answer, signal };
   context.progress('asking the server what it offers');
-  const profile = await probe(endpoint, patience);
+  const profile = await probe(endpoint, timeLimit);
   if ('code' in profile) return server.explain(profile);
   const { capabilities, tools, pagesTools, subject } = profile;
 
@@ -75,7 +75,7 @@ async function witnessedLeg(
   }
   const fixtures = fixtureNames(build);
   const witness = await startWitness({
-    ...{ endpoint, profile, patience, onLost },
+    ...{ endpoint, profile, timeLimit, onLost },
     isRemote: reach === 'remote',
     guard: toolGuard(profile, fixtures, target.allowTools),
     scenarioLimit: Math.min(target.timeouts.scenario, longestTimer / 2),
@@ -94,7 +94,7 @@ async function witnessedLeg(
     const scenarios = structuredClone(await witness.settle());
     await server.betweenScenarios?.();
     for (const method of servedUnlisted(scenarios)) {
-      if (!refusals.has(method)) refusals.set(method, await refusesUnknown(endpoint, method, patience));
+      if (!refusals.has(method)) refusals.set(method, await refusesUnknown(endpoint, method, timeLimit));
     }
     return {
       role: 'server',
@@ -109,7 +109,7 @@ async function witnessedLeg(
 
   return {
     // A redirect must not lead the suite around the witness.
-    hookup: {
+    suiteOptions: {
       args: suiteArguments(context, build, witness.url),
       ports: [Number(witness.url.port)],
       signal,
@@ -126,18 +126,18 @@ async function witnessedLeg(
   };
 }
 
-export async function serverLeg(
+export async function prepareServer(
   context: RunContext<McpSettings>,
   build: Build,
   protocol: string,
-): Promise<Leg | AbsentSubject> {
+): Promise<PreparedSubject | AbsentSubject> {
   const server = await reachServer(context, protocol);
   if ('blocked' in server) return server;
-  if (!context.target.witness) return directLeg(context, build, server);
-  let leg: Leg | AbsentSubject | undefined;
+  if (!context.target.witness) return withoutWitness(context, build, server);
+  let prepared: PreparedSubject | AbsentSubject | undefined;
   try {
-    return (leg = await witnessedLeg(context, build, server));
+    return (prepared = await withWitness(context, build, server));
   } finally {
-    if (!leg || 'blocked' in leg) await server.stop();
+    if (!prepared || 'blocked' in prepared) await server.stop();
   }
 }

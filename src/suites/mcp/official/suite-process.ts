@@ -1,15 +1,16 @@
 import { existsSync, mkdtempSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { readEntries, type Entry } from '../checks-file.ts';
-import { resultName } from '../result-name.ts';
-import { programIn } from '../suite.ts';
-import { collecting } from '../../../util/problem.ts';
-import type { Exit } from '../../../model/run.ts';
+import type { Exit, Provenance } from '../../../model/run.ts';
 import { startProcess } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
+import type { AbsentSubject } from '../../../process/subject.ts';
+import { collecting } from '../../../util/problem.ts';
+import { listen } from '../connection/listen.ts';
+import type { Observations } from '../observations.ts';
+import { programIn } from '../package.ts';
+import { readEntries, resultName, type Entry } from '../result-files.ts';
 import type { Confinement } from './confine.ts';
 import { ownEnvironment, type Build } from './install.ts';
-import { listen } from '../connection/listen.ts';
 import type { Launch } from './plan.ts';
 
 export interface PreloadSettings extends Confinement {
@@ -25,11 +26,11 @@ export type ClientQuestion =
 export type Question = { kind: 'begin'; folder: string } | ClientQuestion;
 
 /** How the suite is to reach the subject, and what Verdicts does as it goes. */
-export interface Hookup extends Confinement {
+export interface SuiteOptions extends Confinement {
   args: string[];
   /** Ends the suite. */
   signal: AbortSignal;
-  /** The scenario waits for this. */
+  /** Called before each scenario, which starts when it resolves. */
   begin?(scenario: string): Promise<void>;
   onClient?(question: ClientQuestion): Promise<void>;
 }
@@ -60,17 +61,17 @@ export async function runSuite(
   context: RunContext,
   build: Build,
   launch: Launch,
-  hookup: Hookup,
+  suiteOptions: SuiteOptions,
 ): Promise<SuiteOutput> {
   const output = mkdtempSync(join(context.scratch, 'suite-'));
   const folders = new Map<string, string>();
 
   async function answer(question: Question): Promise<boolean> {
-    if (question.kind !== 'begin') return Boolean(await hookup.onClient?.(question));
+    if (question.kind !== 'begin') return Boolean(await suiteOptions.onClient?.(question));
     const { scenario } = resultName(question.folder);
     if (!launch.scenarios.includes(scenario)) return false;
-    await hookup.begin?.(scenario);
-    if (hookup.signal.aborted) return false;
+    await suiteOptions.begin?.(scenario);
+    if (suiteOptions.signal.aborted) return false;
     folders.set(scenario, question.folder);
     return true;
   }
@@ -78,19 +79,31 @@ export async function runSuite(
     response.end(JSON.stringify(await answer(JSON.parse(body.toString()) as Question))),
   );
 
-  const ports = hookup.ports?.concat(Number(control.url.port));
-  const settings: PreloadSettings = { control: control.url.href, output, ports, host: hookup.host };
+  const ports = suiteOptions.ports?.concat(Number(control.url.port));
+  const settings: PreloadSettings = { control: control.url.href, output, ports, host: suiteOptions.host };
   const { NODE_OPTIONS, NODE_USE_ENV_PROXY, ...env } = ownEnvironment();
   const suite = startProcess({
     command: process.execPath,
-    args: ['--import', preload, programIn(build.folder), ...hookup.args, ...launch.args, '-o', output],
+    args: ['--import', preload, programIn(build.folder), ...suiteOptions.args, ...launch.args, '-o', output],
     shell: false,
     cwd: output,
     env: { ...env, VERDICTS_PRELOAD: JSON.stringify(settings) },
     log: join(context.scratch, 'suite.log'),
-    signal: hookup.signal,
+    signal: suiteOptions.signal,
   });
   const exit = await suite.exited;
   control.close();
   return { results: await readOutput(folders), begun: [...folders.keys()], exit, logTail: suite.tail() };
+}
+
+/** A server or a client, ready for the suite. */
+export interface PreparedSubject {
+  suiteOptions: SuiteOptions;
+  /** As it names itself. */
+  subject?: Provenance['subject'];
+  /** Once a process of the suite has ended: all that was seen, with the last attempt of each scenario. */
+  observe(): Promise<Observations | undefined>;
+  /** Why the subject cannot be tested any further. */
+  trouble(): AbsentSubject | undefined;
+  stop(): Promise<void>;
 }

@@ -1,8 +1,9 @@
-import { clip } from '../../reading/files.ts';
-import type { Traffic } from '../observations.ts';
 import type { RecordedReason } from '../../../model/verdict.ts';
+import { valueAt } from '../../../util/value-at.ts';
+import { clip } from '../../reading/files.ts';
 import type { Endpoint } from '../connection/endpoint.ts';
-import { absence, type Patience } from '../connection/handshake.ts';
+import { whyGone, type TimeLimit } from '../connection/handshake.ts';
+import { listsResource, type Profile } from '../connection/listing.ts';
 import {
   isResponse,
   isStateless,
@@ -11,25 +12,55 @@ import {
   withParams,
   type Message,
 } from '../connection/messages.ts';
-import type { Profile } from '../connection/listing.ts';
-import { startProxy, type Handling, type Inspect } from './proxy.ts';
 import type { ToolGuard } from '../connection/tool-guard.ts';
-import { answerIn, noteworthy, requestOf } from './traffic.ts';
+import type { SeenRequest, Traffic } from '../observations.ts';
+import { startProxy, type Handling, type Inspect } from './proxy.ts';
+
+/** What a request asks for, and whether the server lists it. */
+function requestOf(method: string, message: Message, profile: Profile): SeenRequest {
+  const request: SeenRequest = { method, answer: 'none' };
+  const uri = textAt(message, 'params', 'uri');
+  // Any other address is one of the server's own, and may be private.
+  if (uri?.startsWith('test://')) return { ...request, name: uri, listed: listsResource(profile, uri) };
+  const name = textAt(message, 'params', 'name') ?? textAt(message, 'params', 'ref', 'name');
+  if (name === undefined) return request;
+  const listing = method === 'tools/call' ? profile.tools : profile.prompts;
+  // A server that declares no prompts has none to complete.
+  const hasNone = method === 'completion/complete' && !profile.capabilities.includes('prompts');
+  return { ...request, name: clip(name, 200), listed: hasNone ? false : listing?.includes(name) };
+}
+
+function answerIn(response: Message): SeenRequest['answer'] {
+  if (response.error) return 'error';
+  return valueAt(response, ['result', 'isError']) === true ? 'tool-error' : 'result';
+}
+
+/** The distinct requests, less the handshakes that succeeded. */
+function noteworthy(requests: SeenRequest[]): SeenRequest[] {
+  const kept = requests.filter(
+    ({ method, answer, status }) =>
+      !/^(?:notifications\/)?initialized?$/.test(method) ||
+      status ||
+      answer === 'overdue' ||
+      answer === 'error',
+  );
+  return [...new Map(kept.map((request) => [JSON.stringify(request), { ...request }])).values()];
+}
 
 export interface WitnessOptions {
   endpoint: Endpoint;
   isRemote: boolean;
   profile: Profile;
   guard: ToolGuard;
-  patience: Patience;
+  timeLimit: TimeLimit;
   scenarioLimit: number;
-  /** Called when the server is found to be gone. It may put the reason better. */
+  /** Called when the server is found to be gone. It may add how the process ended. */
   onLost(reason: RecordedReason): Promise<RecordedReason>;
 }
 
 export interface Witness {
   url: URL;
-  /** Ends the scenario in progress, once any doubt about the server is settled, and returns what was seen in each. */
+  /** Ends the scenario in progress, once it is known whether the server is alive, and returns what was seen in each. */
   settle(): Promise<Record<string, Traffic>>;
   begin(scenario: string): void;
   close(): void;
@@ -48,18 +79,18 @@ function askingFor(protocol: string, message: Message): Pick<Handling, 'substitu
 
 /** Stands between suite and server. The suite runs a server's scenarios in turn, so each request has its scenario. */
 export async function startWitness(options: WitnessOptions): Promise<Witness> {
-  const { endpoint, profile, patience, scenarioLimit } = options;
+  const { endpoint, profile, timeLimit, scenarioLimit } = options;
   const seen: Record<string, Traffic> = {};
   const unanswered = new Set<() => void>();
   let current: Traffic = { requests: [] };
-  let inquiry: Promise<void> | undefined;
+  let aliveCheck: Promise<void> | undefined;
 
-  function doubt(traffic: Traffic, session?: string) {
+  function checkAlive(traffic: Traffic, session?: string) {
     if (traffic !== current) return;
-    inquiry ??= (async () => {
-      const reason = await absence(endpoint, patience, session);
-      if (reason && !patience.signal.aborted) traffic.lost = await options.onLost(reason);
-      inquiry = undefined;
+    aliveCheck ??= (async () => {
+      const reason = await whyGone(endpoint, timeLimit, session);
+      if (reason && !timeLimit.signal.aborted) traffic.lost = await options.onLost(reason);
+      aliveCheck = undefined;
     })();
   }
 
@@ -81,9 +112,9 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
     const waited = () => performance.now() - start;
     let hasBegun = false;
     // A new session may have to start a process.
-    const doubtAfter = method === 'initialize' ? patience.limit / 2 : suspectAfter;
+    const checkAfter = method === 'initialize' ? timeLimit.limit / 2 : suspectAfter;
     const timers = [
-      setTimeout(doubt, doubtAfter, traffic, session),
+      setTimeout(checkAlive, checkAfter, traffic, session),
       setTimeout(giveUp, scenarioLimit + 1000),
     ];
     function stopWaiting() {
@@ -109,7 +140,7 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
         hasBegun = true;
         if (waited() > lateAfter) request.late = true;
         if (status >= 400) request.status = status;
-        if (suspectStatuses.includes(status)) doubt(traffic, session);
+        if (suspectStatuses.includes(status)) checkAlive(traffic, session);
       },
       onMessage(response) {
         if (!isResponse(response) || !stopWaiting()) return;
@@ -122,7 +153,7 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
       },
       onClose(how) {
         if (how === 'abandoned') abandon();
-        else if (stopWaiting() && how === 'broken') doubt(traffic, session);
+        else if (stopWaiting() && how === 'broken') checkAlive(traffic, session);
       },
     };
   };
@@ -132,7 +163,7 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
     url: proxy.url,
     async settle() {
       for (const giveUp of unanswered) giveUp();
-      await inquiry;
+      await aliveCheck;
       current.requests = noteworthy(current.requests);
       current = { requests: [] };
       return seen;

@@ -1,17 +1,84 @@
-import type { CheckFact } from '../../model/facts.ts';
-import { notOnLocalhost, wantsWorkingTool } from './file-rules.ts';
-import { needsOf } from './needs.ts';
-import type { SeenRequest, ServerObservations, Traffic } from './observations.ts';
-import { block, fail, schemaCheck, setAside, type Correction } from './ruling.ts';
+import type { CheckFact } from '../../../model/facts.ts';
+import type { SeenRequest, ServerObservations, Traffic } from '../observations.ts';
+import { notOnLocalhost, wantsWorkingTool } from './files.ts';
+import { block, fail, notApplicable, schemaCheck, type Correction } from './ruling.ts';
 
-// What follows from watching a server.
+// Rules that use what the witness saw of a server.
+
+/** What a server must have for a check to test it. */
+interface Needs {
+  capabilities: string[];
+  /** The requests whose answers the check judges. */
+  requests: SeenRequest[];
+}
+
+const capabilityOfMethod: [RegExp, string][] = [
+  [/^resources\/(?:un)?subscribe$/, 'resources.subscribe'],
+  [/^resources\//, 'resources'],
+  [/^tools\//, 'tools'],
+  [/^prompts\//, 'prompts'],
+  [/^logging\//, 'logging'],
+  [/^completion\//, 'completions'],
+];
+
+const extensionOfScenario: [RegExp, string][] = [
+  [/^tasks-/, 'extensions.io.modelcontextprotocol/tasks'],
+  [/^sep-2640-/, 'extensions.io.modelcontextprotocol/skills'],
+];
+
+/** The tool behind each check of `server-stateless` that has one. The others test the protocol alone. */
+const statelessTools: [RegExp, string][] = [
+  [/-rejects-undeclared-capability$|-missing-capability-http-400$/, 'test_missing_capability'],
+  [/-no-independent-requests-on-stream$/, 'test_streaming_elicitation'],
+  [/-no-log-without-loglevel$/, 'test_logging_tool'],
+  [/-honors-notification-filter$|-sends-tools-list-changed-/, 'test_trigger_tool_change'],
+  [/-sends-prompts-list-changed-/, 'test_trigger_prompt_change'],
+];
+
+function lookUp(table: [RegExp, string][], key: string): string[] {
+  return table.flatMap(([pattern, value]) => (pattern.test(key) ? value : [])).slice(0, 1);
+}
+
+/** In most scenarios every check depends on every request. These mix checks that need a fixture with checks that do not. */
+function requestsBehind(scenario: string, { id, name = '' }: CheckFact, all: SeenRequest[]): SeenRequest[] {
+  switch (scenario) {
+    case 'server-stateless':
+      return all.filter(({ method, name: tool = '' }) =>
+        method === 'subscriptions/listen'
+          ? /subscription|notification-filter/.test(id)
+          : lookUp(statelessTools, id).includes(tool),
+      );
+    case 'caching':
+      return all.filter(({ method }) => id === `sep-2549-${method.replaceAll('/', '-')}-caching-hints`);
+    case 'http-header-validation':
+      return all.filter(({ method }) => method !== 'tools/call' || /NameHeader|Whitespace/.test(name));
+    case 'input-required-result-unsupported-methods':
+    case 'server-session-lifecycle':
+      return [];
+    case 'sep-2164-resource-not-found':
+      // It asks for an absent resource on purpose.
+      return all.map(({ method, answer }) => ({ method, answer }));
+    default:
+      return all;
+  }
+}
+
+function needsOf(scenario: string, check: CheckFact, all: SeenRequest[]): Needs {
+  const requests = requestsBehind(scenario, check, all);
+  const ofRequests = requests.flatMap(({ method }) => lookUp(capabilityOfMethod, method));
+  const isRead = check.id === 'sep-2549-resources-read-caching-hints';
+  return {
+    capabilities: [...lookUp(extensionOfScenario, scenario), ...ofRequests, ...(isRead ? ['resources'] : [])],
+    requests,
+  };
+}
 
 const httpScenario = /^(?:dns-|http-|server-sse-|server-session-|tasks-request-headers$)/;
 const httpCheck = /^sep-2575-http-|-http-400$|^server-session-/;
 const testsTheBridge = 'It tests HTTP, and the server speaks over stdio.';
 
 /** Why a whole scenario says nothing about the server. */
-export function missedServer(
+export function untestedServer(
   scenario: string,
   { requests, negotiated, lost }: Traffic,
   { reach }: ServerObservations,
@@ -33,8 +100,8 @@ export function missedServer(
   return overdue && block('timed-out', `The server did not answer ${describe(overdue)} in time.`);
 }
 
-export function bridgedPart({ id }: CheckFact, { reach }: ServerObservations): Correction | undefined {
-  return reach === 'stdio' && httpCheck.test(id) ? setAside(testsTheBridge) : undefined;
+export function httpCheckOverStdio({ id }: CheckFact, { reach }: ServerObservations): Correction | undefined {
+  return reach === 'stdio' && httpCheck.test(id) ? notApplicable(testsTheBridge) : undefined;
 }
 
 function describe({ method, name }: SeenRequest): string {
@@ -44,7 +111,7 @@ function describe({ method, name }: SeenRequest): string {
 function isAbsent({ method, listed, answer }: SeenRequest, server: ServerObservations): boolean {
   if (listed !== false) return false;
   if (answer !== 'result') return true;
-  // A fixture may work without being listed. Its result proves that only if an unknown name gets none.
+  // A fixture may work without being listed, but a server that answers any name proves nothing.
   return /\/(?:call|get|read)$/.test(method) && !server.refusesUnknown.includes(method);
 }
 
@@ -55,9 +122,9 @@ function missing(method: string, name: string | undefined): Correction {
 
 export const schemaTool = 'json_schema_2020_12_tool';
 const foundNoTool = /^Tool '\w+' not found\. Available|^Not testable: server exposes no tool /;
-const heardNothing = /^Failed to (?:open|receive) |failed to (?:yield|return) |but no notifications/;
+const emptyStream = /^Failed to (?:open|receive) |failed to (?:yield|return) |but no notifications/;
 
-/** Why one check could not test the server, or why it found more than the suite says. */
+/** Blocks a check that the server lacks something for, and fails one in which the suite accepted a defect. */
 export function unmetNeed(
   scenario: string,
   check: CheckFact,
@@ -85,7 +152,7 @@ export function unmetNeed(
 
   // This scenario reads each stream for about a second, which a distant or busy server can miss.
   const late = scenario === 'server-stateless' && requests.find((request) => request.late);
-  if (late && heardNothing.test(check.message ?? '')) {
+  if (late && emptyStream.test(check.message ?? '')) {
     return block('timed-out', `The suite stopped listening before the server answered ${describe(late)}.`);
   }
 

@@ -1,11 +1,11 @@
-import { checkOf, evidenceOf, type Entry } from '../checks-file.ts';
-import { interpret } from '../interpret.ts';
-import type { Observations } from '../observations.ts';
 import { judgeFindings } from '../../../judge/scenario.ts';
 import type { Facts, ScenarioFact } from '../../../model/facts.ts';
 import type { ScenarioResult } from '../../../model/report.ts';
 import type { EvidenceFile } from '../../../model/run.ts';
 import type { Target } from '../../../model/target.ts';
+import type { Observations } from '../observations.ts';
+import { checkOf, evidenceOf, type Entry } from '../result-files.ts';
+import { interpret } from '../rules/interpret.ts';
 
 /** What a run has found so far. */
 export interface Findings {
@@ -59,7 +59,7 @@ export function judge(findings: Findings, target: Target): ScenarioResult[] {
   return judgeFindings(interpret(factsOf(findings), target), { warnings: target.warnings });
 }
 
-/** Whether a retry got as far as what had failed. If not, it shows nothing, and the failure stands. */
+/** Whether a retry reached the checks that had failed. If it was blocked before them, the failure stands. */
 export function retested(failed: ScenarioResult, retry: ScenarioResult): boolean {
   if (retry.verdict !== 'blocked') return true;
   return failed.checks

@@ -17,7 +17,7 @@ export function programIn(folder: string): string {
   return join(folder, 'dist', 'index.js');
 }
 
-export function versionIn(folder: string): string | undefined {
+function versionIn(folder: string): string | undefined {
   const file = join(folder, 'package.json');
   if (!existsSync(file)) return undefined;
   return (JSON.parse(readFileSync(file, 'utf8')) as { version?: string }).version;

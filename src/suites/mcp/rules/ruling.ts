@@ -1,15 +1,15 @@
-import type { CheckFact, CheckFinding } from '../../model/facts.ts';
-import type { RecordedReason } from '../../model/verdict.ts';
+import type { CheckFact, CheckFinding } from '../../../model/facts.ts';
+import type { RecordedReason } from '../../../model/verdict.ts';
 
-/** What a rule adds to a check. Of several rules, the first that has something to say decides. */
+/** What a rule adds to a check. The first rule that applies decides. */
 export type Correction = Pick<CheckFinding, 'ruling' | 'optional'>;
 
 export function block(code: RecordedReason['code'], detail: string): Correction {
   return { ruling: { verdict: 'blocked', reason: { code, detail } } };
 }
 
-/** Blocks a check that is no gap, so that it leaves its scenario's roll-up. */
-export function setAside(detail: string): Correction {
+/** For a check of something optional. It is shown as blocked, and does not count toward its scenario's verdict. */
+export function notApplicable(detail: string): Correction {
   return { ...block('not-applicable', detail), optional: true };
 }
 

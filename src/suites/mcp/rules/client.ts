@@ -1,9 +1,9 @@
-import type { CheckFact, ScenarioFact } from '../../model/facts.ts';
-import type { Exit } from '../../model/run.ts';
-import type { ClientObservations, ClientRun } from './observations.ts';
+import type { CheckFact, ScenarioFact } from '../../../model/facts.ts';
+import type { Exit } from '../../../model/run.ts';
+import type { ClientObservations, ClientRun } from '../observations.ts';
 import { block, type Correction } from './ruling.ts';
 
-// What follows from watching a client.
+// Rules that use what was seen of a client's process.
 
 /** Scenarios in which the right thing to do is to refuse, so that the client may exit with an error. */
 const allowsErrorExit =
@@ -21,7 +21,7 @@ export function neverStarted({ scenarios }: ClientObservations): boolean {
 }
 
 /** Why a whole scenario says nothing about the client. */
-export function missedClient({ exit }: ClientRun, client: ClientObservations): Correction | undefined {
+export function untestedClient({ exit }: ClientRun, client: ClientObservations): Correction | undefined {
   if (exit.timedOut)
     return block('timed-out', 'The client did not exit within its time limit, and was stopped.');
   if (!neverStarted(client)) return undefined;
@@ -43,7 +43,7 @@ export function crashOf(scenario: string, { exit }: ClientRun): CheckFact | unde
   };
 }
 
-export function unearnedSuccess(scenario: string, check: CheckFact, run: ClientRun): Correction | undefined {
+export function unprovenSuccess(scenario: string, check: CheckFact, run: ClientRun): Correction | undefined {
   if (check.outcome !== 'success') return undefined;
   if (!run.connected) return block('inconclusive', 'The client never connected.');
   return crashOf(scenario, run) && block('inconclusive', `The client then ${ending(run.exit)}.`);

@@ -1,21 +1,20 @@
-import type { CheckFact, CheckFinding, Facts, ScenarioFact, ScenarioFinding } from '../../model/facts.ts';
-import { InputError } from '../../util/problem.ts';
-import type { Provenance } from '../../model/run.ts';
-import { crashOf, missedClient, otherVersion, unearnedSuccess } from './client-rules.ts';
-import { companionsOf } from './companions.ts';
-import { fileRule, optionalPart, unreached } from './file-rules.ts';
-import { groupOf } from './groups.ts';
+import type { CheckFact, CheckFinding, Facts, ScenarioFact, ScenarioFinding } from '../../../model/facts.ts';
+import type { Provenance } from '../../../model/run.ts';
+import { InputError } from '../../../util/problem.ts';
+import { groupOf, requirementSet } from '../catalog.ts';
 import {
   observationsSchema,
   type ClientObservations,
   type Observations,
   type ServerObservations,
-} from './observations.ts';
-import { requirementSet } from './requirements.ts';
+} from '../observations.ts';
+import { crashOf, otherVersion, unprovenSuccess, untestedClient } from './client.ts';
+import { companionsOf } from './companions.ts';
+import { fileRule, optionalFeature, unreached } from './files.ts';
 import { schemaCheck, type Correction } from './ruling.ts';
-import { bridgedPart, missedServer, unmetNeed } from './server-rules.ts';
+import { httpCheckOverStdio, unmetNeed, untestedServer } from './server.ts';
 
-/** What one way of watching adds to the rules for files. */
+/** The rules for one scenario, which depend on whether a server, a client or nothing was observed. */
 interface Rules {
   /** Decides the scenario, and each check in it. */
   whole?: Correction;
@@ -29,10 +28,10 @@ type Run = Pick<Provenance, 'role' | 'protocol'>;
 function serverRules(scenario: ScenarioFact, server: ServerObservations): Rules {
   const traffic = server.scenarios[scenario.id] ?? { requests: [] };
   return {
-    whole: missedServer(scenario.id, traffic, server),
+    whole: untestedServer(scenario.id, traffic, server),
     each: (check) =>
-      bridgedPart(check, server) ??
-      optionalPart(check, scenario) ??
+      httpCheckOverStdio(check, server) ??
+      optionalFeature(check, scenario) ??
       unmetNeed(scenario.id, check, traffic, server),
     // The witness's own handshake has shown that there is an MCP server behind this host name.
     companions: ({ id }) => (id.startsWith('localhost-host-') ? undefined : companionsOf(scenario.id, id)),
@@ -41,11 +40,11 @@ function serverRules(scenario: ScenarioFact, server: ServerObservations): Rules 
 
 function clientRules(scenario: ScenarioFact, client: ClientObservations, version?: Correction): Rules {
   const run = client.scenarios[scenario.id];
-  if (!run) return { each: (check) => optionalPart(check, scenario) };
-  const whole = missedClient(run, client) ?? version;
+  if (!run) return { each: (check) => optionalFeature(check, scenario) };
+  const whole = untestedClient(run, client) ?? version;
   return {
     whole,
-    each: (check) => optionalPart(check, scenario) ?? unearnedSuccess(scenario.id, check, run),
+    each: (check) => optionalFeature(check, scenario) ?? unprovenSuccess(scenario.id, check, run),
     observed: whole ? undefined : crashOf(scenario.id, run),
   };
 }
@@ -55,7 +54,7 @@ function unwitnessedRules(scenario: ScenarioFact, all: ScenarioFact[], { protoco
   const plainCall = 'tools-call-simple-text';
   return {
     whole: otherVersion(scenario.checks, protocol),
-    each: (check) => connection(check) ?? optionalPart(check, scenario),
+    each: (check) => connection(check) ?? optionalFeature(check, scenario),
     // An error proves little from a server on which even the plainest call gives one.
     companions: ({ id }) =>
       id === 'tools-call-error' && all.some((other) => other.id === plainCall)

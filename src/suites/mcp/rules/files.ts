@@ -1,49 +1,50 @@
-import type { CheckFact, ScenarioFact } from '../../model/facts.ts';
+import type { CheckFact, ScenarioFact } from '../../../model/facts.ts';
 import { companionsOf } from './companions.ts';
-import { block, fail, schemaCheck, setAside, succeeded, type Correction } from './ruling.ts';
+import { block, fail, notApplicable, schemaCheck, succeeded, type Correction } from './ruling.ts';
 
-// What the suite's files prove by themselves, with or without a witness.
+// Rules that need only the suite's result files, with or without a witness.
 
 /** Skips and warnings that mean "not in this version" or "optional, and not declared". */
-export function optionalPart(
+export function optionalFeature(
   { id, name, outcome, message }: CheckFact,
   { checks }: ScenarioFact,
 ): Correction | undefined {
   if (outcome === 'warning' && /^server-sse-(?:multiple-streams|polling)-session$/.test(id)) {
-    return setAside('It needs a session. Sessions are optional, and the server opens none.');
+    return notApplicable('It needs a session. Sessions are optional, and the server opens none.');
   }
   if (outcome !== 'untested') return undefined;
   if (/^ClientMcpMethodHeader_(?:initialize|notifications_initialized)$/.test(name ?? '')) {
-    return setAside('This protocol version has no such message.');
+    return notApplicable('This protocol version has no such message.');
   }
   const capability = /^sep-2575-client-declares-(\w+)-capability$/.exec(id)?.[1];
-  if (capability) return setAside(`The client does not declare the optional ${capability} capability.`);
+  if (capability) return notApplicable(`The client does not declare the optional ${capability} capability.`);
   if (
     /^sep-2575-server-(?:sends|tags|honors)-/.test(id) &&
     succeeded(checks, 'sep-2575-server-implements-discover')
   ) {
-    return setAside(message ?? 'The server declares nothing to subscribe to.');
+    return notApplicable(message ?? 'The server declares nothing to subscribe to.');
   }
   if (
     id === 'sep-2549-resources-read-caching-hints' &&
     succeeded(checks, 'sep-2549-resources-list-caching-hints')
   ) {
-    return setAside('The server lists no resource to read.');
+    return notApplicable('The server lists no resource to read.');
   }
-  if (id.startsWith('sep-2106-') && message?.includes('applies from')) return setAside(message);
+  if (id.startsWith('sep-2106-') && message?.includes('applies from')) return notApplicable(message);
   if (id.startsWith('server-session-') && message?.includes('405')) {
-    return setAside('Ending a session is optional, and the server declines it.');
+    return notApplicable('Ending a session is optional, and the server declines it.');
   }
   return undefined;
 }
 
 // The suite's words for a fixture that is listed, or a capability that is declared, and then refused.
-const brokenPromise = /call was rejected \(code|server did not return MissingRequired|server advertises /;
+const offeredThenRefused =
+  /call was rejected \(code|server did not return MissingRequired|server advertises /;
 
 function untestable({ details, message = '' }: CheckFact): Correction | undefined {
   const prefix = 'Not testable: ';
   if (!details?.untestable && !message.startsWith(prefix)) return undefined;
-  if (brokenPromise.test(message)) return fail('The server offers this, and then refuses it.');
+  if (offeredThenRefused.test(message)) return fail('The server offers this, and then refuses it.');
   return block('not-testable', message.replace(prefix, '') || 'The suite gave no reason.');
 }
 
@@ -82,13 +83,13 @@ export const notOnLocalhost = block(
 // Node's words at the end of the suite's own. An error that the subject sent may quote the same words.
 const noConnection =
   /^(?!.*(?:MCP|JSON-RPC) error).*(?:fetch failed$|\b(?:connect|getaddrinfo) E[A-Z_]+ \S+$)/;
-const noEntry = /^(?!.*(?:MCP|JSON-RPC) error).*\bHTTP 401\b/;
+const noCredentials = /^(?!.*(?:MCP|JSON-RPC) error).*\bHTTP 401\b/;
 
 function refusalIn({ outcome, message = '' }: CheckFact): Correction | undefined {
   if (outcome === 'success' || outcome === 'info') return undefined;
   if (noConnection.test(message))
     return block('subject-unreachable', `The suite could not connect. ${message}`);
-  return noEntry.test(message)
+  return noCredentials.test(message)
     ? block('unauthorized', `The server asked for credentials. ${message}`)
     : undefined;
 }

@@ -1,4 +1,4 @@
-import type { CheckFinding } from '../../model/facts.ts';
+import type { CheckFinding } from '../../../model/facts.ts';
 
 type Companions = NonNullable<CheckFinding['companions']>;
 
@@ -19,7 +19,7 @@ const signsIn = ['metadata-default', 'metadata-var1', 'basic-cimd', 'pre-registr
   (name) => ({ scenario: `auth/${name}`, check: 'valid-bearer-token' }),
 );
 
-/** Successes that a broken subject earns too, as `scenario:check`, and what no broken subject passes. */
+/** Checks that a broken subject also passes, as `scenario:check`. Each counts only if a companion passed too. */
 const weak: [RegExp, Companions][] = [
   // Any answer will do, even an error or a web page.
   [/:(?:server-accepts-multiple-post-streams|server-sse-streams-functional)$/, [...lists, ownCheck('ping')]],
