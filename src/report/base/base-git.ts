@@ -7,6 +7,7 @@ import type { Project } from '../../model/project.ts';
 import type { Report } from '../../model/report.ts';
 import type { Target } from '../../model/target.ts';
 import { runFolderName, runTime } from '../../store/digest.ts';
+import { findStatusFile } from './published-source.ts';
 import { judgeBase } from './base-report.ts';
 import { yamlPath } from '../../config/content-file.ts';
 import { git, listFiles, listFolder, readBlobs, unpack, type TreeEntry } from '../../util/git.ts';
@@ -99,11 +100,11 @@ async function projectReport(project: Project, head: Report, origin: Origin, con
   }
 }
 
-async function publishedReport({ root, commit }: Origin, ref: string): Promise<Report> {
+async function publishedReport({ root, commit }: Origin, ref: string, file: string): Promise<Report> {
   const { readPublished } = await import('./published.ts');
   const read = (path: string) =>
-    readBlobs(root, [`${commit}:${posix.normalize(path)}`])[0] ?? Buffer.alloc(0);
-  return readPublished({ name: `${ref}:status.json`, bytes: read('status.json'), linked: read });
+    readBlobs(root, [`${commit}:${posix.join(file, '..', path)}`])[0] ?? Buffer.alloc(0);
+  return readPublished({ name: `${ref}:${file}`, bytes: read('status.json'), linked: read });
 }
 
 /**
@@ -115,8 +116,6 @@ export async function reportAtCommit(project: Project, head: Report, commit: str
   const origin = { root, commit, prefix: git(root, ['rev-parse', '--show-prefix']) ?? '' };
   const configs = filesNamed(origin, '.', 'verdicts.yaml', 'verdicts.yml');
   if (configs.length > 0) return projectReport(project, head, origin, configs);
-  const names = listFolder(root, commit).map(({ path }) => path);
-  return names.includes('status.json') && names.includes('llms.txt')
-    ? publishedReport(origin, ref)
-    : undefined;
+  const file = findStatusFile(listFiles(root, commit).map(({ path }) => path));
+  return file === undefined ? undefined : publishedReport(origin, ref, file);
 }

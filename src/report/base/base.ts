@@ -9,7 +9,7 @@ import { targetFolder } from '../../store/read.ts';
 import { reportAtCommit } from './base-git.ts';
 import { git } from '../../util/git.ts';
 import { loadProject } from '../../config/load.ts';
-import { isUrl, loadPublished, shownSource } from './published-source.ts';
+import { isUrl, loadPublished, shownSource, statusFileIn } from './published-source.ts';
 import { loadReport } from '../report.ts';
 
 const choices = 'A base is a git ref, a project’s folder, a built site, or the path or URL of a status.json.';
@@ -76,9 +76,7 @@ async function loadBase(project: Project, head: Report, base: string): Promise<R
   if (commit) return reportAtCommit(project, head, commit, base);
   if (!stats) throw notFound(project.root, base);
   if (holds('verdicts.yaml') || holds('verdicts.yml')) return otherProject(path, base);
-  return stats.isDirectory() && !holds('status.json')
-    ? bareResults(project, path, base)
-    : loadPublished(path);
+  return stats.isDirectory() && !statusFileIn(path) ? bareResults(project, path, base) : loadPublished(path);
 }
 
 /** What changed between a base, as the user named it, and the project's Report. */

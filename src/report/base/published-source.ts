@@ -1,6 +1,7 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { unescape } from 'node:querystring';
+import { globSync } from 'tinyglobby';
 import { InputError } from '../../util/problem.ts';
 import type { Report } from '../../model/report.ts';
 import { mostBytes, readDataFile, tooLarge } from './published-data.ts';
@@ -8,6 +9,27 @@ import type { Published } from './published.ts';
 
 const statusFile = 'status.json';
 const timeLimit = 60_000;
+
+/**
+ * Finds status.json among a site's files. A plugin site has it under a prefix, and a Pages branch has more
+ * under `pr/`, which are previews.
+ */
+export function findStatusFile(paths: string[]): string | undefined {
+  const all = new Set(paths);
+  return paths
+    .filter((path) => /(?:^|\/)status\.json$/.test(path) && !/^pr\/\d+\//.test(path))
+    .filter((path) => all.has(path.replace(/status\.json$/, 'llms.txt')))
+    .sort((a, b) => a.length - b.length)[0];
+}
+
+/** The status.json of the site that is built in a folder. */
+export function statusFileIn(folder: string): string | undefined {
+  if (existsSync(join(folder, statusFile))) return join(folder, statusFile);
+  const found = findStatusFile(
+    globSync('**/{status.json,llms.txt}', { cwd: folder, ignore: '**/node_modules' }),
+  );
+  return found && join(folder, found);
+}
 
 export const isUrl = (source: string) => /^https?:\/\//i.test(source);
 
@@ -55,8 +77,17 @@ async function fromUrl(source: string): Promise<Published> {
     ? { authorization: `Basic ${Buffer.from(login).toString('base64')}` }
     : {};
   url.username = url.password = '';
-  if (!url.pathname.endsWith('.json')) url.pathname = url.pathname.replace(/\/?$/, `/${statusFile}`);
-  const { bytes, foundAt } = await download(url, headers);
+  const below = (path: string) => {
+    const file = new URL(url);
+    file.pathname = url.pathname.replace(/\/?$/, `/${path}`);
+    return download(file, headers);
+  };
+  const { bytes, foundAt } = await (url.pathname.endsWith('.json')
+    ? download(url, headers)
+    : // The plugin's default prefix. If that fails too, the first error is the one to show.
+      below(statusFile).catch((error: unknown) =>
+        below(`status/${statusFile}`).catch(() => Promise.reject(error)),
+      ));
   const linked = async (path: string) => {
     const isSameOrigin = foundAt.origin === url.origin;
     return (await download(new URL(path + foundAt.search, foundAt), isSameOrigin ? headers : {})).bytes;
@@ -65,7 +96,7 @@ async function fromUrl(source: string): Promise<Published> {
 }
 
 function fromPath(source: string): Published {
-  const path = statSync(source).isDirectory() ? join(source, statusFile) : source;
+  const path = statSync(source).isDirectory() ? (statusFileIn(source) ?? join(source, statusFile)) : source;
   return { name: path, bytes: readDataFile(path), linked: (url) => readDataFile(join(dirname(path), url)) };
 }
 
