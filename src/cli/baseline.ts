@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
-import { planBaselineUpdate } from '../judge/baseline-update.ts';
+import { canUpdate, planBaselineUpdate } from '../judge/baseline-update.ts';
+import { isGated } from '../judge/unexpected.ts';
 import { collecting, InputError, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { editBaseline } from '../config/baseline-edit.ts';
@@ -56,6 +57,10 @@ async function updateBaseline({ reviewed = false }: { reviewed?: boolean }): Pro
   const file = pathFrom(project.root, path);
   const entries = project.baseline.filter(({ place }) => place?.file === file);
   const plan = planBaselineUpdate(report, entries, reviewed);
+  for (const { id } of report.targets.filter((target) => isGated(target) && !canUpdate(target)))
+    console.log(
+      `${id} is left alone: its run is incomplete, or tested nothing. \`verdicts check\` says why.`,
+    );
   if (plan.revisions.length + plan.additions.length === 0) {
     return console.log(`${file} needs no change.\n${gateSummary(report.gate)}`);
   }

@@ -11,7 +11,7 @@ import { selectTargets } from '../config/select.ts';
 import { clockSkew } from '../record/ingest-time.ts';
 import { ingest, type IngestFlags } from '../record/ingest.ts';
 import { platformsDiffer } from '../record/platform.ts';
-import { batchOption, recordedText } from './recorded.ts';
+import { batchOption, printRecorded } from './recorded.ts';
 
 const zonedTime = z.union([
   z.iso.datetime({ offset: true }),
@@ -66,7 +66,7 @@ async function action(reference: string, patterns: string[], flags: IngestFlags)
     return console.log(
       `${target.id}: nothing new: the current run holds these results  ${shownPath(current)}`,
     );
-  console.log(await recordedText(project, target, stored));
+  await printRecorded(project, target, stored);
   if (current !== stored.folder) console.log(`  A newer run stays the current one: ${shownPath(current)}`);
 }
 

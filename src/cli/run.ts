@@ -11,7 +11,7 @@ import { isThisPlatform } from '../record/platform.ts';
 import { dim } from '../terminal/style.ts';
 import { reportError } from './errors.ts';
 import { showProgress } from './progress.ts';
-import { batchOption, recordedText } from './recorded.ts';
+import { batchOption, printRecorded } from './recorded.ts';
 
 interface Options {
   changed?: boolean;
@@ -46,8 +46,8 @@ async function runOne(project: Project, target: Target, interrupt: AbortSignal, 
     progress: step,
   }).finally(end);
   if (!finished) return;
-  console.log(await recordedText(project, target, finished.stored));
-  if (!finished.logTail) return;
+  const { incomplete } = await printRecorded(project, target, finished.stored);
+  if (!incomplete || !finished.logTail) return;
   // The bar keeps a line of the log from being taken for a command to the CI system.
   const lines = finished.logTail.split('\n').map((line) => `  | ${line}`);
   console.error(

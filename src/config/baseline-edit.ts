@@ -64,7 +64,7 @@ function additionText({ message, scenario, check, target, ...terms }: Addition):
   const text = stringify([{ target, scenario: exact(scenario), check: exact(check), ...terms }], {
     lineWidth: 0,
   });
-  return message ? text.replace(/^ {2}reason: ""$/m, (line) => `${line} # The suite said: ${message}`) : text;
+  return message ? text.replace(/^ {2}reason: ""$/m, (line) => `${line} # The run says: ${message}`) : text;
 }
 
 /** The file as a list with an entry a line or more, which is the form that can be edited by lines. */

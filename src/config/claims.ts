@@ -31,13 +31,22 @@ function cycleProblems(claims: Claim[]): PathProblem[] {
   return problems;
 }
 
-function evidenceProblems(claim: Claim, index: number, ids: string[], catalog: Catalog): PathProblem[] {
+function evidenceProblems(
+  claim: Claim,
+  index: number,
+  positions: Map<string, number>,
+  catalog: Catalog,
+): PathProblem[] {
   const evidence = claim.evidence ?? [];
   const problems = evidence.flatMap((item, position) => {
     const path = [index, 'evidence', position];
     if ('target' in item) return selectorProblems(item, catalog, path);
-    if (ids.includes(item.claim)) return [];
-    return { path, message: `unknown claim "${item.claim}"`, hint: suggest(item.claim, ids) };
+    if (positions.has(item.claim)) return [];
+    return {
+      path,
+      message: `unknown claim "${item.claim}"`,
+      hint: suggest(item.claim, [...positions.keys()]),
+    };
   });
   if (!claim.except) return problems;
   const lists = evidence.flatMap((item) => ('target' in item ? [knownIds(catalog, item.target)] : []));
@@ -48,10 +57,10 @@ function evidenceProblems(claim: Claim, index: number, ids: string[], catalog: C
 /** Reads `claims.yaml`. With no catalog, which is when the config is unsound, only its shape is checked. */
 export function loadClaims(path: string, root: string, catalog: Catalog | undefined): Claim[] {
   const { value: claims, placeOf } = parseYamlFile(path, pathFrom(root, path), claimsSchema.default([]));
-  const ids = claims.map(({ id }) => id);
+  const positions = new Map(claims.map(({ id }, index) => [id, index] as const).reverse());
   const problems = claims.flatMap((claim, index): PathProblem[] => {
-    const first = ids.indexOf(claim.id);
-    if (first === index) return catalog ? evidenceProblems(claim, index, ids, catalog) : [];
+    const first = positions.get(claim.id) ?? index;
+    if (first === index) return catalog ? evidenceProblems(claim, index, positions, catalog) : [];
     return [
       { path: [index], message: `the id "${claim.id}" is already used on line ${placeOf([first]).line}` },
     ];

@@ -3,8 +3,8 @@ import { oneLine } from '../util/printable.ts';
 import type { ReasonCode } from '../model/reasons.ts';
 import type { BaselineReport, Report, TargetReport } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
-import { severity } from '../model/verdict.ts';
-import { isGated, unexpectedResults, type Unexpected } from './unexpected.ts';
+import { measured, severity } from '../model/verdict.ts';
+import { isGated, unexpectedResults, wasTested, type Unexpected } from './unexpected.ts';
 
 /** What becomes of one written entry: the entries that take its place, which is none to drop it. */
 export interface Revision {
@@ -15,7 +15,7 @@ export interface Revision {
 }
 
 export interface Addition extends BaselineEntry {
-  /** What the suite said of a failure, to help whoever writes the reason. */
+  /** What the run says of it, to help whoever writes the reason. */
   message?: string;
 }
 
@@ -30,25 +30,54 @@ const classes: Partial<Record<ReasonCode, BaselineEntry['class']>> = {
   'needs-infrastructure': 'needs-infrastructure',
 };
 
-/** A bad run says nothing about an entry, and must not cost the user the reason that they wrote. */
-function isOutdated({ state, actual, scenario }: BaselineReport, target: TargetReport): boolean {
-  if (!isGated(target)) return false;
-  if (state !== 'never-ran') return state === 'now-passes';
-  const found = target.scenarios.find(({ id }) => id === scenario);
-  const wasTested = target.counts.checks.passed + target.counts.checks.failed > 0;
-  return wasTested && !target.run?.blocked && !actual && (!found || found.verdict !== 'blocked');
+/** These say that something went wrong in the run, so only a person can say why that is acceptable. */
+const mishaps: ReasonCode[] = [
+  'no-result',
+  'subject-unreachable',
+  'unauthorized',
+  'rate-limited',
+  'timed-out',
+];
+
+/**
+ * A test can be missing because its file failed to load. So an entry that never ran is dropped only when every
+ * failure is explained: otherwise a bad run would cost the user a reason that they wrote.
+ */
+function outdatedEntries({ targets, baseline }: Report): Set<BaselineReport> {
+  const unexplained = new Set(
+    [
+      ...unexpectedResults(targets, baseline).filter(({ verdict }) => verdict === 'failed'),
+      ...baseline.filter(({ state }) => state === 'needs-reason'),
+    ].map(({ target }) => target),
+  );
+  const entriesOf = Map.groupBy(baseline, ({ target }) => target);
+  return new Set(
+    targets.filter(canUpdate).flatMap(({ id, scenarios }) => {
+      const untested = new Set(
+        scenarios.flatMap((each) => (measured(each).verdict === 'blocked' ? each.id : [])),
+      );
+      return (entriesOf.get(id) ?? []).filter(
+        ({ state, scenario }) =>
+          state === 'now-passes' ||
+          (state === 'never-ran' && !unexplained.has(id) && !untested.has(scenario)),
+      );
+    }),
+  );
+}
+
+/** A run that is incomplete, or that tested nothing, says too little to change the baseline by. */
+export function canUpdate(target: TargetReport): boolean {
+  return isGated(target) && !target.incomplete && wasTested(target);
 }
 
 function revise(
   entry: BaselineEntry,
   states: BaselineReport[],
   targets: Map<string, TargetReport>,
+  outdated: Set<BaselineReport>,
   reviewed: boolean,
 ): Revision | undefined {
-  const dropped = states.filter((state) => {
-    const target = targets.get(state.target);
-    return target && isOutdated(state, target);
-  });
+  const dropped = states.filter((state) => outdated.has(state));
   const kept = states
     .filter((state) => !dropped.includes(state))
     .map(({ target }) => {
@@ -70,17 +99,27 @@ function toAddition(result: Unexpected, target: TargetReport | undefined): Addit
   const { scenario, check } = result;
   const where = { target: result.target, scenario, check };
   const reviewedOn = suiteRevision(target?.run?.suite);
-  if (result.verdict !== 'blocked') {
-    const message = result.message && oneLine(result.message.slice(0, 1000), 100);
-    return { ...where, expect: 'failed', class: 'known-bug', reason: '', reviewedOn, message };
-  }
+  const brief = (text?: string) => text && oneLine(text.slice(0, 1000), 100);
+  if (result.verdict !== 'blocked')
+    return {
+      ...where,
+      expect: 'failed',
+      class: 'known-bug',
+      reason: '',
+      reviewedOn,
+      message: brief(result.message),
+    };
   const { code, detail } = result.reason;
+  // What Verdicts saw for itself, such as a program that is not installed, is no reason to accept it.
+  const needsPerson = result.observed || mishaps.includes(code);
   return {
     ...where,
     expect: 'blocked',
+    code: code === 'stale' ? undefined : code,
     class: classes[code] ?? 'unclassified',
-    reason: oneLine(detail) || code,
+    reason: needsPerson ? '' : oneLine(detail) || code,
     reviewedOn,
+    message: needsPerson ? brief(detail) : undefined,
   };
 }
 
@@ -93,14 +132,15 @@ export function planBaselineUpdate(report: Report, entries: BaselineEntry[], rev
     { scenario, check }: BaselineEntry | BaselineReport,
   ) => entryKey({ target: `${file}:${line}`, scenario, check });
   const statesOf = Map.groupBy(report.baseline, (state) => keyOf(state.file, state.line, state));
+  const outdated = outdatedEntries(report);
   const revisions = entries.flatMap((entry) => {
     const states = statesOf.get(keyOf(entry.place?.file, entry.place?.line, entry));
-    return (states && revise(entry, states, targets, reviewed)) ?? [];
+    return (states && revise(entry, states, targets, outdated, reviewed)) ?? [];
   });
 
   const remaining = new Set(report.baseline).difference(new Set(revisions.flatMap(({ dropped }) => dropped)));
   // What never ran cannot be excused: its entry would be red at once.
-  const unexpected = unexpectedResults(report.targets, [...remaining]).filter(
+  const unexpected = unexpectedResults(report.targets.filter(canUpdate), [...remaining]).filter(
     (result) => result.verdict !== 'blocked' || result.reason.code !== 'not-run',
   );
   const additions = [...Map.groupBy(unexpected, entryKey).values()].flatMap((same) =>

@@ -11,11 +11,15 @@ function checksNamed(scenario: ScenarioResult, id: string): CheckResult[] {
   return withoutStandIns(scenario.checks.filter((check) => check.id === id));
 }
 
-function stateOfResult({ expect }: BaselineEntry, actual: Verdict | undefined): BaselineReport['state'] {
+function stateOfResult(
+  { expect, code }: BaselineEntry,
+  actual: Verdict | undefined,
+): BaselineReport['state'] {
   const result = actual && measured(actual);
   if (expect === 'passed') return result?.verdict === 'passed' ? 'holds' : 'must-pass';
   if (!result || (result.verdict === 'blocked' && result.reason.code === 'not-run')) return 'never-ran';
   if (result.verdict === 'passed') return 'now-passes';
+  if (result.verdict === 'blocked' && code && code !== result.reason.code) return 'other-verdict';
   return expect === 'not-passed' || expect === result.verdict ? 'holds' : 'other-verdict';
 }
 

@@ -9,7 +9,7 @@ export function verdictOfAbsent(target: TargetReport): Verdict | undefined {
   // A target with a list of scenarios already has a result for each of them.
   if ((target.scenarioSet ?? 'open') !== 'open') return undefined;
   if (!target.run) return verdictOf(target);
-  return target.run.blocked && { verdict: 'blocked', reason: target.run.blocked };
+  return target.incomplete && { verdict: 'blocked', reason: target.incomplete };
 }
 
 /** The scored, or the unscored, scenarios of any of the targets, each id once. */

@@ -1,6 +1,6 @@
 import type { ScenarioFinding } from '../model/facts.ts';
 import type { ScenarioResult, TargetReport } from '../model/report.ts';
-import { measured, tally, verdictOf, worst } from '../model/verdict.ts';
+import { measured, tally, verdictOf, worst, type Reason, type Verdict } from '../model/verdict.ts';
 
 function countUnits(scenarios: ScenarioResult[]) {
   const checks = tally([]);
@@ -8,15 +8,19 @@ function countUnits(scenarios: ScenarioResult[]) {
   return { scenarios: tally(scenarios), checks };
 }
 
-function groupsOf(scenarios: ScenarioResult[], scored: boolean): TargetReport['groups'] {
+function groupsOf(scenarios: ScenarioResult[], scored: boolean, incomplete?: Reason): TargetReport['groups'] {
   return [...Map.groupBy(scenarios, ({ group }) => group ?? '')].flatMap(([id, members]) => {
-    const verdict = worst(members);
+    const verdict = worst<Verdict>(
+      incomplete ? [...members, { verdict: 'blocked', reason: incomplete }] : members,
+    );
     return verdict ? { id, scored, ...verdictOf(verdict), counts: tally(members) } : [];
   });
 }
 
+/** With `incomplete`, any area may lack a scenario, so none passes. */
 export function countResults(
   scenarios: ScenarioResult[],
+  incomplete?: Reason,
 ): Pick<TargetReport, 'counts' | 'blockedBy' | 'groups'> {
   const scored = scenarios.filter((scenario) => scenario.scored);
   const unscored = scenarios.filter((scenario) => !scenario.scored);
@@ -28,7 +32,7 @@ export function countResults(
   return {
     counts: { ...countUnits(scored), unscored: countUnits(unscored) },
     blockedBy,
-    groups: groupsOf(scored, true).concat(groupsOf(unscored, false)),
+    groups: groupsOf(scored, true, incomplete).concat(groupsOf(unscored, false, incomplete)),
   };
 }
 

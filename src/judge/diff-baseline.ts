@@ -13,6 +13,7 @@ function termsOf(entry: BaselineReport): Record<string, string> {
   );
   return {
     expect: expectation(entry),
+    code: entry.code ?? 'any',
     class: entry.class,
     reason: entry.reason ? `"${entry.reason}"` : 'none',
     expires: entry.expires ?? 'never',

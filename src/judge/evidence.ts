@@ -80,13 +80,15 @@ function select(lookup: TargetLookup, selector: Selector, except: Set<string>): 
   const lists = (selector.scenarios ?? ['*']).flatMap((pattern): Item[][] => {
     const found = lookup.matching(pattern).filter(({ scored }) => scored || !scoredOnly);
     if (found.length === 0 && hasList && selector.scenarios) return [];
-    // With no list, a wildcard cannot tell what a run that stopped short left out.
-    const reason = hasList || (found.length > 0 && !pattern.includes('*')) ? undefined : report.run?.blocked;
-    const missing: Item[] = reason ? [{ scenario: pattern, verdict: 'blocked', reason }] : [];
+    // A wildcard cannot tell what an incomplete run left out.
+    const isExact = found.length > 0 && ![pattern, ...(selector.checks ?? [])].some((id) => id.includes('*'));
+    const reason = isExact ? undefined : report.incomplete;
+    const missing: Item[] = reason ? [{ scenario: '*', verdict: 'blocked', reason }] : [];
     if (found.length === 0) {
       // With no run, or nothing scored in it, the target's own verdict says why.
       const isEmpty = !report.run || pattern === '*';
-      return [reason ? missing : [isEmpty ? { scenario: pattern, ...verdictOf(report) } : notRun(pattern)]];
+      if (reason) return [[{ scenario: pattern, verdict: 'blocked', reason }]];
+      return [[isEmpty ? { scenario: pattern, ...verdictOf(report) } : notRun(pattern)]];
     }
     const kept = found.filter(({ id }) => !except.has(id));
     const items = selector.checks

@@ -3,7 +3,7 @@ import { oneLine } from '../util/printable.ts';
 import type { BaselineReport, TargetReport } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
 import { isStale, measured, type Verdict } from '../model/verdict.ts';
-import { isGated, unexpectedResults, type Unexpected } from './unexpected.ts';
+import { isGated, unexpectedResults, wasTested, type Unexpected } from './unexpected.ts';
 
 const itemsKept = 100;
 
@@ -16,11 +16,14 @@ function inWords(result: Verdict | undefined): string {
 function targetCause(target: TargetReport): [GateCause, string] | undefined {
   if (target.policy.reportOnly) return undefined;
   if (!target.run) return ['no-run', 'No run is recorded.'];
+  if (target.incomplete) return ['incomplete', `${target.incomplete.code}: ${target.incomplete.detail}`];
   if (target.freshness.state === 'stale') return ['stale', target.freshness.detail];
   if (!target.policy.gateUnscored && !target.scenarios.some(({ scored }) => scored)) {
     return ['nothing-scored', 'None of its scenarios is scored, so nothing could turn the gate red.'];
   }
-  if (target.control === undefined || target.counts.scenarios.failed > 0) return undefined;
+  if (target.control === undefined)
+    return wasTested(target) ? undefined : ['nothing-tested', 'Every result in it is blocked.'];
+  if (target.counts.scenarios.failed > 0) return undefined;
   return [
     'control-did-not-fail',
     `No scored scenario failed, so it does not show that the suite of ${target.control} can fail.`,
@@ -36,7 +39,9 @@ function entryMessage(entry: BaselineReport, target: TargetReport): string {
     return `Reviewed on ${entry.reviewedOn}; the run used ${suiteRevision(target.run?.suite)}.`;
   if (entry.state === 'outside-set')
     return 'This baseline entry names a scenario that the target does not run.';
-  return `Expected ${entry.expect.replace('not-passed', 'failed or blocked')}, and it is ${inWords(entry.actual)}.`;
+  const expected =
+    entry.expect.replace('not-passed', 'failed or blocked') + (entry.code ? ` (${entry.code})` : '');
+  return `Expected ${expected}, and it is ${inWords(entry.actual)}.`;
 }
 
 function unexpectedItem(result: Unexpected): GateItem {
@@ -88,7 +93,9 @@ export function judgeGate(targets: TargetReport[], baseline: BaselineReport[]): 
         line,
       });
       if (state === 'outside-set') notices.push(item());
-      else if (state !== 'holds') add(state, item);
+      // An incomplete run is the one cause to name for all that it lacks.
+      else if (state !== 'holds' && !(target.incomplete && ['never-ran', 'other-verdict'].includes(state)))
+        add(state, item);
     }
     notices.push(...unboundNotice(target, entries));
   }

@@ -14,10 +14,9 @@ export function isRealPass(check: CheckResult): boolean {
   return check.verdict === 'passed' && !check.bookkeeping;
 }
 
-/** Whether a check keeps its scenario from passing. Bookkeeping that succeeded only follows the others. */
+/** Whether a check keeps its scenario from passing. */
 export function countsAgainst(check: CheckResult): boolean {
-  if (check.outsideRollUp || check.verdict === 'passed') return false;
-  return check.verdict === 'failed' || check.reason.detail !== onlyBookkeeping.detail;
+  return check.verdict !== 'passed' && !check.outsideRollUp && !check.onlyBookkeeping;
 }
 
 /** Of checks that were named by id, an entry for a part that does not apply gives way to a real one of its id. */
@@ -30,7 +29,7 @@ export function withoutStandIns(checks: CheckResult[]): CheckResult[] {
 
 /** Why a scenario does not pass although no check counts against it. */
 function whyNothingPassed(checks: CheckResult[]): Reason {
-  const setAside = checks.find((check) => check.verdict === 'blocked' && check.reason !== onlyBookkeeping);
+  const setAside = checks.find((check) => check.verdict === 'blocked' && !check.onlyBookkeeping);
   if (setAside?.verdict === 'blocked') return setAside.reason;
   if (checks.every((check) => check.bookkeeping)) return onlyBookkeeping;
   return { code: 'inconclusive', detail: 'It gave only warnings, and no check passed.' };
@@ -44,23 +43,25 @@ function rollUp(against: CheckResult[], ownReason: Reason | undefined): Verdict 
   return reason ? { verdict: 'blocked', reason } : passed;
 }
 
-/** `stoppedShort` is why the run ended early, and so why a scenario may hold nothing. */
+/** `incomplete` is why the run ended early, and so why a scenario may hold nothing. */
 export function judgeScenario(
   finding: ScenarioFinding,
   rules: CheckRules,
-  stoppedShort?: Reason,
+  incomplete?: Reason,
 ): ScenarioResult {
   let checks = judgeChecks(finding.id, finding.checks, rules);
   const hasRealPass = checks.some(isRealPass);
   if (!hasRealPass) {
     checks = checks.map((check) =>
-      check.verdict === 'passed' ? { ...check, verdict: 'blocked', reason: onlyBookkeeping } : check,
+      check.verdict === 'passed'
+        ? { ...check, verdict: 'blocked', reason: onlyBookkeeping, onlyBookkeeping: true }
+        : check,
     );
   }
   const against = checks.filter(countsAgainst);
   let ownReason: Reason | undefined = finding.blocked;
   if (!hasRealPass && against.length === 0) {
-    ownReason ??= checks.length > 0 ? whyNothingPassed(checks) : (stoppedShort ?? noResult);
+    ownReason ??= checks.length > 0 ? whyNothingPassed(checks) : (incomplete ?? noResult);
   }
   const verdict = rollUp(against, ownReason);
 
@@ -85,15 +86,15 @@ export function absentScenario(id: string, scored: boolean, { code, detail }: Re
 }
 
 export interface FindingRules extends Pick<CheckRules, 'warnings'>, Partial<Pick<CheckRules, 'isExempt'>> {
-  stoppedShort?: Reason;
+  incomplete?: Reason;
 }
 
 /** The verdict of each finding, in the same order. */
 export function judgeFindings(findings: ScenarioFinding[], options: FindingRules): ScenarioResult[] {
-  const { warnings, isExempt = () => false, stoppedShort } = options;
+  const { warnings, isExempt = () => false, incomplete } = options;
   const judgeAll = (hasPassed: CheckRules['hasPassed']) => {
     const rules = { warnings, isExempt, hasPassed };
-    return findings.map((finding) => judgeScenario(finding, rules, stoppedShort));
+    return findings.map((finding) => judgeScenario(finding, rules, incomplete));
   };
   let results = judgeAll(() => false);
   if (!findings.some(({ checks }) => checks.some(({ companions }) => companions))) return results;

@@ -1,5 +1,5 @@
 import type { Config } from '../model/config.ts';
-import type { KnownScenario, ScenarioFinding } from '../model/facts.ts';
+import type { KnownScenario } from '../model/facts.ts';
 import type { Interface } from '../model/interface.ts';
 import {
   runSummarySchema,
@@ -12,6 +12,7 @@ import { isRunnable, type Target } from '../model/target.ts';
 import { blocked, verdictOf, worst, type Reason } from '../model/verdict.ts';
 import { compareWithSuite, countResults } from './counts.ts';
 import { judgeFreshness, markStale, type Present } from './freshness.ts';
+import { whyIncomplete, type ReadRun } from './incomplete.ts';
 import { judgeInterface } from './interface/tested.ts';
 import { absentScenario, judgeFindings, type FindingRules } from './scenario.ts';
 
@@ -23,16 +24,16 @@ export interface TargetInput {
   subject?: Config['subjects'][string];
   known?: KnownScenario[];
   /** Absent for a target with no run. */
-  current?: {
+  current?: ReadRun & {
     id: string;
     run: Provenance & Partial<Pick<Run, 'evidence' | 'expected'>>;
-    findings: ScenarioFinding[];
     interface?: Interface;
   };
   /** Absent to judge before staleness. */
   present?: Present;
 }
 
+const empty: Reason = { code: 'no-result', detail: 'The run holds no results.' };
 const notReported: Reason = { code: 'not-run', detail: 'The run holds no result for this scenario.' };
 
 /** The expected scenarios in their order, each with a result, then whatever else was reported. */
@@ -52,25 +53,12 @@ function withExpected(
   return listed.concat(results.filter((result) => !placed.has(result)));
 }
 
-/** A row for a run that found nothing, or that stopped short where no list tells what is missing. */
-function wholeRunRow(
-  scenarios: ScenarioResult[],
-  run: Provenance,
-  hasList: boolean,
-): ScenarioResult | undefined {
-  if (scenarios.length === 0) {
-    return absentScenario(
-      wholeRun,
-      true,
-      run.blocked ?? { code: 'no-result', detail: 'The run holds no results.' },
-    );
-  }
-  if (!run.blocked || hasList) return undefined;
-  const { code, detail } = run.blocked;
+/** A row that keeps an incomplete run from counting as all passed, unless another row gives its reason. */
+function wholeRunRows(scenarios: ScenarioResult[], incomplete: Reason | undefined): ScenarioResult[] {
   const isShown = scenarios.some(
-    (each) => each.verdict === 'blocked' && each.reason.code === code && each.reason.detail === detail,
+    (each) => each.scored && each.verdict === 'blocked' && each.reason.code === incomplete?.code,
   );
-  return isShown ? undefined : absentScenario(wholeRun, true, run.blocked);
+  return incomplete && !isShown ? [absentScenario(wholeRun, true, incomplete)] : [];
 }
 
 function summarize({ id, run }: NonNullable<TargetInput['current']>): RunSummary {
@@ -97,18 +85,14 @@ export function judgeTarget(input: TargetInput, isExempt?: FindingRules['isExemp
   const run = current?.run;
   const noRun: Reason = { code: 'not-run', detail: `No run of ${target.id} is recorded.` };
   const findings = current?.findings ?? [];
-  const results = judgeFindings(findings, {
-    warnings: target.warnings,
-    isExempt,
-    stoppedShort: run?.blocked,
-  });
+  const incomplete = current && (whyIncomplete(current, target) ?? (findings.length > 0 ? undefined : empty));
+  const results = judgeFindings(findings, { warnings: target.warnings, isExempt, incomplete });
   const expected = input.known ?? run?.expected;
   let scenarios = expected
-    ? withExpected(results, expected, run ? (run.blocked ?? notReported) : noRun)
+    ? withExpected(results, expected, run ? (incomplete ?? notReported) : noRun)
     : results;
   const suiteTally = compareWithSuite(findings, results);
-  const extraRow = run && wholeRunRow(scenarios, run, expected !== undefined);
-  if (extraRow) scenarios = scenarios.concat(extraRow);
+  scenarios = scenarios.concat(wholeRunRows(scenarios, incomplete));
 
   const freshness = judgeFreshness(target, run, present);
   if (run && freshness.state === 'stale') markStale(scenarios, run, freshness);
@@ -124,8 +108,9 @@ export function judgeTarget(input: TargetInput, isExempt?: FindingRules['isExemp
     ...verdictOf(worst(scenarios.filter(({ scored }) => scored)) ?? nothingScored),
     scenarioSet: target.scenarios ? 'list' : expected && target.protocol ? 'version' : 'open',
     run: current && summarize(current),
+    incomplete,
     freshness,
-    ...countResults(scenarios),
+    ...countResults(scenarios, expected ? undefined : incomplete),
     suiteTally,
     interface: current?.interface && judgeInterface(current.interface, scenarios),
     scenarios,

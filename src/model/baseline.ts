@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { selectorSchema, type Selector } from './claims.ts';
 import { exactId, oneOrMany, text, webUrl } from './fields.ts';
+import { recordedCodeSchema, type RecordedReason } from './verdict.ts';
 import type { Place } from '../util/problem.ts';
 
 export const baselineClasses = [
@@ -24,6 +25,7 @@ export const baselineEntrySchema = z.strictObject({
   expect: z
     .enum(['failed', 'blocked', 'passed'])
     .describe('The verdict that is known; `passed` means must pass.'),
+  code: recordedCodeSchema.optional().describe('The reason code of a blocked result. Any when absent.'),
   class: z.enum(baselineClasses).describe('The kind of exception.'),
   reason: z.union([text, z.literal(''), z.null()]).describe('Why. The gate is red while it is empty.'),
   link: webUrl.optional().describe('Where it is tracked.'),
@@ -44,6 +46,7 @@ export interface BaselineEntry {
   check?: string;
   /** `not-passed` comes from a suite's own file, and accepts failed or blocked. */
   expect: 'failed' | 'blocked' | 'passed' | 'not-passed';
+  code?: RecordedReason['code'];
   class: (typeof baselineClasses)[number];
   reason?: string | null;
   link?: string;

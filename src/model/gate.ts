@@ -7,6 +7,14 @@ export const gateCauses = {
     title: 'Targets with no run',
     remedy: 'Run them with `verdicts run`, or record their results with `verdicts ingest`.',
   },
+  incomplete: {
+    title: 'Incomplete runs',
+    remedy: 'Remove the cause and run them again. No baseline entry or allowed code excuses this.',
+  },
+  'nothing-tested': {
+    title: 'Targets in which nothing passed or failed',
+    remedy: 'Make at least one scenario run, or set `reportOnly` on them.',
+  },
   'nothing-scored': {
     title: 'Targets with nothing scored',
     remedy: 'Set `gateUnscored` or `reportOnly` on them.',
@@ -21,7 +29,7 @@ export const gateCauses = {
   },
   'unexpected-block': {
     title: 'Blocked, and not in the baseline',
-    remedy: 'Remove the cause, list its code in the target’s `allowBlocked`, or run `verdicts baseline`.',
+    remedy: 'Remove the cause, or run `verdicts baseline` to accept exactly these.',
   },
   'must-pass': {
     title: 'Must pass, and did not',
@@ -37,7 +45,7 @@ export const gateCauses = {
   },
   'other-verdict': {
     title: 'Baseline entries that got another verdict',
-    remedy: 'Review them, and update `expect` and `reason`.',
+    remedy: 'Review them, and update `expect`, `code` and `reason`.',
   },
   'needs-reason': {
     title: 'Baseline entries with no reason',

@@ -30,6 +30,11 @@ export const reasons = {
     explanation: 'The subject refused the suite’s credentials.',
     remedy: 'Give the target `headers` with credentials that the subject accepts.',
   },
+  'rate-limited': {
+    label: 'rate limited',
+    explanation: 'The subject turned the request away because too many were sent.',
+    remedy: 'Raise the limit for the suite’s credentials, or wait, then run it again.',
+  },
   'timed-out': {
     label: 'timed out',
     explanation: 'No answer came within the time limit.',
@@ -38,12 +43,12 @@ export const reasons = {
   'missing-fixture': {
     label: 'missing fixture',
     explanation: 'The scenario needs a test fixture that the subject does not offer.',
-    remedy: 'Add the fixture to a test build, or list this code in the target’s `allowBlocked`.',
+    remedy: 'Add the fixture to a test build, or explain it in the baseline.',
   },
   'capability-not-declared': {
     label: 'capability not declared',
     explanation: 'The scenario needs an optional capability that the subject does not declare.',
-    remedy: 'Implement and declare it, or list this code in the target’s `allowBlocked`.',
+    remedy: 'Implement and declare it, or explain it in the baseline.',
   },
   'version-not-served': {
     label: 'version not served',
@@ -58,7 +63,7 @@ export const reasons = {
   'not-applicable': {
     label: 'not applicable',
     explanation: 'It has no meaning for this subject, version or transport.',
-    remedy: 'Test in a setting where it applies, or list this code in the target’s `allowBlocked`.',
+    remedy: 'Test in a setting where it applies, or explain it in the baseline.',
   },
   inconclusive: {
     label: 'inconclusive',

@@ -23,6 +23,7 @@ export const checkResultSchema = withVerdict({
   advisory: flag.describe('A warning: the subject missed a SHOULD.'),
   why: optionalText.describe('Why it failed although the suite did not call it a plain failure.'),
   bookkeeping: flag.describe('Its success says nothing about the subject.'),
+  onlyBookkeeping: flag.describe('It succeeded, and is blocked because nothing but bookkeeping did.'),
   observed: flag.describe('Seen by Verdicts, not reported by the suite.'),
   repeats: z.number().optional().describe('How often it was reported, if more than once.'),
   outsideRollUp: z
@@ -103,6 +104,7 @@ export const targetReportSchema = withVerdict({
     sources: z.array(z.string()).optional(),
   }),
   run: runSummarySchema.optional().describe('Its newest run.'),
+  incomplete: reasonSchema.optional().describe('Why that run may lack results. It turns the gate red.'),
   freshness: freshnessSchema,
   counts: unitsSchema
     .extend({ unscored: unitsSchema })
@@ -162,6 +164,7 @@ export const baselineReportSchema = z.object({
   scenario: z.string(),
   check: optionalText,
   expect: z.enum(['failed', 'blocked', 'passed', 'not-passed']),
+  code: reasonCodeSchema.optional(),
   class: z.enum(baselineClasses),
   reason: optionalText,
   link: optionalText,

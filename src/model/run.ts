@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { knownScenarioSchema, type Facts } from './facts.ts';
+import { omissionSchema } from './omission.ts';
 import { recordedReasonSchema } from './verdict.ts';
 
 export const storedFormat = 1;
@@ -63,12 +64,15 @@ export const provenanceSchema = z.object({
   inputs: z.string().optional(),
   command: z.string().optional(),
   exit: exitSchema.optional(),
+  /** The test runner that wrote the files, where they show it. */
+  runner: z.string().optional(),
+  omissions: z.array(omissionSchema).optional(),
   /** A link to the CI job. */
   ci: z.string().optional(),
   batch: z.string().optional(),
   /** Whether a witness watched, for formats that have one. */
   witnessed: z.boolean().optional(),
-  /** Why the run stopped short. It is the reason of every expected scenario that has no result. */
+  /** What Verdicts saw stop the run, such as a subject that exited. */
   blocked: recordedReasonSchema.optional(),
   /** Sentences for the reader, such as which of several results was kept. */
   notices: z.array(z.string()).optional(),

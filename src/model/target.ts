@@ -56,6 +56,9 @@ export const targetSettingsSchema = z.strictObject({
     })
     .prefault({}),
   retries: z.number().int().min(0).max(10).default(0).describe('How often to rerun what failed.'),
+  failureExitCodes: oneOrMany(z.number().int().min(1))
+    .optional()
+    .describe('The exit statuses with which the command says that a test failed, if not the usual ones.'),
 
   sources: oneOrMany(text).optional().describe('Globs of the files whose change makes passes stale.'),
   maxAge: duration.optional().describe('The age at which passes go stale.'),

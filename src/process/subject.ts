@@ -6,7 +6,7 @@ import ms from 'ms';
 import { InputError } from '../util/problem.ts';
 import type { Exit } from '../model/run.ts';
 import type { RecordedReason } from '../model/verdict.ts';
-import { describeExit } from './exit.ts';
+import { describeExit } from '../model/exit.ts';
 import { limited, startProcess, type ProcessOptions, type RunningProcess } from './process.ts';
 import type { RunContext } from './runner.ts';
 

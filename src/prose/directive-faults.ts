@@ -39,7 +39,7 @@ function absentResult(node: DirectiveNode, report: Report): Problem | undefined 
   const { target: reference, scenario } = readDirective(node).directive.attributes;
   const target = report.targets.find(({ id, control }) => (reference ? refersTo(reference, id) : !control));
   // A run that is missing or stopped short is a cause of its own.
-  if (scenario === undefined || !target?.run || target.run.blocked || target.policy.reportOnly)
+  if (scenario === undefined || !target?.run || target.incomplete || target.policy.reportOnly)
     return undefined;
   const scenarios = scenariosById(target);
   if (scenarios.has(scenario)) return undefined;

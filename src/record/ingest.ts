@@ -10,7 +10,6 @@ import { currentSuite, settingsDigest } from '../config/settings.ts';
 import { sourcesDigest } from '../sources/sources.ts';
 import { listRuns, readRun, readRunRecord } from '../store/read.ts';
 import { ciProvenance } from './ci.ts';
-import { addExitRow } from '../suites/commands/exit-row.ts';
 import { plausibleWallTime, timeOfFiles } from './ingest-time.ts';
 import { platformsDiffer } from './platform.ts';
 import { declaredSubject, layered, recordRun } from './record.ts';
@@ -101,7 +100,6 @@ async function record(
 ): Promise<Ingested> {
   const files = reading.provenance ?? {};
   const provenance = await provenanceOf(project, target, files, flags);
-  if (provenance.exit && target.format !== 'mcp') addExitRow(reading.facts, provenance.exit, target.format);
   const inputs = sha256(
     JSON.stringify([provenance, flags.time, files.inputs ?? reading, project.known.get(target.id)]),
   );

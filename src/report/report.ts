@@ -1,15 +1,16 @@
 import { loadFormat } from '../suites/index.ts';
 import { judgeFreshness, type Present } from '../judge/freshness.ts';
+import type { ReadRun } from '../judge/incomplete.ts';
 import { exempts, judgeReport } from '../judge/report.ts';
 import { judgeTarget, type TargetInput } from '../judge/target.ts';
 import { entryKey } from '../model/baseline.ts';
-import type { Facts, ScenarioFinding } from '../model/facts.ts';
+import type { Facts } from '../model/facts.ts';
 import { collecting, throwIfAny, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import type { BaselineReport, Report, TargetReport } from '../model/report.ts';
 import type { Provenance, StoredRun, Reading } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
-import { currentRun, listRuns, verifyRun } from '../store/read.ts';
+import { currentRun } from '../store/read.ts';
 import { currentSuite, settingsDigest } from '../config/settings.ts';
 import { hasSources, sourcesDigest } from '../sources/sources.ts';
 import { knownScenarios } from '../config/targets.ts';
@@ -21,8 +22,13 @@ export function now(): Date {
 }
 
 /** Reads facts by the rules of the format that they were recorded in, which the target may since have left. */
-async function interpret(facts: Facts, run: Provenance): Promise<ScenarioFinding[]> {
-  return (await loadFormat(run.resultFormat)).interpret?.(facts, run) ?? facts.scenarios;
+async function interpret(facts: Facts, run: Provenance): Promise<ReadRun> {
+  const format = await loadFormat(run.resultFormat);
+  return {
+    run,
+    findings: format.interpret?.(facts, run) ?? facts.scenarios,
+    exitStatuses: format.exitStatuses?.(facts, run),
+  };
 }
 
 async function inputOf(
@@ -32,8 +38,7 @@ async function inputOf(
 ): Promise<TargetInput> {
   const current = stored && {
     id: stored.id,
-    run: stored.run,
-    findings: await interpret(stored.facts, stored.run),
+    ...(await interpret(stored.facts, stored.run)),
     interface: stored.facts.interface,
   };
   return {
@@ -116,10 +121,9 @@ export async function judgeStoredRun(
 
 /** Whether running the target again could tell something new. */
 export async function hasChanged(project: Project, target: Target): Promise<boolean> {
-  const folder = listRuns(project.dirs.results, target.id).at(-1);
-  if (folder === undefined) return true;
-  const run = verifyRun(folder);
-  if (run.blocked) return true;
+  const stored = currentRun(project.dirs.results, target.id);
+  if (!stored || (await judgeStoredRun(project, target, stored)).incomplete) return true;
+  const { run } = stored;
   const present = await presentOf(project, target, run, () => sourcesDigest(project, target));
   return judgeFreshness(target, run, present).state !== 'fresh';
 }
@@ -142,7 +146,7 @@ export async function reportOfReading(
     },
     ...provenance,
   };
-  const current = { id: 'files', run, findings: await interpret(facts, run) };
+  const current = { id: 'files', ...(await interpret(facts, run)) };
   const targets = [{ target, known: await knownScenarios(target, root), current }];
   return judgeReport({ title: target.id, targets, claims: [], baseline: [], now: now() });
 }

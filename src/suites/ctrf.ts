@@ -11,6 +11,7 @@ import {
   type Collector,
 } from './reading/collector.ts';
 import type { Format } from './format.ts';
+import { runnerExitStatuses } from './reading/exit-statuses.ts';
 import { readJsonReports, type Entry } from './reading/json-report.ts';
 import { idleSettings } from './reading/settings.ts';
 
@@ -54,8 +55,13 @@ function entry(test: Entry, collector: Collector) {
     check.code = 'inconclusive';
     check.message ??= `The runner’s status is "${cleanName(test.text('rawStatus')) || 'other'}".`;
   }
+  const inSetting = (id: string) => (setting ? `${id} [${setting}]` : id);
+  const fullName = inSetting([group, name].filter(Boolean).join(separator));
+  // `testId` outlasts a renaming, and tells apart tests that share a name.
+  const testId = cleanName(test.text('testId'));
   addScenario(collector, {
-    id: [group, setting ? `${name} [${setting}]` : name].filter(Boolean).join(separator),
+    id: testId ? inSetting(testId) : fullName,
+    title: testId ? fullName : undefined,
     group: group || undefined,
     checks: [check],
     retry: attemptsOf(test),
@@ -70,6 +76,7 @@ function header(top: Entry, collector: Collector) {
   noteTime(collector, time || top.text('timestamp'));
   const [tool, version] = [stated('tool.name'), stated('environment.appVersion')];
   if (tool) noteStated(collector, 'suite', { name: tool, version: stated('tool.version') });
+  noteStated(collector, 'runner', tool?.toLowerCase());
   if (version) noteStated(collector, 'subject', { name: stated('environment.appName'), version });
   noteStated(collector, 'commit', stated('environment.commit')?.match(commitHash)?.[0]);
   noteStated(collector, 'ci', webUrl.safeParse(stated('environment.buildUrl')).data);
@@ -81,9 +88,14 @@ export default {
     readJsonReports(paths, {
       expected: 'a CTRF report',
       list: 'results.tests',
-      total: 'results.summary.tests',
+      totals: {
+        tests: ['results.summary.tests'],
+        failures: ['results.summary.failed'],
+        skips: ['skipped', 'pending', 'other'].map((key) => `results.summary.${key}`),
+      },
       entry,
       header,
     }),
   validate: idleSettings,
+  exitStatuses: runnerExitStatuses,
 } satisfies Format;

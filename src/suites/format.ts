@@ -32,6 +32,11 @@ export interface Format<Own = unknown> extends FormatSettings<TargetSettings & O
   suite?(target: Target & Own, root: string): Suite | undefined;
   /** Applies what is known of the suite to stored facts. Pure, and run on each load. */
   interpret?(facts: Facts, run: Provenance): ScenarioFinding[];
+  /**
+   * The non-zero exit statuses with which a runner that ran to its end reports these facts. Any other status
+   * makes the run incomplete. Without this, it is 1 if a test failed.
+   */
+  exitStatuses?(facts: Facts, run: Provenance): number[] | 'any';
   /** Reads the suite's own list of expected failures, which the target's `baseline` names at `place`. */
   readBaseline?(target: Target & Own, file: string, root: string, place: Place): BaselineEntry[];
 }

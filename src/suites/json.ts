@@ -5,6 +5,7 @@ import { text } from '../model/fields.ts';
 import { recordedCodeSchema } from '../model/verdict.ts';
 import { addScenario, cleanName, testCheck } from './reading/collector.ts';
 import type { Format, SettingProblem } from './format.ts';
+import { countChecks, runnerExitStatuses } from './reading/exit-statuses.ts';
 import { readJsonReports, type Entry } from './reading/json-report.ts';
 import { idleSettings } from './reading/settings.ts';
 
@@ -77,6 +78,9 @@ export default {
       },
     });
   },
+  // A project's own runner may well exit with 1 or 2 for a blocked result.
+  exitStatuses: (facts, run) =>
+    countChecks(facts, 'untested') > 0 ? [1, 2] : runnerExitStatuses(facts, run),
   validate(target) {
     const problems: SettingProblem[] = idleSettings(target);
     if (!target.mapping) problems.push({ key: 'format', ...needsMapping });

@@ -13,7 +13,8 @@ const bookkeeping = 'response-output-phase-schema';
 // The runner's own words for a request that got nowhere, on Node and on Bun. A subject's words follow "HTTP".
 const untested = [
   { code: 'subject-unreachable', words: /^(?:fetch failed$|Unable to connect\. Is the computer able)/ },
-  { code: 'unauthorized', words: /^HTTP 401\b/ },
+  { code: 'unauthorized', words: /^HTTP 40[13]\b/ },
+  { code: 'rate-limited', words: /^HTTP 429\b/ },
 ] as const;
 
 function entry(result: Entry, collector: Collector) {
@@ -67,7 +68,7 @@ export default {
     readJsonReports(paths, {
       expected: 'an Open Responses report',
       list: 'results',
-      total: 'summary.total',
+      totals: { tests: ['summary.total'], failures: ['summary.failed'], skips: ['summary.skipped'] },
       entry,
     }),
   validate: idleSettings,

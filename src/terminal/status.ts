@@ -39,11 +39,16 @@ function asOf({ run }: TargetReport): string {
 function scenarioLines(target: TargetReport, all: boolean): string[] {
   if (!target.run) return [];
   // A whole run that stopped for one reason reads better as that reason than as a row for each scenario.
-  const stopped = target.run.blocked;
+  const stopped = target.incomplete;
   const isWorthARow = (scenario: ScenarioResult) =>
     scenario.verdict === 'passed'
       ? scenario.retry !== undefined
-      : !isStale(scenario) && !(scenario.verdict === 'blocked' && scenario.reason.detail === stopped?.detail);
+      : !isStale(scenario) &&
+        !(
+          scenario.verdict === 'blocked' &&
+          scenario.checks.length === 0 &&
+          scenario.reason.code === stopped?.code
+        );
   const listed = all
     ? target.scenarios
     : target.scenarios
@@ -52,7 +57,7 @@ function scenarioLines(target: TargetReport, all: boolean): string[] {
   const shown = all ? listed : listed.slice(0, rowsShown);
   const lines = verdictRows(shown.map((result) => ({ result, name: result.id, remark: remarkOn(result) })));
   if (stopped)
-    lines.unshift(`  The run stopped short. ${reasonText({ verdict: 'blocked', reason: stopped })}`);
+    lines.unshift(`  The run is incomplete. ${reasonText({ verdict: 'blocked', reason: stopped })}`);
   if (shown.length < listed.length)
     lines.push(dim(`  and ${listed.length - shown.length} more; --all lists every scenario`));
   return lines;

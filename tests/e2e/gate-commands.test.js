@@ -123,7 +123,7 @@ describe('verdicts baseline', () => {
 
   test('fills an empty list', async () => {
     const project = makeProject({}, { 'content/baseline.yaml': '# Mine\n[]\n' });
-    await project.record({ a: 'skip' });
+    await project.record({ a: 'skip', b: 'pass' });
     await verdicts(project.root, ['baseline']);
     expect(baselineOf(project)).toMatch(/^# Mine\n/);
     expect(await project.causes()).toEqual([]);

@@ -75,10 +75,7 @@ test('provenance comes from flags, then from CI, and the commit tells when it is
   });
   await ingest('pass.xml', '--commit', 'HEAD', '--exit-code', '3');
   const { run, scenarios } = await status();
-  expect([run.commit, verdictsOf(scenarios)]).toEqual([
-    head,
-    { t: 'passed', '(exit status)': 'inconclusive' },
-  ]);
+  expect([run.commit, verdictsOf(scenarios)]).toEqual([head, { t: 'passed', '(run)': 'inconclusive' }]);
 });
 
 test('a repeat of the current run records nothing, and a repeat of an older one does', async () => {

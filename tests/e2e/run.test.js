@@ -95,17 +95,17 @@ describe('one run of many targets, in a folder with spaces in its path', () => {
     ['out', { a: 'passed', gone: 'not-run' }],
     ['oddName', { a: 'passed' }],
     ['stdout', { a: 'passed' }],
-    ['exits', { a: 'passed', '(exit status)': 'inconclusive' }],
+    ['exits', { a: 'passed', '(run)': 'inconclusive' }],
     ['fails', { a: 'failed' }],
     ['silent', { '(run)': 'no-result' }],
     ['cut', { '(run)': 'no-result' }],
-    ['hangs', { a: 'passed', '(exit status)': 'timed-out' }],
+    ['hangs', { a: 'passed', '(run)': 'timed-out' }],
     ['served', { '["two $words","on",null]': 'passed', port: 'passed' }],
     ['busy', { '(run)': 'subject-unreachable' }],
     ['attached', { a: 'passed' }],
     ['slow', { '(run)': 'subject-unreachable' }],
-    ['refuses', { before: 'passed', refusal: 'subject-unreachable', '(subject)': 'subject-unreachable' }],
-    ['crashes', { crash: 'failed', after: 'subject-unreachable', '(subject)': 'subject-unreachable' }],
+    ['refuses', { before: 'passed', refusal: 'subject-unreachable' }],
+    ['crashes', { crash: 'failed', after: 'subject-unreachable' }],
   ])('%s', (id, expected) => expect(verdictsOf(targets[id].scenarios)).toEqual(expected));
 
   test('reasons name their cause, and the log’s end is on the terminal only', () => {

@@ -83,6 +83,11 @@ function redactProvenance<Known extends Partial<Provenance>>(
   redacted.command &&= command && text(command);
   redacted.ci &&= ci && text(ci);
   redacted.notices &&= notices?.map(text);
+  redacted.omissions &&= provenance.omissions?.map((each) => ({
+    ...each,
+    file: each.file && text(each.file),
+    text: each.text && text(each.text),
+  }));
   redacted.blocked &&= blocked && { ...blocked, detail: text(blocked.detail) };
   redacted.subject &&= redactJson(subject, { name, text: name });
   redacted.suite &&= suite && { ...suite, name: name(suite.name) };

@@ -32,7 +32,7 @@ function callouts(context: ViewContext, target: TargetReport): Blocks {
         ' on a build that should fail, and stays out of matrices and totals.',
       ),
     !run && callout('warn', 'No run is recorded.', 'Nothing is known about this target.'),
-    run?.blocked && callout('warn', 'The run stopped short.', reasonText(run.blocked)),
+    target.incomplete && callout('warn', 'The run is incomplete.', reasonText(target.incomplete)),
     run &&
       freshness.state === 'stale' &&
       callout(

@@ -7,7 +7,7 @@ import { oneLine } from '../../util/printable.ts';
 import type { Exit } from '../../model/run.ts';
 import type { CheckSettings, CommandCheck } from '../exit-code.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
-import { describeExit } from '../../process/exit.ts';
+import { describeExit } from '../../model/exit.ts';
 import { startProcess } from '../../process/process.ts';
 import type { Execution, RunContext, Runner } from '../../process/runner.ts';
 import { isNotFound } from '../../process/shell.ts';
@@ -68,7 +68,8 @@ function checkOf({ exit, isSuccess, tail }: Outcome): CheckFact {
   );
   const isAbsent = isNotFound(exit, tail);
   if (!exit.timedOut && !isAbsent) return testCheck('failure', raw, message);
-  return { ...testCheck('untested', raw, message), code: isAbsent ? 'needs-infrastructure' : 'timed-out' };
+  const code = isAbsent ? 'needs-infrastructure' : 'timed-out';
+  return { ...testCheck('untested', raw, message), code, observed: true };
 }
 
 async function execute(context: RunContext<CheckSettings>, { env, loss, crash }: Stage): Promise<Execution> {

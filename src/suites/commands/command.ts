@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { readOutput, saveOutput } from './command-output.ts';
-import { addExitRow } from './exit-row.ts';
-import { describeExit } from '../../process/exit.ts';
+import { describeExit } from '../../model/exit.ts';
 import { startProcess } from '../../process/process.ts';
 import type { Execution, RunContext, Runner } from '../../process/runner.ts';
 import { workingFolder } from '../../process/subject.ts';
@@ -9,7 +8,7 @@ import { withSubject, type Stage } from './with-subject.ts';
 
 async function execute(context: RunContext, { env }: Stage): Promise<Execution> {
   const { target, scratch, signal } = context;
-  const { command = '', format } = target;
+  const { command = '' } = target;
   context.progress('running the command');
   const running = startProcess({
     command,
@@ -28,14 +27,20 @@ async function execute(context: RunContext, { env }: Stage): Promise<Execution> 
     const blocked = { code: exit.timedOut ? 'timed-out' : 'no-result', detail } as const;
     return { facts: { scenarios: [] }, provenance: { command, exit, blocked }, logTail: running.tail() };
   }
-  const doubt = addExitRow(reading.facts, exit, format);
-  const blocked = exit.timedOut ? doubt : undefined;
   // What the report says of its time, commit and platform is less sure than what was just seen.
-  const { notices, subject, suite } = reading.provenance ?? {};
+  const { notices, omissions, runner, subject, suite } = reading.provenance ?? {};
   return {
     facts: reading.facts,
-    provenance: { command, exit, blocked, notices, subject, suite: target.suite ? undefined : suite },
-    logTail: doubt ? running.tail() : undefined,
+    provenance: {
+      command,
+      exit,
+      notices,
+      omissions,
+      runner,
+      subject,
+      suite: target.suite ? undefined : suite,
+    },
+    logTail: running.tail(),
   };
 }
 

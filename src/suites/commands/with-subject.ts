@@ -1,8 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { gapCheck } from '../reading/collector.ts';
 import type { Exit } from '../../model/run.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
-import { describeExit } from '../../process/exit.ts';
+import { describeExit } from '../../model/exit.ts';
 import type { Execution, RunContext } from '../../process/runner.ts';
 import { startSubject } from '../../process/subject.ts';
 
@@ -51,7 +50,6 @@ export async function withSubject(
     });
     const blocked = await crash();
     if (!blocked) return execution;
-    execution.facts.scenarios.push({ id: '(subject)', checks: [gapCheck(blocked)] });
     return {
       ...execution,
       provenance: { ...execution.provenance, blocked },

@@ -1,6 +1,18 @@
+import { omissionReason } from '../../model/omission.ts';
 import { oneLine } from '../../util/printable.ts';
 import { InputError, type Place } from '../../util/problem.ts';
-import { addScenario, gapCheck, noteTime, numbering, type Collector } from '../reading/collector.ts';
+import {
+  addScenario,
+  gapCheck,
+  noteOmission,
+  noteStated,
+  noteTime,
+  noteTotals,
+  numbering,
+  type Collector,
+  type Totals,
+} from '../reading/collector.ts';
+import { runnerExitStatuses } from '../reading/exit-statuses.ts';
 import type { Format } from '../format.ts';
 import { judgeCase, resultElements, statusWords, type CaseResult } from './junit-case.ts';
 import { caseNamer, partName, suiteName } from './junit-names.ts';
@@ -10,7 +22,7 @@ import { visitXml, type Attributes } from '../reading/xml.ts';
 
 /** An open element. Those inside a case or a suite add their results to it. */
 type Element =
-  | { kind: 'suite'; suite: Suite; promised: number; foundBefore: number; results: CaseResult[] }
+  | { kind: 'suite'; suite: Suite; stated: Totals; before: Totals; results: CaseResult[] }
   | { kind: 'case'; suite: Suite; className: string; name: string; results: CaseResult[] }
   | { kind: 'result'; suite: Suite; result: CaseResult }
   | { kind: 'other'; suite: Suite };
@@ -39,6 +51,19 @@ function identifier(): Identify {
   };
 }
 
+const unnamed = '(unnamed)';
+
+/** What pytest writes in place of the tests that it could not load or run. */
+const pytestErrors = ['collection failure', 'internal error'];
+
+/** The runner that wrote a suite, for those whose exit statuses are unusual. */
+function runnerOf({ name = '', hostname }: Attributes): string | undefined {
+  if (hostname === 'tbd') return 'catch2';
+  if (name === '(empty)') return 'ctest';
+  if (/phpunit\.(?:dist\.)?xml|^CLI Arguments$/.test(name)) return 'phpunit';
+  return /^(nextest)-run$|^(mocha) tests$/.exec(name.toLowerCase())?.slice(1).join('');
+}
+
 function statusesOf({ status, result, ignored }: Attributes, place: () => Place): CaseResult[] {
   const results: CaseResult[] = [];
   for (const word of [status, result, ignored === 'true' && 'ignored']) {
@@ -55,11 +80,9 @@ function statusesOf({ status, result, ignored }: Attributes, place: () => Place)
 
 function parse(report: ReportFile, collector: Collector, identify: Identify) {
   const open: Element[] = [];
-  let found = 0;
-  let showsFailure = false;
-  let countsFailure = false;
+  const atStart = { ...collector.found };
 
-  function add(suite: Suite, className: string, name: string, judged: ReturnType<typeof judgeCase>) {
+  function add(suite: Suite, className: string, name: string, results: CaseResult[]) {
     let names = suite.classes.get(className);
     if (!names) {
       names = {
@@ -69,14 +92,15 @@ function parse(report: ReportFile, collector: Collector, identify: Identify) {
       suite.classes.set(className, names);
     }
     const { id, group } = names.nameCase(name);
-    addScenario(collector, {
-      id: identify(id, names.key),
-      group,
-      checks: judged.checks,
-      retry: judged.retry,
-    });
-    found++;
-    showsFailure ||= judged.retry !== undefined || judged.checks[0]?.outcome === 'failure';
+    addScenario(collector, { id: identify(id, names.key), group, ...judgeCase(results) });
+    // Totals may count each result element, and a case with several becomes one check.
+    const count = (outcome: CaseResult['outcome']) =>
+      results.filter(({ word }) => resultElements.get(word) === outcome).length;
+    collector.found.failures += Math.max(0, count('failure') - 1);
+    collector.found.skips += Math.max(
+      0,
+      count('untested') - (count('failure') + count('warning') > 0 ? 0 : 1),
+    );
   }
 
   function enter(tag: string, attributes: Attributes, place: () => Place): Element {
@@ -84,13 +108,17 @@ function parse(report: ReportFile, collector: Collector, identify: Identify) {
     const outer = parent?.suite ?? { path: [], classes: new Map() };
     if (tag === 'testsuite' || tag === 'testsuites') {
       noteTime(collector, attributes.timestamp);
-      const { name, tests, failures, errors } = attributes;
+      noteStated(collector, 'runner', runnerOf(attributes));
+      const { name } = attributes;
       const suite =
         tag === 'testsuite' ? { path: [...outer.path, suiteName(name)], classes: new Map() } : outer;
-      const failed = (Number(failures) || 0) + (Number(errors) || 0);
-      const promised = Math.max(Number(tests) || 0, failed);
-      countsFailure ||= failed > 0;
-      return { kind: 'suite', suite, promised, foundBefore: found, results: [] };
+      const total = (key: string) => Number(attributes[key]) || 0;
+      const stated = {
+        tests: total('tests'),
+        failures: total('failures') + total('errors'),
+        skips: total('skipped'),
+      };
+      return { kind: 'suite', suite, stated, before: { ...collector.found }, results: [] };
     }
     if (!parent) {
       const message = `not a JUnit report: it starts with <${oneLine(tag, 80)}>`;
@@ -99,18 +127,23 @@ function parse(report: ReportFile, collector: Collector, identify: Identify) {
         message,
         hint: 'A JUnit report starts with <testsuites> or <testsuite>.',
       };
-      throw found > 0 ? new InputError(problem) : new NotAReport(problem);
+      throw collector.found.tests > atStart.tests ? new InputError(problem) : new NotAReport(problem);
     }
     if (tag === 'testcase') {
       const className = partName(attributes.classname ?? attributes.class);
       // node:test escapes quotes twice.
       const written = className === 'test' ? attributes.name?.replaceAll('&quot;', '"') : attributes.name;
-      const name = partName(written) || '(unnamed)';
+      const name = partName(written);
       return { kind: 'case', suite: outer, className, name, results: statusesOf(attributes, place) };
     }
     const outcome = resultElements.get(tag);
     if (!outcome || !('results' in parent)) return { kind: 'other', suite: outer };
     const { type, message = '' } = attributes;
+    if (tag === 'error' && pytestErrors.includes(message))
+      noteOmission(collector, {
+        kind: 'runner-error',
+        text: `${message} in ${'name' in parent ? parent.name : ''}`,
+      });
     // With no reason given, only the type tells a to-do or an expected failure from a skip.
     const isBare = outcome === 'untested' && /^(?:true)?$/.test(message);
     const result = { word: tag, outcome, message: (isBare ? type : message)?.trim() };
@@ -119,14 +152,15 @@ function parse(report: ReportFile, collector: Collector, identify: Identify) {
   }
 
   function leave(element: Element | undefined) {
-    if (element?.kind === 'case')
-      add(element.suite, element.className, element.name, judgeCase(element.results));
+    if (element?.kind === 'case') {
+      const { suite, className, name, results } = element;
+      // pytest writes a bare <testcase/> for the test that it was stopped in.
+      if (!name && !className && results.length === 0) noteOmission(collector, { kind: 'interrupted' });
+      else add(suite, className, name || unnamed, results);
+    }
     if (element?.kind !== 'suite') return;
-    const { suite, results, promised, foundBefore } = element;
-    if (results.length > 0) add(suite, '', '(suite)', judgeCase(results));
-    if (promised === 0 || found > foundBefore) return;
-    const detail = `The report’s totals promise ${promised} ${promised === 1 ? 'case' : 'cases'} here, and it holds none.`;
-    add(suite, '', '(missing cases)', { checks: [gapCheck({ code: 'no-result', detail })] });
+    if (element.results.length > 0) add(element.suite, '', '(suite)', element.results);
+    noteTotals(collector, element.stated, element.before);
   }
 
   visitXml(report, {
@@ -138,15 +172,11 @@ function parse(report: ReportFile, collector: Collector, identify: Identify) {
     },
     comment(text) {
       // Only in these totals does node:test show that a test failed after its subtests had passed.
-      const suite = open.length === 1 ? open[0]?.suite : undefined;
-      if (!suite || showsFailure || !/^ (?:fail|cancelled) [1-9]\d* $/.test(text)) return;
-      const detail = `The runner’s totals say "${text.trim()}", and no case shows it.`;
-      add(suite, '', '(missing cases)', { checks: [gapCheck({ code: 'no-result', detail })] });
+      const count = open.length === 1 && /^ (?:fail|cancelled) (\d+) $/.exec(text)?.[1];
+      // The number includes each test around a failed subtest, so it only shows that something failed.
+      if (count) noteTotals(collector, { tests: 0, failures: Math.min(Number(count), 1), skips: 0 }, atStart);
     },
   });
-  if (countsFailure && !showsFailure && found > 0) {
-    collector.notices.add('The totals of a report count a failure that none of its cases shows.');
-  }
 }
 
 export default {
@@ -158,4 +188,12 @@ export default {
     });
   },
   validate: idleSettings,
+  exitStatuses: runnerExitStatuses,
+  // Version 0.1.0 stored the bare <testcase/> of an interrupted pytest as a pass.
+  interpret: ({ scenarios }) =>
+    scenarios.map((scenario) =>
+      scenario.id === unnamed && scenario.checks.every(({ outcome }) => outcome === 'success')
+        ? { ...scenario, checks: [gapCheck(omissionReason({ kind: 'interrupted' }))] }
+        : scenario,
+    ),
 } satisfies Format;

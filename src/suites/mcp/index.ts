@@ -17,5 +17,7 @@ export default {
   catalog,
   suite: suiteOf,
   interpret,
+  // The suite's list of scenarios shows what a run lacks.
+  exitStatuses: () => 'any',
   readBaseline: loadExpectedFailures,
 } satisfies Format<McpSettings>;

@@ -3,6 +3,7 @@ import type { CheckFact, ScenarioFact } from '../../model/facts.ts';
 import { sha256 } from '../../util/names.ts';
 import { oneLine } from '../../util/printable.ts';
 import { InputError } from '../../util/problem.ts';
+import type { Omission } from '../../model/omission.ts';
 import type { Provenance } from '../../model/run.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
 import { clip, maxMessageLength } from './files.ts';
@@ -17,9 +18,14 @@ export interface Collector {
   scenarios: Map<string, ScenarioFact>;
   provenance: Partial<Provenance>;
   notices: Set<string>;
+  /** The name of the file that is being read, if there are several. */
+  file?: string;
+  /** The facts of provenance on which the files disagree. */
+  disputed: Set<string>;
   /** The length of all messages kept. */
   messageLength: number;
-  checkCount: number;
+  /** How many checks have been added. A failure in an earlier attempt counts among the failures. */
+  found: Totals;
 }
 
 /** A name as a part of an id: one printable line of bounded length. */
@@ -66,10 +72,14 @@ export function refuseTooMany(checkCount: number): void {
 
 /** Adds a scenario. If its id is there already, its checks join that one's, so that the worst counts. */
 export function addScenario(collector: Collector, scenario: ScenarioFact): void {
-  const { scenarios } = collector;
-  collector.checkCount += scenario.checks.length;
-  refuseTooMany(collector.checkCount);
-  for (const check of scenario.checks) keepMessage(collector, check);
+  const { scenarios, found } = collector;
+  refuseTooMany((found.tests += scenario.checks.length));
+  found.failures += scenario.retry?.failures.length ?? 0;
+  for (const check of scenario.checks) {
+    if (check.outcome === 'untested') found.skips++;
+    else if (check.outcome === 'failure' || check.outcome === 'warning') found.failures++;
+    keepMessage(collector, check);
+  }
   for (const failure of scenario.retry?.failures ?? []) keepMessage(collector, failure);
   const earlier = scenarios.get(scenario.id);
   if (!earlier) return void scenarios.set(scenario.id, scenario);
@@ -77,6 +87,27 @@ export function addScenario(collector: Collector, scenario: ScenarioFact): void 
     earlier.checks.push({ ...check, id: `${check.id} (${earlier.checks.length + 1})` });
   }
   if (scenario.retry) earlier.retry ??= scenario.retry;
+}
+
+const maxOmissions = 20;
+
+/** Notes a sign that the file lacks some results. The judge then treats the run as incomplete. */
+export function noteOmission({ provenance, file }: Collector, omission: Omission): void {
+  provenance.omissions ??= [];
+  if (provenance.omissions.length < maxOmissions)
+    provenance.omissions.push({ file, ...omission, text: clip(omission.text, 300) });
+}
+
+export type Totals = Record<'tests' | 'failures' | 'skips', number>;
+
+/** Compares a report's own totals with the results that were added since `before`. */
+export function noteTotals(collector: Collector, stated: Totals, before: Totals): void {
+  const found = (key: keyof Totals) => collector.found[key] - before[key];
+  // Some runners count assertions as tests, so a larger number of tests alone proves nothing.
+  const key = (['failures', 'skips', 'tests'] as const).find(
+    (each) => stated[each] > found(each) && (each !== 'tests' || found(each) === 0),
+  );
+  if (key) noteOmission(collector, { kind: `${key}-missing`, stated: stated[key], found: found(key) });
 }
 
 /** The one check of a scenario that is a single test. */
@@ -117,14 +148,15 @@ export function noteTime({ provenance }: Collector, stated: string | number | un
 }
 
 /** Notes what a file says of its run. Where files disagree, it stays unknown. */
-export function noteStated<Key extends 'commit' | 'ci' | 'platform' | 'suite' | 'subject'>(
-  { provenance, notices }: Collector,
+export function noteStated<Key extends 'commit' | 'ci' | 'platform' | 'suite' | 'subject' | 'runner'>(
+  { provenance, notices, disputed }: Collector,
   key: Key,
   value: Provenance[Key] | undefined,
 ): void {
-  const conflict = `The files disagree on their \`${key}\`, so it is not taken from them.`;
-  if (value === undefined || notices.has(conflict)) return;
+  if (value === undefined || disputed.has(key)) return;
   const agrees = provenance[key] === undefined || isDeepStrictEqual(provenance[key], value);
   provenance[key] = agrees ? value : undefined;
-  if (!agrees) notices.add(conflict);
+  if (agrees) return;
+  disputed.add(key);
+  notices.add(`The files disagree on their \`${key}\`, so it is not taken from them.`);
 }

@@ -1,7 +1,7 @@
 import { oneLine } from '../../util/printable.ts';
 import { InputError, throwIfAny, type Problem } from '../../util/problem.ts';
 import { valueAt } from '../../util/value-at.ts';
-import { addScenario, gapCheck, type Collector } from './collector.ts';
+import { noteTotals, type Collector, type Totals } from './collector.ts';
 import type { Reading } from '../../model/run.ts';
 import { maxProblems, parseJson, problemAt, type JsonFile } from './json-file.ts';
 import { NotAReport, readReports } from './reports.ts';
@@ -21,8 +21,8 @@ export interface JsonReader {
   expected: string;
   /** The dotted path of the list. The file is the list when there is none. */
   list?: string;
-  /** The dotted path of the number of entries that the file promises. */
-  total?: string;
+  /** The dotted paths of the file's own totals. Those of one kind are added up. */
+  totals?: Record<keyof Totals, string[]>;
   entry(entry: Entry, collector: Collector): void;
   /** Reads what the file says about the whole run. */
   header?(top: Entry, collector: Collector): void;
@@ -67,6 +67,7 @@ function parse(json: JsonFile, reader: JsonReader, collector: Collector) {
     );
   }
   const problems: Problem[] = [];
+  const before = { ...collector.found };
   for (const [index, item] of list.entries()) {
     try {
       reader.entry(entryAt(json, [...path, index], item), collector);
@@ -78,10 +79,11 @@ function parse(json: JsonFile, reader: JsonReader, collector: Collector) {
   throwIfAny(problems);
   const top = entryAt(json, [], json.value);
   reader.header?.(top, collector);
-  const promised = Number(top.text(reader.total));
-  if (list.length > 0 || !(promised > 0)) return;
-  const detail = `The report’s summary counts ${promised}, and its list is empty.`;
-  addScenario(collector, { id: '(missing cases)', checks: [gapCheck({ code: 'no-result', detail })] });
+  if (!reader.totals) return;
+  const sum = (fields: string[]) =>
+    fields.reduce((total, field) => total + (Number(top.text(field)) || 0), 0);
+  const { tests, failures, skips } = reader.totals;
+  noteTotals(collector, { tests: sum(tests), failures: sum(failures), skips: sum(skips) }, before);
 }
 
 /** Reads JSON files that each hold a list of results. */

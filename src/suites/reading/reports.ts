@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { basename, resolve } from 'node:path';
 import { InputError, throwIfAny, type Problem } from '../../util/problem.ts';
-import { maxChecks, type Collector } from './collector.ts';
+import { maxChecks, noteOmission, type Collector } from './collector.ts';
 import { findFiles, isUndecodable, readBytes, readText, shownPath } from './files.ts';
 import type { Reading } from '../../model/run.ts';
 
@@ -25,6 +25,9 @@ export interface ReportReader {
 
 const maxBadFiles = 50;
 
+/** The same for `shard-1.json` and `shard-2.json`. */
+const withoutNumbers = (path: string) => basename(path).replace(/\d+/g, '');
+
 function refuseDamagedNames(file: string, collector: Collector) {
   const id = collector.scenarios.keys().find((id) => id.includes('\uFFFD'));
   if (id === undefined) return;
@@ -43,27 +46,31 @@ export function readReports(paths: string[], { extensions, parse }: ReportReader
     scenarios: new Map(),
     provenance: {},
     notices: new Set(),
+    disputed: new Set(),
     messageLength: 0,
-    checkCount: 0,
+    found: { tests: 0, failures: 0, skips: 0 },
   };
   const digest = createHash('sha256');
   const bad: Problem[][] = [];
   const strays: Problem[] = [];
+  const reportNames = new Set<string>();
   let undecodable: string | undefined;
 
   for (const path of files) {
     const file = shownPath(path);
+    collector.file = files.length === 1 ? undefined : basename(path);
     try {
       const bytes = readBytes(path);
       parse({ file, bytes, text: () => readText(path, bytes), isAlone: files.length === 1 }, collector);
       digest.update(bytes);
+      reportNames.add(withoutNumbers(path));
       // Captured output may hold any bytes. Only a damaged name does harm.
       if (isUndecodable(bytes)) undecodable ??= file;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       if (error instanceof NotAReport && !named.has(path)) strays.push(...error.problems);
       else bad.push(error.problems.map((problem) => ({ file, ...problem })));
-      if (bad.length === maxBadFiles || collector.checkCount > maxChecks) break;
+      if (bad.length === maxBadFiles || collector.found.tests > maxChecks) break;
     }
   }
   throwIfAny(bad.flat());
@@ -75,10 +82,15 @@ export function readReports(paths: string[], { extensions, parse }: ReportReader
   if (undecodable) refuseDamagedNames(undecodable, collector);
 
   const { scenarios, provenance, notices } = collector;
-  if (strays.length > 0) {
-    const names = strays.slice(0, 5).map(({ file = '' }) => basename(file));
-    const more = strays.length > names.length ? ` and ${strays.length - names.length} more` : '';
-    notices.add(`Files of another format were passed over: ${names.join(', ')}${more}.`);
+  const passedOver = strays.map(({ file = '' }) => basename(file));
+  for (const file of passedOver) {
+    // A runner that crashes may leave a stack trace where its report should be.
+    if (/\.(?:tap|junit)$/i.test(file) || reportNames.has(withoutNumbers(file)))
+      noteOmission(collector, { kind: 'unreadable-file', file });
+  }
+  if (passedOver.length > 0) {
+    const more = passedOver.length > 5 ? ` and ${passedOver.length - 5} more` : '';
+    notices.add(`Files of another format were passed over: ${passedOver.slice(0, 5).join(', ')}${more}.`);
   }
   if (notices.size > 0) provenance.notices = [...notices];
   return {

@@ -1,17 +1,20 @@
 import { parse as parsePath } from 'node:path';
 import type { Result } from 'tap-parser';
 import type { CheckFact } from '../../model/facts.ts';
+import { omissionReason, type Omission } from '../../model/omission.ts';
 import { valueAt } from '../../util/value-at.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
 import {
   addScenario,
   cleanName,
   gapCheck,
+  noteOmission,
   numbering,
   separator,
   testCheck,
   type Collector,
 } from '../reading/collector.ts';
+import { countChecks } from '../reading/exit-statuses.ts';
 import type { Format } from '../format.ts';
 import { NotAReport, readReports, type ReportFile } from '../reading/reports.ts';
 import { idleSettings } from '../reading/settings.ts';
@@ -74,34 +77,40 @@ function flatten(subtest: TapStream): CheckFact[] {
   );
 }
 
-/** Rows for what the plan promises and the stream lacks, and for a stream that cannot be trusted whole. */
-function gapsOf({ points, plan, unclosed, bailOut, misplaced }: TapStream): Row[] {
-  const gap = (name: string, code: RecordedReason['code'], detail: string) => ({
-    name,
-    checks: [gapCheck({ code, detail })],
-  });
-  const planned = plan ? plan.end - plan.start + 1 : 0;
-  const count = points.length + (unclosed ? 1 : 0);
-  const missing = planned - count;
-  const tally = `The plan promises ${planned}, and the stream holds ${count}.`;
-  const cause = bailOut === undefined ? tally : `The runner bailed out${bailOut ? `: ${bailOut}` : '.'}`;
+/** The sign that a stream lacks results, if there is one. */
+function omissionOf({ points, plan, unclosed, bailOut, misplaced }: TapStream): Omission | undefined {
+  if (bailOut !== undefined) return { kind: 'bail-out', text: bailOut };
+  if (!plan) return { kind: 'no-plan' };
+  const [stated, found] = [plan.end - plan.start + 1, points.length + (unclosed ? 1 : 0)];
+  if (found < stated) return { kind: 'tests-missing', stated, found };
+  const fault = misplaced ?? points.find(({ result }) => result.tapError)?.result.tapError ?? undefined;
+  if (fault || found > stated) return { kind: 'outside-plan', text: fault };
+  return unclosed && { kind: 'interrupted' };
+}
 
-  if (missing > maxMissingRows) return [gap('(missing tests)', 'not-run', cause)];
+/** Rows that stand for the tests which a stream lacks. */
+function missingRows(stream: TapStream): Row[] {
+  const { points, plan, unclosed } = stream;
+  const row = (name: string, reason: RecordedReason) => ({ name, checks: [gapCheck(reason)] });
+  const omission = omissionOf(stream);
+  if (!omission) {
+    const detail = plan?.comment.replace(/^skip\S*\s*/i, '') || 'The plan holds no test.';
+    return points.length > 0 ? [] : [row('(plan)', { code: 'skipped', detail })];
+  }
+  const reason = omissionReason(omission);
+  const planned = plan ? plan.end - plan.start + 1 : 0;
+  const missing = planned - points.length - (unclosed ? 1 : 0);
+  if (missing > maxMissingRows) return [row('(missing tests)', reason)];
   if (plan && missing > 0) {
     const seen = new Set(points.map(({ result }, index) => result.id || index + 1));
     const absent = Array.from({ length: planned }, (_, index) => plan.start + index).filter(
       (id) => !seen.has(id),
     );
-    return absent.slice(-missing).map((id) => gap(`test ${id}`, 'not-run', cause));
+    return absent.slice(-missing).map((id) => row(`test ${id}`, reason));
   }
-  if (bailOut !== undefined) return [gap('(bail-out)', 'not-run', cause)];
-  if (!plan) return [gap('(plan)', 'no-result', 'The stream has no plan, so it may have been cut short.')];
-  if (misplaced) return [gap('(plan)', 'inconclusive', `A result stands outside the plan: ${misplaced}`)];
-  const fault = missing < 0 ? tally : points.find(({ result }) => result.tapError)?.result.tapError;
-  if (fault) return [gap('(plan)', 'inconclusive', `The results do not fit the plan. ${fault}`)];
-  if (count > 0) return [];
-  const reason = plan.comment.replace(/^skip\S*\s*/i, '');
-  return [gap('(plan)', 'skipped', reason || 'The plan holds no test.')];
+  return omission.kind === 'interrupted'
+    ? []
+    : [row(omission.kind === 'bail-out' ? '(bail-out)' : '(plan)', reason)];
 }
 
 function rowsOf(stream: TapStream): Row[] {
@@ -127,7 +136,7 @@ function rowsOf(stream: TapStream): Row[] {
     });
   }
   const numbered = numbering();
-  return rows.concat(gapsOf(stream)).map((row) => ({ ...row, name: numbered(row.name) }));
+  return rows.concat(missingRows(stream)).map((row) => ({ ...row, name: numbered(row.name) }));
 }
 
 function parse({ file, text, isAlone }: ReportFile, collector: Collector) {
@@ -136,6 +145,7 @@ function parse({ file, text, isAlone }: ReportFile, collector: Collector) {
     const hint = 'TAP has a plan such as "1..3", and lines that start with "ok" or "not ok".';
     throw new NotAReport({ file, line: 1, message: 'not TAP: there is no plan and no test point', hint });
   }
+  for (const omission of streams.map(omissionOf)) if (omission) noteOmission(collector, omission);
   const group = isAlone ? undefined : cleanName(parsePath(file).name);
   for (const { name, isNamed, checks } of streams.flatMap(rowsOf)) {
     addScenario(collector, { id: group && !isNamed ? group + separator + name : name, group, checks });
@@ -145,4 +155,11 @@ function parse({ file, text, isAlone }: ReportFile, collector: Collector) {
 export default {
   read: (paths) => readReports(paths, { extensions: ['.tap', '.t'], parse }),
   validate: idleSettings,
+  // Perl's Test::More and Mocha exit with the number of failures. Test::More counts only top-level tests.
+  exitStatuses(facts) {
+    const failed = facts.scenarios.filter(({ checks }) =>
+      checks.some(({ outcome }) => outcome === 'failure'),
+    );
+    return failed.length > 0 ? [1, Math.min(failed.length, 254), countChecks(facts, 'failure')] : [];
+  },
 } satisfies Format;

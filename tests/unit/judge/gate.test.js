@@ -47,16 +47,21 @@ describe('the gate goes red, then green, for', () => {
   });
 
   test('a blocked result', async () => {
-    const project = await recorded({ a: 'skip' });
+    const project = await recorded({ a: 'skip', b: 'pass' });
     await expectRedThenGreen(project, 'unexpected-block', () =>
       project.configure(unit({ allowBlocked: ['skipped'] })),
     );
   });
 
+  test('a run in which nothing passed or failed, although its blocks are allowed', async () => {
+    const project = await recorded({ a: 'skip' }, { settings: unit({ allowBlocked: 'skipped' }) });
+    await expectRedThenGreen(project, 'nothing-tested', () => project.record({ a: 'skip', b: 'pass' }));
+  });
+
   test('a run that holds nothing, although an older one passed', async () => {
     const project = await recorded({ a: 'pass' });
     await project.record({});
-    await expectRedThenGreen(project, 'unexpected-block', () => project.record({ a: 'pass' }));
+    await expectRedThenGreen(project, 'incomplete', () => project.record({ a: 'pass' }));
   });
 
   test('a run that stopped short after only passes', async () => {
@@ -64,7 +69,7 @@ describe('the gate goes red, then green, for', () => {
       { a: 'pass' },
       { provenance: { blocked: { code: 'timed-out', detail: 'Too slow.' } } },
     );
-    await expectRedThenGreen(project, 'unexpected-block', () => project.record({ a: 'pass' }));
+    await expectRedThenGreen(project, 'incomplete', () => project.record({ a: 'pass' }));
   });
 
   test('an expected scenario that is missing', async () => {
@@ -82,7 +87,7 @@ describe('the gate goes red, then green, for', () => {
   test('a code that is not allowed beside one that is', async () => {
     const late = { outcome: 'untested', code: 'timed-out' };
     const project = await recorded(
-      { a: { x: 'skip', y: late } },
+      { a: { x: 'skip', y: late }, b: 'pass' },
       { settings: unit({ allowBlocked: 'skipped' }) },
     );
     await expectRedThenGreen(project, 'unexpected-block', () =>
@@ -93,7 +98,13 @@ describe('the gate goes red, then green, for', () => {
   test.each([
     ['now-passes', { a: 'pass' }, {}, []],
     ['never-ran', { b: 'pass' }, {}, []],
-    ['other-verdict', { a: 'skip' }, {}, [entry({ expect: 'blocked' })]],
+    ['other-verdict', { a: 'skip', b: 'pass' }, {}, [entry({ expect: 'blocked' })]],
+    [
+      'other-verdict',
+      { a: 'skip', b: 'pass' },
+      { expect: 'blocked', code: 'not-built' },
+      [entry({ expect: 'blocked', code: 'skipped' })],
+    ],
     ['needs-reason', { a: 'fail' }, { reason: ' ' }, [entry()]],
     ['expired', { a: 'fail' }, { expires: '2020-01-01' }, [entry({ expires: '2999-01-01' })]],
   ])('a baseline entry: %s', async (cause, results, fields, mended) => {
@@ -103,7 +114,7 @@ describe('the gate goes red, then green, for', () => {
 
   test('a must-pass entry that was skipped, even where skips are allowed', async () => {
     const options = { settings: unit({ allowBlocked: 'skipped' }), baseline: [entry({ expect: 'passed' })] };
-    const project = await recorded({ a: 'skip' }, options);
+    const project = await recorded({ a: 'skip', b: 'pass' }, options);
     await expectRedThenGreen(project, 'must-pass', () => project.record({ a: 'pass' }));
   });
 

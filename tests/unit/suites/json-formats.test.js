@@ -41,6 +41,19 @@ describe('ctrf', () => {
     });
   });
 
+  test('`testId` is the id, and the name is the title', async () => {
+    const tests = ['passed', 'failed'].map((status, n) => ({
+      testId: `t-${n}`,
+      name: 'same',
+      suite: 's',
+      status,
+    }));
+    expect((await read('ctrf', report(tests))).scenarios).toMatchObject([
+      { id: 't-0', title: 's > same', group: 's', verdict: 'passed' },
+      { id: 't-1', title: 's > same', group: 's', verdict: 'failed' },
+    ]);
+  });
+
   test('retries', async () => {
     const retryAttempts = [{ status: 'failed', message: 'slow' }, { status: 'passed' }];
     const tests = [{ retries: 1, retryAttempts }, { flaky: true }, { retries: 0 }];
@@ -69,7 +82,7 @@ describe('ctrf', () => {
       platform: 'darwin',
     });
     expect(provenance.ci).toBeUndefined();
-    expect(verdicts).toEqual({ '(missing cases)': 'no-result' });
+    expect(verdicts).toEqual({ '(run)': 'not-run' });
   });
 
   test('a time in seconds dates the run too', async () => {
@@ -139,6 +152,8 @@ describe('openresponses', () => {
   test.each([
     ['fetch failed', 'subject-unreachable'],
     ['HTTP 401: no', 'unauthorized'],
+    ['HTTP 403: no', 'unauthorized'],
+    ['HTTP 429: slow down', 'rate-limited'],
     ['HTTP 500: oops', 'failed'],
   ])('a socket that fails beside "%s" is %s', async (error, expected) => {
     const results = report(['a', 'failed', error], ['ws', 'failed', 'WebSocket connection failed']);

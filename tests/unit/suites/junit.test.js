@@ -63,7 +63,7 @@ describe('verdicts', () => {
       suite('', 'name="none" tests="0"') +
       suite('<testcase name="t"/>', 'tests="9"');
     const { verdicts } = await read('junit', `<testsuites tests="13">${suites}</testsuites>`);
-    expect(verdicts).toEqual({ 'lost > (missing cases)': 'no-result', t: 'passed' });
+    expect(verdicts).toEqual({ t: 'passed', '(run)': 'not-run' });
   });
 
   test('an error of a whole suite fails', async () => {

@@ -116,7 +116,7 @@ function damage(text, changes) {
 
 describe.each(Object.entries(writers))('%s', (format, write) => {
   const path = join(makeFolder(), 'report');
-  const target = targetOf({ format, mapping: format === 'json' ? mapping : undefined });
+  const target = targetOf({ format, ...(format === 'json' && { mapping }) });
 
   /** The target's report, or undefined after an error that names the file. */
   async function judge(content) {

@@ -2,7 +2,7 @@ import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { unescape } from 'node:querystring';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { RecordedReason } from '../../../model/verdict.ts';
-import { describeExit } from '../../../process/exit.ts';
+import { describeExit } from '../../../model/exit.ts';
 import type { RunningProcess } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import { startSubject, subjectOptions, type AbsentSubject } from '../../../process/subject.ts';

@@ -1,5 +1,5 @@
 import type { Exit } from '../../../model/run.ts';
-import { describeExit } from '../../../process/exit.ts';
+import { describeExit } from '../../../model/exit.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
 import { judge, retested, withAttempt, withObservation, type Findings } from './findings.ts';

@@ -1,4 +1,4 @@
-import type { Exit } from '../model/run.ts';
+import type { Exit } from './run.ts';
 
 /** How a process ended, to follow its name in a sentence: "exited with status 3". */
 export function describeExit({ code, signal, timedOut }: Exit): string {
