@@ -26,6 +26,7 @@ export const configSchema = z.strictObject({
   site: webUrl.optional().describe('Where the site is published. Its path is the base path.'),
   repository: webUrl.optional().describe('The repository’s web address, for links to commits.'),
   logo: text.optional().describe('The path of an image for the header.'),
+  logoDark: text.optional().describe('The path of the image to show in its place in the dark theme.'),
   links: z.record(z.string(), webUrl).default({}).describe('Links for the sidebar, by label.'),
   colors: z
     .strictObject({ accent: colour.optional(), accentDark: colour.optional() })

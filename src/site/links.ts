@@ -43,6 +43,29 @@ export const evidenceName = (targetId: string): string => `evidence/${safeName(t
 export const targetHref = (context: ViewContext, targetId: string): string =>
   generatedHref(context, evidenceName(targetId));
 
+/** What a link asks a page's filter for. Rows give their own values with `filterData`. */
+export type Filter = Partial<
+  Record<
+    'q' | 'verdict' | 'check' | 'reason' | 'area' | 'claim' | 'scored' | 'tag' | 'run',
+    string | undefined
+  >
+>;
+
+export function filtered(href: string, filter: Filter): string {
+  const given = Object.entries(filter).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  return given.length > 0 ? `${href}?${new URLSearchParams(given)}` : href;
+}
+
+/** The list of a target's scenarios that a count stands for. */
+export const listHref = (context: ViewContext, targetId: string, filter: Filter): string =>
+  filtered(targetHref(context, targetId), filter);
+
+/** `<head>` links that every page of the site needs: the script finds the status pages and their index by them. */
+export const scriptLinks = (context: ViewContext) => [
+  { rel: 'index', href: generatedHref(context, 'index') },
+  { rel: 'search', type: 'application/json', href: fileHref(context, 'search.json') },
+];
+
 const plainId = /^[a-z\d][a-z\d/._-]{0,63}$/;
 
 /** An anchor that depends on the id alone. It is short, since a site may hold a million. */

@@ -1,3 +1,4 @@
+import { unexpectedResults, type Unexpected } from '../judge/unexpected.ts';
 import type { BaselineReport, ClaimReport, Report, TargetReport } from '../model/report.ts';
 import { memo } from './memo.ts';
 import type { ViewContext } from './types.ts';
@@ -47,3 +48,14 @@ const none: ReadonlySet<string> = new Set();
 export function flakyScenarios(context: ViewContext, { id }: TargetReport): ReadonlySet<string> {
   return flakyByTarget(context).get(id) ?? none;
 }
+
+const unexpectedByTarget = memo(({ targets, baseline }: Report) => {
+  const byTarget = Map.groupBy(unexpectedResults(targets, baseline), ({ target }) => target);
+  return new Map(
+    [...byTarget].map(([id, results]) => [id, Map.groupBy(results, ({ scenario }) => scenario)]),
+  );
+});
+
+/** A target's results that turn the gate red, by scenario. */
+export const unexpectedIn = (report: Report, target: string): Map<string, Unexpected[]> =>
+  unexpectedByTarget(report).get(target) ?? new Map();

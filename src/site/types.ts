@@ -20,6 +20,8 @@ export interface ViewContext {
   /** Present in a preview. */
   changes?: Changes;
   address: SiteAddress;
+  /** Set for text that outlives this build. Its links to scenarios then name no page number. */
+  permalinks?: boolean;
   description?: string;
   repository?: string;
 }

@@ -27,6 +27,10 @@ export function oneOf<Word extends string>(
   );
 }
 
+/** An attribute that is `true` unless it is given as `false`. */
+export const flagOf = (call: Call, name: string): boolean =>
+  oneOf(call, `value of \`${name}\``, call.attributes[name] ?? 'true', ['true', 'false']) === 'true';
+
 export function claimOf(call: Call): ClaimReport {
   const id =
     call.attributes.id ||

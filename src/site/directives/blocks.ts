@@ -18,9 +18,10 @@ import { controls, figures, method } from '../sections/conformance.ts';
 import { badges, dataFiles } from '../sections/data.ts';
 import { gate, gateCauseList } from '../sections/gate.ts';
 import { limits } from '../sections/limits.ts';
-import { claimList, overview, totals } from '../sections/overview.ts';
+import { claimList, overview, terms, totals } from '../sections/overview.ts';
 import type { ViewContext } from '../types.ts';
-import { chosenTargets, claimOf, oneOf, oneTarget, pageNumber, targetsOf, type Call } from './arguments.ts';
+import { chosenTargets, claimOf, flagOf, oneOf, oneTarget, pageNumber, targetsOf } from './arguments.ts';
+import type { Call } from './arguments.ts';
 
 export interface BlockDirective {
   attributes: string[];
@@ -75,7 +76,8 @@ function groupOf(call: Call): string | undefined {
 
 export const blockDirectives: Record<string, BlockDirective> = {
   description: ofProject(({ description }) => description && paragraph(description)),
-  totals: ofProject(totals),
+  totals: { attributes: ['gate'], view: (call) => totals(call.context, flagOf(call, 'gate')) },
+  terms: ofProject(terms),
   overview: ofTargets(overview),
   claims: ofProject(claimList),
   gate: ofProject(gate),

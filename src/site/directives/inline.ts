@@ -1,13 +1,15 @@
-import { suggest } from '../../util/problem.ts';
 import type { TargetReport } from '../../model/report.ts';
-import { blocked, type Tally, type Verdict } from '../../model/verdict.ts';
+import { blocked, type Tally, type Verdict, type VerdictWord } from '../../model/verdict.ts';
+import { suggest } from '../../util/problem.ts';
 import { claimVerdict, dated } from '../claims/inline.ts';
-import type { Inline } from '../document/nodes.ts';
+import { scriptLink, type Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
+import { filtered, generatedHref, listHref } from '../links.ts';
 import { publishedTargets, scenariosById, targetsBehind } from '../lookup.ts';
+import type { ListOf } from '../parts/tally.ts';
 import { verdictPhrase, verdictWords } from '../parts/verdict.ts';
 import { number, tallyOf, total } from '../parts/words.ts';
-import { chosenTargets, claimOf, oneOf, oneTarget, refuse, type Call } from './arguments.ts';
+import { chosenTargets, claimOf, flagOf, oneOf, oneTarget, refuse, type Call } from './arguments.ts';
 
 function resultOf(call: Call, target: TargetReport, id: string): Verdict {
   const scenarios = scenariosById(target);
@@ -47,10 +49,10 @@ function sum(tallies: Tally[]): Tally {
 }
 
 export function figure(call: Call): Inline {
-  const { report } = call.context;
+  const { context } = call;
+  const { report } = context;
   const unit = oneOf(call, 'unit', call.attributes.unit ?? 'scenarios', ['scenarios', 'checks', 'claims']);
-  const isScored =
-    oneOf(call, 'value of `scored`', call.attributes.scored ?? 'true', ['true', 'false']) === 'true';
+  const isScored = flagOf(call, 'scored');
   const chosen = chosenTargets(call);
   if (unit === 'claims' && (chosen || !isScored))
     refuse(call, 'counts claims for the whole project only', 'Leave out the other attributes.');
@@ -59,7 +61,22 @@ export function figure(call: Call): Inline {
     unit === 'claims'
       ? report.totals.claims
       : sum(targets.map(({ counts }) => (isScored ? counts : counts.unscored)[unit]));
-  if (!call.label) return tallyOf(tally, (isScored ? '' : 'unscored ') + unit.slice(0, -1));
+  const [only, second] = targets;
+  const listOf: ListOf = (verdict) => {
+    if (unit === 'claims') return filtered(generatedHref(context, 'capabilities'), { verdict });
+    if (!only || second) return filtered(generatedHref(context, 'index'), { verdict });
+    return listHref(context, only.id, {
+      [unit === 'checks' ? 'check' : 'verdict']: verdict,
+      scored: String(isScored),
+    });
+  };
+  // A count of zero has no list, and perhaps no page.
+  const linked = (size: number, words: string, verdict?: VerdictWord) =>
+    scriptLink(size > 0 ? listOf(verdict) : undefined, undefined, words);
+  if (!call.label)
+    return linked(total(tally), tallyOf(tally, (isScored ? '' : 'unscored ') + unit.slice(0, -1)));
   const word = oneOf(call, 'figure', call.label, [...verdictWords, 'total']);
-  return number(word === 'total' ? total(tally) : tally[word]);
+  return word === 'total'
+    ? linked(total(tally), number(total(tally)))
+    : linked(tally[word], number(tally[word]), word);
 }

@@ -108,6 +108,10 @@ export const span = (className: string | undefined, content: Inline, tag?: strin
   children: phrasing(content),
 });
 
+/** A link that needs the page's script, such as one to a filtered list. Markdown keeps only its words. */
+export const scriptLink = (href: string | undefined, className: string | undefined, content: Inline): Span =>
+  styled(span(className, content, href ? 'a' : undefined), { href });
+
 export const box = (attributes: Attributes, content: Blocks, tag?: string): Box => ({
   type: 'box',
   data: { tag, attributes },

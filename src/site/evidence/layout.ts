@@ -3,7 +3,7 @@ import type { ScenarioResult, TargetReport } from '../../model/report.ts';
 import { measured } from '../../model/verdict.ts';
 import { link, type Inline } from '../document/nodes.ts';
 import { anchor, evidenceName, generatedHref, targetHref } from '../links.ts';
-import { flakyScenarios, targetsById } from '../lookup.ts';
+import { flakyScenarios, scenariosById, targetsById } from '../lookup.ts';
 import { memo } from '../memo.ts';
 import { paginate } from '../parts/paging.ts';
 import { brief } from '../parts/words.ts';
@@ -48,7 +48,12 @@ export const layoutOf = (context: ViewContext, target: TargetReport) => layouts(
 /** A scenario's evidence, or its target's page if the current run has no such scenario. */
 export function scenarioHref(context: ViewContext, targetId: string, scenarioId: string | undefined): string {
   const target = targetsById(context.report).get(targetId);
-  const page = target && scenarioId !== undefined && layoutOf(context, target).pageOf.get(scenarioId);
+  const isListed = target && scenarioId !== undefined;
+  const page =
+    isListed &&
+    (context.permalinks
+      ? scenariosById(target).has(scenarioId) && 1
+      : layoutOf(context, target).pageOf.get(scenarioId));
   if (!page) return targetHref(context, targetId);
   return `${generatedHref(context, evidenceName(targetId), page)}#${anchor('s', scenarioId)}`;
 }

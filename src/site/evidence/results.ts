@@ -1,4 +1,4 @@
-import type { ListItem } from 'mdast';
+import { suiteDisagreed } from '../../judge/suite-tally.ts';
 import { reasons } from '../../model/reasons.ts';
 import type { ScenarioResult, TargetReport } from '../../model/report.ts';
 import {
@@ -9,7 +9,6 @@ import {
   heading,
   item,
   joined,
-  list,
   paragraph,
   section,
   sentence,
@@ -20,7 +19,7 @@ import {
 import type { Blocks } from '../document/nodes.ts';
 import { anchor } from '../links.ts';
 import type { Pages } from '../parts/paging.ts';
-import { mark } from '../parts/verdict.ts';
+import { filterData, mark } from '../parts/verdict.ts';
 import { allOf, brief, capital, count } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { download } from './downloads.ts';
@@ -50,22 +49,40 @@ function sectionHead({ policy }: TargetReport, first: ScenarioResult, size: numb
   ];
 }
 
-/** A scenario's name under its area's heading, which it need not repeat. */
-function rowName({ id, group }: ScenarioResult): string {
-  const rest =
-    group && id.startsWith(group) ? /^(?: [^\w\s]+ |::|#)(.+)/s.exec(id.slice(group.length))?.[1] : undefined;
-  return brief(rest ?? id);
+/** The start that the ids in an area share if they repeat its name, such as `cart > `. Its heading stands for it. */
+function sharedPrefix(area: string, scenarios: ScenarioResult[]): string {
+  const between = /^(?: [^\w\s]+ |::|#)/.exec(scenarios[0]?.id.slice(area.length) ?? '')?.[0];
+  const prefix = area && between ? area + between : '';
+  return scenarios.every(({ id }) => id.startsWith(prefix) && id !== prefix) ? prefix : '';
 }
 
-function plainPass(context: ViewContext, target: TargetReport, scenario: ScenarioResult): ListItem {
-  const file = scenario.evidence?.at(-1);
-  const title = ownTitle(scenario);
-  const remark = file
-    ? joined([title, download(context, target, file, file.split('/').at(-1))], ' · ')
-    : title;
-  // In HTML the list's heading and icon give the verdict. Markdown is often read a line at a time.
-  const line = paragraph(separator(`${scenario.verdict}: `), rowName(scenario), remark && aside(remark));
-  return styled(item(line), { id: anchor('s', scenario.id) });
+function areaList(
+  context: ViewContext,
+  target: TargetReport,
+  area: string,
+  scenarios: ScenarioResult[],
+): Blocks {
+  const prefix = sharedPrefix(area, scenarios);
+  const rows = scenarios.map((scenario) => {
+    const { id, verdict, evidence } = scenario;
+    const file = evidence?.at(-1);
+    const title = ownTitle(scenario);
+    const remark = file
+      ? joined([title, download(context, target, file, file.split('/').at(-1))], ' · ')
+      : title;
+    // In HTML, headings give the verdict and the prefix. Markdown is often read a line at a time.
+    const line = paragraph(
+      separator(`${verdict}: ${prefix}`),
+      brief(id.slice(prefix.length)),
+      remark && aside(remark),
+    );
+    const said = suiteDisagreed(scenario);
+    return styled(item(line), { id: anchor('s', id), 'data-tag': said && `suite-said-${said}` });
+  });
+  return styled(
+    { type: 'list', children: rows },
+    { ...filterData({ area }), 'data-prefix': prefix || undefined },
+  );
 }
 
 function plainPasses(context: ViewContext, target: TargetReport, scenarios: ScenarioResult[]): Blocks {
@@ -75,7 +92,7 @@ function plainPasses(context: ViewContext, target: TargetReport, scenarios: Scen
   const areas = [...Map.groupBy(scenarios, ({ group }) => group ?? '')];
   const lists = areas.map(([area, members]) => [
     (area || areas.length > 1) && heading(3, brief(area) || 'Other'),
-    list(members.map((scenario) => plainPass(context, target, scenario))),
+    areaList(context, target, area, members),
   ]);
   return [
     footnote(
@@ -83,23 +100,41 @@ function plainPasses(context: ViewContext, target: TargetReport, scenarios: Scen
       allOf(words, (raw) => code(brief(raw))),
       '.',
     ),
-    box({ class: 'vd-rows', 'data-rows': first.verdict }, lists),
+    box({ class: 'vd-rows', 'data-rows': first.verdict, ...filterData({ check: first.verdict }) }, lists),
   ];
+}
+
+/** The scenarios of one section that are on a page. `size` is how many the section has in all. */
+function resultSection(
+  context: ViewContext,
+  target: TargetReport,
+  scenarios: ScenarioResult[],
+  size: number,
+): Blocks {
+  const [first] = scenarios;
+  if (!first) return undefined;
+  const isPlain = (scenario: ScenarioResult) => isPlainPass(context, target, scenario);
+  const content = section(
+    sectionHead(target, first, size),
+    scenarios.map((scenario) => !isPlain(scenario) && scenarioDetails(context, target, scenario)),
+    plainPasses(context, target, scenarios.filter(isPlain)),
+  );
+  const reason = first.verdict === 'blocked' ? first.reason.code : undefined;
+  // The site's search finds scenarios in its own index.
+  return styled(content, {
+    ...filterData({ scored: String(first.scored), reason }),
+    'data-pagefind-ignore': '',
+  });
 }
 
 /** A target's scenarios, failures first. */
 export function resultPages(context: ViewContext, target: TargetReport): Pages {
   if (target.scenarios.length === 0) return [() => paragraph('No result is recorded.')];
   const { sections, pages } = layoutOf(context, target);
-  const isPlain = (scenario: ScenarioResult) => isPlainPass(context, target, scenario);
   return pages.map(
     (page) => () =>
       [...Map.groupBy(page, sectionRank)].map(([rank, members]) =>
-        section(
-          members[0] && sectionHead(target, members[0], sections.get(rank)?.length ?? 0),
-          members.map((scenario) => !isPlain(scenario) && scenarioDetails(context, target, scenario)),
-          plainPasses(context, target, members.filter(isPlain)),
-        ),
+        resultSection(context, target, members, sections.get(rank)?.length ?? 0),
       ),
   );
 }

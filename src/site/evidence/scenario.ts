@@ -1,4 +1,5 @@
 import type { ListItem } from 'mdast';
+import { suiteDisagreed } from '../../judge/suite-tally.ts';
 import type { CheckResult, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { severity } from '../../model/verdict.ts';
 import {
@@ -18,12 +19,12 @@ import {
   span,
   styled,
 } from '../document/nodes.ts';
-import type { Block, Blocks } from '../document/nodes.ts';
+import type { Attributes, Block, Blocks } from '../document/nodes.ts';
 import { anchor, generatedHref } from '../links.ts';
-import { entriesFor, flakyScenarios } from '../lookup.ts';
+import { entriesFor, flakyScenarios, unexpectedIn } from '../lookup.ts';
 import { webLink } from '../parts/stamp.ts';
 import { tag } from '../parts/target.ts';
-import { chip, reasonLabel, reasonText } from '../parts/verdict.ts';
+import { chip, filterData, reasonLabel, reasonText } from '../parts/verdict.ts';
 import { brief, count, excerpt, withFullStop } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { scenarioFiles } from './downloads.ts';
@@ -53,12 +54,15 @@ function remarks(check: CheckResult) {
   ];
 }
 
+/** The only check of a test has no name but the test's. */
+export const hasOwnName = ({ id }: CheckResult, scenario: ScenarioResult): boolean =>
+  scenario.checks.length > 1 || (id !== 'test' && id !== scenario.id);
+
 function checkItem(check: CheckResult, scenario: ScenarioResult): ListItem {
   const { id, name, description, message, why } = check;
   const reason = check.verdict === 'blocked' ? check.reason : undefined;
   const isOnly = scenario.checks.length === 1;
-  // A test with one check: the scenario's line already has its name and its reason.
-  const isNamed = !isOnly || ![scenario.id, 'test'].includes(id);
+  // The scenario's line already gives the reason of its only check.
   const isSaid = isOnly && scenario.verdict === 'blocked' && scenario.reason.detail === reason?.detail;
   const about = description ?? (name === id ? undefined : name);
   const isOwnMessage =
@@ -68,7 +72,7 @@ function checkItem(check: CheckResult, scenario: ScenarioResult): ListItem {
   const node = item(
     paragraph(
       chip(check),
-      isNamed && [' ', code(brief(id))],
+      hasOwnName(check, scenario) && [' ', code(brief(id))],
       about && [separator(' — '), span('vd-about', brief(about))],
       reason && aside(isSaid ? reasonLabel(reason) : reasonText(reason)),
       why && aside(withFullStop(brief(why))),
@@ -90,6 +94,23 @@ function earlierAttempts({ retry }: ScenarioResult): Blocks {
     ),
     bullets(failures.map(({ check, message }) => [code(brief(check)), message && `: ${brief(message)}`])),
   ];
+}
+
+/** The counts that a scenario is part of, apart from those that its section and area tell. */
+function scenarioData(context: ViewContext, target: TargetReport, scenario: ScenarioResult): Attributes {
+  const { id, group, checks } = scenario;
+  const said = suiteDisagreed(scenario);
+  return filterData({
+    area: group ?? '',
+    check: [...new Set(checks.map(({ verdict }) => verdict))],
+    tag: [
+      flakyScenarios(context, target).has(id) && 'flaky',
+      said && `suite-said-${said}`,
+      ...(unexpectedIn(context.report, target.id).get(id) ?? []).map(
+        ({ verdict }) => `unexpectedly-${verdict}`,
+      ),
+    ],
+  });
 }
 
 export function scenarioDetails(context: ViewContext, target: TargetReport, scenario: ScenarioResult): Block {
@@ -131,8 +152,8 @@ export function scenarioDetails(context: ViewContext, target: TargetReport, scen
   ];
   const open = scenario.verdict === 'failed' ? '' : undefined;
   return box(
-    { class: 'vd-scenario', 'data-v': scenario.verdict, open },
-    [box({}, summary, 'summary'), box({ 'data-pagefind-ignore': '' }, body)],
+    { class: 'vd-scenario', 'data-v': scenario.verdict, open, ...scenarioData(context, target, scenario) },
+    [box({}, summary, 'summary'), box({}, body)],
     'details',
   );
 }

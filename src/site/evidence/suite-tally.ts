@@ -2,11 +2,11 @@ import type { TableRow } from 'mdast';
 import { suiteDifferences, verdictsByStatus } from '../../judge/suite-tally.ts';
 import type { StatusVerdicts, SuiteDifference } from '../../judge/suite-tally.ts';
 import type { TargetReport } from '../../model/report.ts';
-import { aside, bullets, code, footnote, joined, paragraph } from '../document/nodes.ts';
+import { aside, bullets, code, footnote, joined, paragraph, scriptLink } from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
-import { targetHref } from '../links.ts';
+import { listHref } from '../links.ts';
 import { plainRow, table } from '../parts/table.ts';
-import { scenarioUnit, tallyMarks } from '../parts/tally.ts';
+import { checkList, scenarioList, scenarioUnit, tallyMarks } from '../parts/tally.ts';
 import { verdictPhrase } from '../parts/verdict.ts';
 import { allOf, brief, capital, count, number, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
@@ -20,15 +20,18 @@ const said = {
 
 function differenceRow(context: ViewContext, target: TargetReport, difference: SuiteDifference): TableRow {
   const { scenarios, why } = difference;
-  const named = someOf(
-    scenarios,
-    ({ id }) => scenarioLink(context, target.id, id),
-    targetHref(context, target.id),
-  );
+  const [first] = scenarios;
+  const reason = first.verdict === 'blocked' ? first.reason.code : undefined;
+  const href = listHref(context, target.id, {
+    verdict: first.verdict,
+    reason,
+    tag: `suite-said-${difference.said}`,
+  });
+  const named = someOf(scenarios, ({ id }) => scenarioLink(context, target.id, id), href);
   return plainRow(
     said[difference.said],
-    [verdictPhrase({ ...scenarios[0], retry: undefined }), aside(why)],
-    [count(scenarios.length, 'scenario'), aside(named, ': ')],
+    [verdictPhrase({ ...first, retry: undefined }), aside(why)],
+    [scriptLink(href, undefined, count(scenarios.length, 'scenario')), aside(named, ': ')],
   );
 }
 
@@ -72,12 +75,12 @@ export function suiteTally(context: ViewContext, target: TargetReport): Blocks {
         plainRow(
           `${capital(scenarioUnit(target))}s`,
           `${number(scenarios.noFailure)} with no failure, ${number(scenarios.failure)} with a failure`,
-          tallyMarks(target.counts.scenarios),
+          tallyMarks(target.counts.scenarios, scenarioList(context, target)),
         ),
         plainRow(
           'Their checks',
           words.length > 0 ? allOf(words, ([word, size]) => [`${number(size)} `, code(brief(word))]) : 'none',
-          tallyMarks(target.counts.checks),
+          tallyMarks(target.counts.checks, checkList(context, target)),
         ),
       ],
     ),

@@ -1,14 +1,13 @@
 import type { TargetReport } from '../../model/report.ts';
 import { refersTo } from '../../model/target.ts';
-import { box, code, footnote, joined, paragraph, strong, styled } from '../document/nodes.ts';
+import { box, code, footnote, joined, paragraph, scriptLink, strong, styled } from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
-import { targetHref } from '../links.ts';
 import { memo } from '../memo.ts';
 import { asOf } from '../parts/stamp.ts';
-import { targetTally } from '../parts/tally.ts';
+import { checkList, scenarioList, tallyWords, targetTally } from '../parts/tally.ts';
 import { policySentences, targetIdLink } from '../parts/target.ts';
 import { reasonText } from '../parts/verdict.ts';
-import { allOf, brief, count, someOf, tallyText, total } from '../parts/words.ts';
+import { allOf, brief, count, someOf, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { scenarioLink } from './layout.ts';
 
@@ -54,7 +53,7 @@ export function controlled(context: ViewContext, reference: string): Inline {
   return targets.length > 0 ? allOf(targets, ({ id }) => targetIdLink(context, id)) : code(reference);
 }
 
-// Each page of a long list repeats the summary.
+// Memoized, since each page of a long list repeats the summary.
 const scoredFailures = memo(({ scenarios }: TargetReport) =>
   scenarios.filter(({ verdict, scored }) => scored && verdict === 'failed'),
 );
@@ -65,18 +64,27 @@ export function summary(context: ViewContext, target: TargetReport): Blocks {
   const stamp = asOf(context, [target]);
   const failures = scoredFailures(target);
   const named = ({ id }: { id: string }) => scenarioLink(context, target.id, id);
+  const unscoredList = scenarioList(context, target, false);
   const figures = [
-    total(checks) > total(target.counts.scenarios) && `Their checks: ${tallyText(checks)}.`,
-    total(unscored.scenarios) > 0 &&
-      `${count(total(unscored.scenarios), 'unscored scenario')}, counted apart: ${tallyText(unscored.scenarios)}.`,
+    total(checks) > total(target.counts.scenarios) && [
+      'Their checks: ',
+      tallyWords(checks, checkList(context, target)),
+      '.',
+    ],
+    total(unscored.scenarios) > 0 && [
+      scriptLink(unscoredList(), undefined, count(total(unscored.scenarios), 'unscored scenario')),
+      ', counted apart: ',
+      tallyWords(unscored.scenarios, unscoredList),
+      '.',
+    ],
     stamp && ['Results are ', stamp, '.'],
   ].filter(Boolean);
   return [
     target.scenarios.length > 0 &&
-      box({ class: 'vd-hero' }, [
-        paragraph(targetTally(target)),
+      box({ class: 'vd-hero', 'data-pagefind-ignore': '' }, [
+        paragraph(targetTally(context, target)),
         failures.length > 0 &&
-          footnote('Failed: ', someOf(failures, named, targetHref(context, target.id)), '.'),
+          footnote('Failed: ', someOf(failures, named, scenarioList(context, target)('failed')), '.'),
         figures.length > 0 && footnote(joined(figures, ' ')),
       ]),
     callouts(context, target),

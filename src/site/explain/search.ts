@@ -1,7 +1,8 @@
-import { InputError, suggest } from '../../util/problem.ts';
 import type { CheckResult, ClaimReport, Report, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { refersTo } from '../../model/target.ts';
 import { severity } from '../../model/verdict.ts';
+import { InputError, suggest } from '../../util/problem.ts';
+import { stemsOf, wordsOf } from './question.ts';
 
 export type Match =
   | { unit: 'claim'; result: ClaimReport }
@@ -43,24 +44,9 @@ const exactly = (query: string): Test => ({
     id === query || (query.startsWith(scenario.id) && query === `${scenario.id}:${id}`),
 });
 
-const questionWords = new Set(
-  `a an and are can did do does fail failed failing fails for how i in is it not of on or pass passed passes passing
-  blocked status support supported supports the to use we what why with work working works`.split(/\s+/),
-);
-
-const wordsOf = (text: string) =>
-  text
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-    .toLowerCase()
-    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-
 /** Every word must start a word of the name: half an answer could say "passed" about something else. */
 function inWords(query: string): Test | undefined {
-  const all = wordsOf(query.normalize());
-  const meant = all.filter((word) => !questionWords.has(word));
-  const stems = (meant.length > 0 ? meant : all).map((word) =>
-    word.replace(/(?<=.{4})(?:ing|ed)$|(?<=.{2}[^s])s$/, ''),
-  );
+  const stems = stemsOf(query);
   if (stems.length === 0) return undefined;
   const fit = (...texts: (string | undefined)[]) => {
     const text = texts.join(' ');

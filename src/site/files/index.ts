@@ -7,6 +7,7 @@ import type { MirroredPage, SiteFile, ViewContext } from '../types.ts';
 import { badgeJson, badgesOf, badgeSvg } from './badges.ts';
 import { feedXml } from './feed.ts';
 import { llmsFullText, llmsText, mirrorText } from './llms.ts';
+import { searchIndex } from './search-index.ts';
 import { statusFiles } from './status.ts';
 
 function downloads(target: TargetReport, resultsDir: string): SiteFile[] {
@@ -27,6 +28,7 @@ export function siteFiles(context: ViewContext, pages: MirroredPage[], resultsDi
     { path: 'llms.txt', text: () => llmsText(context, pages) },
     { path: 'llms-full.txt', text: () => llmsFullText(context, pages) },
     { path: 'feed.xml', text: () => feedXml(context) },
+    { path: 'search.json', text: () => JSON.stringify(searchIndex(context)) },
     ...statusFiles(report),
     ...badgesOf(report).flatMap((badge) => [
       { path: `${badge.path}.svg`, text: () => badgeSvg(badge) },
@@ -35,7 +37,7 @@ export function siteFiles(context: ViewContext, pages: MirroredPage[], resultsDi
     ...report.targets.flatMap((target) => downloads(target, resultsDir)),
   ];
   return [
-    ...pages.map((page) => ({ path: mirrorPath(page.slug), text: () => mirrorText(page) })),
+    ...pages.map((page) => ({ path: mirrorPath(page.slug), text: () => mirrorText(context, page) })),
     ...own.map((file) => ({ ...file, path: prefixed(address, file.path) })),
   ];
 }

@@ -18,8 +18,13 @@ const quote = (...words: Parameters<typeof paragraph>): Blocks => ({
 });
 
 /** A page's whole mirror. */
-export function mirrorText(page: MirroredPage): string {
-  return `${titled(page.title, page.description && quote(page.description))}\n\n${page.markdown()}\n`;
+export function mirrorText(context: ViewContext, page: MirroredPage): string {
+  const index = link(absolute(context.address, fileHref(context, 'llms.txt')), 'llms.txt');
+  const head = [
+    page.description && quote(page.description),
+    paragraph('The totals and all pages are listed in ', index, '.'),
+  ];
+  return `${titled(page.title, head)}\n\n${page.markdown()}\n`;
 }
 
 function lead(context: ViewContext): Blocks {
@@ -67,6 +72,6 @@ export function llmsText(context: ViewContext, pages: MirroredPage[]): string {
 }
 
 export function llmsFullText(context: ViewContext, pages: MirroredPage[]): string {
-  const texts = pages.filter(({ continues }) => !continues).map(mirrorText);
+  const texts = pages.filter(({ continues }) => !continues).map((page) => mirrorText(context, page));
   return [`${titled(context.report.title, lead(context))}\n`, ...texts].join('\n---\n\n');
 }

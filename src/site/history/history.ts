@@ -7,7 +7,7 @@ import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref, scenarioLink } from '../evidence/layout.ts';
 import { unknown } from '../evidence/provenance.ts';
 import { callout } from '../evidence/summary.ts';
-import { targetHref } from '../links.ts';
+import { listHref } from '../links.ts';
 import { targetsById } from '../lookup.ts';
 import { pageLink } from '../parts/page-link.ts';
 import { pagesOf, type Pages } from '../parts/paging.ts';
@@ -71,7 +71,7 @@ function targetHistory(context: ViewContext, target: TargetReport, past: TargetH
         'warn',
         'Flaky.',
         'These changed verdict between runs of the same sources, settings and suite: ',
-        someOf(flaky, named, targetHref(context, target.id)),
+        someOf(flaky, named, listHref(context, target.id, { tag: 'flaky' })),
         '.',
       ),
     table('runs', `Runs of ${target.title}`, ['Run', 'Scored scenarios', 'Since the run before'], rows),

@@ -6,7 +6,7 @@ import { publishedTargets } from '../lookup.ts';
 import { comparisonsOf } from '../matrix/families.ts';
 import { pageTitles, type PageName } from '../parts/page-link.ts';
 import { targetFigures } from '../parts/tally.ts';
-import { brief } from '../parts/words.ts';
+import { targetLabel } from '../parts/target.ts';
 import { hasGaps } from '../sections/gaps.ts';
 import { hasPeers } from '../sections/interop.ts';
 import type { GeneratedPage, ViewContext } from '../types.ts';
@@ -22,7 +22,7 @@ export interface PagePlan extends Pick<GeneratedPage, 'name' | 'title' | 'descri
 }
 
 function evidencePlan(context: ViewContext, target: TargetReport): PagePlan {
-  const label = brief(target.title, 120) + (target.control ? ' (control)' : '');
+  const label = targetLabel(target);
   return {
     name: evidenceName(target.id),
     title: label,

@@ -1,5 +1,5 @@
 // The one paging rule: a list shows `pageRows` rows, and goes on at `<page>/2`, `<page>/3` and so on.
-import { footnote, link, paragraph, separator, span, strong, styled } from '../document/nodes.ts';
+import { box, footnote, link, paragraph, separator, span, strong, styled } from '../document/nodes.ts';
 import type { Block, Blocks, Inline } from '../document/nodes.ts';
 import { generatedHref } from '../links.ts';
 import type { ViewContext } from '../types.ts';
@@ -54,8 +54,10 @@ function pager(context: ViewContext, name: string, page: number, pages: number):
 
 /** One page of the list at `name`, between its pagers. */
 export function showPage(context: ViewContext, name: string, pages: Pages, page: number): Blocks {
-  const links = pages.length > 1 && pager(context, name, page, pages.length);
-  return [links, pages[page - 1]?.(), links];
+  const content = pages[page - 1]?.();
+  if (pages.length < 2) return content;
+  const links = pager(context, name, page, pages.length);
+  return [links, box({ class: 'vd-paged' }, content), links];
 }
 
 /** The first page of a part of a list, such as one target's rows, and where to find the rest. */

@@ -1,7 +1,7 @@
 import { reasons } from '../../model/reasons.ts';
 import type { TargetReport } from '../../model/report.ts';
 import { suiteRevision } from '../../model/run.ts';
-import { code, link, separator, span, type Inline } from '../document/nodes.ts';
+import { code, link, separator, span, styled, type Inline } from '../document/nodes.ts';
 import { targetHref } from '../links.ts';
 import type { ViewContext } from '../types.ts';
 import { webLink } from './stamp.ts';
@@ -19,6 +19,9 @@ export function subjectTitle({ id, name, title, subject }: TargetReport): string
   return id === name ? title : title.slice(0, title.lastIndexOf(' ('));
 }
 
+export const targetLabel = ({ title, control }: TargetReport): string =>
+  brief(title, 120) + (control ? ' (control)' : '');
+
 export const suiteName = ({ run }: TargetReport): string =>
   brief([run?.suite?.name, suiteRevision(run?.suite)].filter(Boolean).join(' '));
 
@@ -27,9 +30,23 @@ export const suiteLink = (target: TargetReport): Inline =>
     ? webLink(target.suiteUrl, code(suiteName(target)))
     : webLink(target.suiteUrl, 'not named');
 
+/** A tag's tooltip, where its words are terms of Verdicts. */
+const meanings: Record<string, string> = {
+  stale: 'The code or its settings changed after this run, or the run is too old.',
+  'freshness unknown': 'It is not known whether the code changed after this run.',
+  'not witnessed':
+    'Verdicts did not watch this run, so it cannot confirm that the suite reached the subject.',
+  'report-only': 'These results are published, and never fail the project’s CI.',
+  'warnings are advisory': 'A warning is shown, and does not fail its scenario.',
+  'in the baseline': 'The maintainers know of this result, and have given a reason for it.',
+  flaky: 'Its result changes although the code does not.',
+  label: 'A title that the project earns only while everything that it requires passes.',
+  declared: 'Stated by the maintainers, and not measured.',
+};
+
 export const tag = (words: string, kind = ''): Inline => [
   separator(' · '),
-  span(`vd-tag${kind && ` vd-${kind}`}`, words),
+  styled(span(`vd-tag${kind && ` vd-${kind}`}`, words), { title: meanings[words] }),
 ];
 
 /** What a reader must know before trusting a target's figures. Its evidence page explains each. */

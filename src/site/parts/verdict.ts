@@ -1,7 +1,8 @@
 import { reasons } from '../../model/reasons.ts';
 import type { ScenarioResult } from '../../model/report.ts';
 import type { Reason, Verdict, VerdictWord } from '../../model/verdict.ts';
-import { aside, link, separator, span, styled, type Inline } from '../document/nodes.ts';
+import { aside, link, separator, span, styled, type Attributes, type Inline } from '../document/nodes.ts';
+import type { Filter } from '../links.ts';
 import { brief, number } from './words.ts';
 
 type Qualified = Verdict & Pick<ScenarioResult, 'advisory' | 'retry'>;
@@ -44,7 +45,24 @@ export function verdictBlock(result: Qualified, href?: string, showReason = reas
   return [chip(result, href), result.verdict === 'blocked' && aside(showReason(result.reason))];
 }
 
-/** What the browser's filter reads from a row. */
-export function filterable(results: readonly (Verdict | undefined)[]) {
-  return { 'data-v': verdictWords.filter((word) => results.some((one) => one?.verdict === word)).join(' ') };
+/** The attributes by which the filter knows a row, or all rows in an element. A list of values matches each. */
+export function filterData(values: {
+  [Name in keyof Filter]?: string | (string | false | undefined)[];
+}): Attributes {
+  const attributes: Attributes = {};
+  for (const [name, value] of Object.entries(values)) {
+    const words = [value].flat().filter((word) => typeof word === 'string');
+    if (words.length > 0)
+      attributes[`data-${name}`] = words.map((word) => encodeURIComponent(word.toWellFormed())).join(' ');
+  }
+  return attributes;
+}
+
+/** Makes a row one that the filter shows or hides, with these verdicts. */
+export function filterable(results: readonly (Verdict | undefined)[]): Attributes {
+  const codes = results.map((result) => result?.verdict === 'blocked' && result.reason.code);
+  return {
+    'data-v': verdictWords.filter((word) => results.some((one) => one?.verdict === word)).join(' '),
+    ...filterData({ reason: [...new Set(codes)] }),
+  };
 }

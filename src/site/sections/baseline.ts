@@ -15,11 +15,12 @@ import {
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { unknown } from '../evidence/provenance.ts';
+import { targetsById } from '../lookup.ts';
 import { pagesOf, type Pages } from '../parts/paging.ts';
 import { asOf, webLink } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';
 import { suiteName, tag, targetLink } from '../parts/target.ts';
-import { filterable, verdictPhrase } from '../parts/verdict.ts';
+import { filterable, filterData, verdictPhrase } from '../parts/verdict.ts';
 import { allOf, brief, capital } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
@@ -77,7 +78,11 @@ function entryRow(context: ViewContext, entry: BaselineReport): TableRow {
         terms(entry),
       ]),
     ],
-    filterable([actual]),
+    {
+      ...filterable([actual]),
+      ...filterData({ tag: state }),
+      'data-text': targetsById(context.report).get(target)?.subject.title,
+    },
   );
 }
 

@@ -1,10 +1,11 @@
 import type { TargetReport } from '../../model/report.ts';
+import type { Tally } from '../../model/verdict.ts';
 import { aside, code, footnote, paragraph, styled, type Blocks } from '../document/nodes.ts';
 import { origins, unknown } from '../evidence/provenance.ts';
 import { controlled, notWitnessed } from '../evidence/summary.ts';
 import { asOf } from '../parts/stamp.ts';
 import { plainRow, table } from '../parts/table.ts';
-import { tallyMarks } from '../parts/tally.ts';
+import { checkList, scenarioList, tallyMarks, type ListOf } from '../parts/tally.ts';
 import { caveatTags, suiteLink, suiteName, targetLink } from '../parts/target.ts';
 import { allOf, brief, tallyOf, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
@@ -45,10 +46,13 @@ export function figures(context: ViewContext, targets: readonly TargetReport[]):
   const hasUnscored = targets.some(({ counts }) => total(counts.unscored.scenarios) > 0);
   const rows = targets.map((target) => {
     const { scenarios, checks, unscored } = target.counts;
-    const tallies = hasUnscored ? [scenarios, checks, unscored.scenarios] : [scenarios, checks];
+    const marks = (counts: Tally, listOf: ListOf) =>
+      total(counts) > 0 ? tallyMarks(counts, listOf) : unknown('none');
     return plainRow(
       [targetLink(context, target), aside(asOf(context, [target]) || 'no run recorded'), caveatTags(target)],
-      ...tallies.map((counts) => (total(counts) > 0 ? tallyMarks(counts) : unknown('none'))),
+      marks(scenarios, scenarioList(context, target)),
+      marks(checks, checkList(context, target)),
+      ...(hasUnscored ? [marks(unscored.scenarios, scenarioList(context, target, false))] : []),
     );
   });
   const head = hasUnscored

@@ -1,9 +1,10 @@
 import { escapeText } from '../document/html.ts';
+import { destination, escapeWords } from '../document/markdown-text.ts';
 import { aside, bullets, code, codeBlock, link, paragraph, span } from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { badgesOf, type Badge } from '../files/badges.ts';
 import { absolute, fileHref, generatedHref } from '../links.ts';
-import { plainRow, table } from '../parts/table.ts';
+import { cell, row, table } from '../parts/table.ts';
 import type { ViewContext } from '../types.ts';
 
 export const dataFileNotes = {
@@ -23,14 +24,22 @@ export function dataFiles(context: ViewContext): Blocks {
   );
 }
 
-function badgeRow(context: ViewContext, { path, label, message }: Badge) {
+function badgeMarkdown(context: ViewContext, { path, label }: Badge): string {
+  const [image, home] = [fileHref(context, `${path}.svg`), generatedHref(context, 'index')].map((href) =>
+    destination(absolute(context.address, href)),
+  );
+  return `[![${escapeWords(label)}](${image})](${home})`;
+}
+
+function badgeRow(context: ViewContext, badge: Badge) {
+  const { path, label, message } = badge;
   const source = escapeText(fileHref(context, `${path}.svg`));
   const image: Inline = { type: 'drawing', value: `<img src="${source}" alt="" height="20" loading="lazy">` };
   const file = (ending: string, words: string) => link(fileHref(context, path + ending), words);
-  return plainRow(
-    [image, span('vd-alt', `${label}: ${message}`)],
-    [file('.svg', 'SVG'), ', ', file('.json', 'shields.io endpoint')],
-  );
+  const files = cell([file('.svg', 'SVG'), ', ', file('.json', 'shields.io endpoint')], {
+    'data-copy': badgeMarkdown(context, badge),
+  });
+  return row([image, span('vd-alt', `${label}: ${message}`)], [files]);
 }
 
 export function badges(context: ViewContext): Blocks {
@@ -38,10 +47,9 @@ export function badges(context: ViewContext): Blocks {
   const [first] = all;
   if (!first) return undefined;
   const rows = all.map((badge) => badgeRow(context, badge));
-  const [image, home] = [fileHref(context, `${first.path}.svg`), generatedHref(context, 'index')];
   return [
     paragraph('A badge is green only when everything that it counts passed. To show one in Markdown:'),
-    codeBlock(`[![Status](${absolute(context.address, image)})](${absolute(context.address, home)})`, 'md'),
+    codeBlock(badgeMarkdown(context, first), 'md'),
     table('badges', 'Badges', ['Badge', 'Files'], rows),
   ];
 }

@@ -6,11 +6,12 @@ import { claimHref } from '../claims/evidence.ts';
 import { box, heading, link, paragraph, section, sentence, strong } from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
-import { targetHref } from '../links.ts';
+import { listHref } from '../links.ts';
 import { publishedTargets, targetsBehind } from '../lookup.ts';
-import { pagesOf, type Pages } from '../parts/paging.ts';
+import { pageRows, pagesOf, type Pages } from '../parts/paging.ts';
 import { cell, row, table } from '../parts/table.ts';
-import { allOf, brief, capital, someOf } from '../parts/words.ts';
+import { filterable } from '../parts/verdict.ts';
+import { allOf, brief, capital, namedInSummary, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
 type Gap = { reason: Reason } & (
@@ -56,11 +57,24 @@ function alikeGaps(gaps: Gap[]): Gap[][][] {
   return [...merged.values()];
 }
 
+/** What the filter should find in a row, and the row does not print: subjects, areas and further ids. */
+function unprinted(lists: Gap[][]): string {
+  const owners = lists.flatMap(([gap]) =>
+    !gap ? [] : 'claim' in gap ? [gap.claim.id, gap.claim.group] : [gap.target.id, gap.target.subject.title],
+  );
+  const scenarios = scenariosOf(lists[0]?.slice(0, pageRows) ?? []);
+  const ids = scenarios.slice(namedInSummary).map(({ id }) => id);
+  return [...new Set([...owners, ...scenarios.map(({ group }) => group), ...ids])].join(' ');
+}
+
 function gapRow(context: ViewContext, lists: Gap[][]): TableRow {
   const [gaps] = lists as [Gap[]];
   const [first] = gaps as [Gap];
   const made = (what: Inline, where: Inline) =>
-    row(what, [cell(where), cell(brief(first.reason.detail))], { 'data-v': 'blocked' });
+    row(what, [cell(where), cell(brief(first.reason.detail))], {
+      ...filterable([{ verdict: 'blocked', reason: first.reason }]),
+      'data-text': unprinted(lists),
+    });
   if ('claim' in first) {
     const { id, title, basis } = first.claim;
     return made(
@@ -79,7 +93,14 @@ function gapRow(context: ViewContext, lists: Gap[][]): TableRow {
     gap && 'target' in gap && link(scenarioHref(context, gap.target.id, gap.scenario?.id), gap.target.title);
   return made(
     first.scenario
-      ? someOf(scenariosOf(gaps), named, targetHref(context, first.target.id))
+      ? someOf(
+          scenariosOf(gaps),
+          named,
+          listHref(context, first.target.id, {
+            reason: first.reason.code,
+            q: brief(first.reason.detail, 80).replace(/…$/, ''),
+          }),
+        )
       : 'The whole target',
     allOf(lists, where),
   );

@@ -1,4 +1,6 @@
-import { gateCauses, type Gate, type GateItem } from '../../model/gate.ts';
+import { gateCauses, type Gate, type GateCause, type GateItem } from '../../model/gate.ts';
+import type { TargetReport } from '../../model/report.ts';
+import type { VerdictWord } from '../../model/verdict.ts';
 import { itemId } from '../claims/evidence.ts';
 import {
   aside,
@@ -15,8 +17,10 @@ import {
 } from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
+import { filtered, generatedHref, listHref } from '../links.ts';
+import { unexpectedIn } from '../lookup.ts';
 import { policySentences, targetIdLink, targetLink } from '../parts/target.ts';
-import { allOf, brief, number } from '../parts/words.ts';
+import { allOf, andMore, brief, namedInSummary, number } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
 export function gateLine({ report: { gate, totals, targets } }: ViewContext): Inline {
@@ -48,13 +52,35 @@ function gateItem(context: ViewContext, { target, scenario, check, message }: Ga
   return [result, targetIdLink(context, target), aside(brief(message))];
 }
 
+const unexpectedVerdicts: Partial<Record<GateCause, VerdictWord>> = {
+  'unexpected-failure': 'failed',
+  'unexpected-block': 'blocked',
+};
+
+/** Links to the whole list of a cause that names results or baseline entries. */
+function restOf(context: ViewContext, name: GateCause, left: number): Inline {
+  const { report } = context;
+  const verdict = unexpectedVerdicts[name];
+  if (!verdict) return andMore(left, filtered(generatedHref(context, 'baseline'), { tag: name }));
+  const targets = report.targets.filter(({ id }) =>
+    unexpectedIn(report, id)
+      .values()
+      .some((results) => results.some((each) => each.verdict === verdict)),
+  );
+  const hrefOf = ({ id }: TargetReport) => listHref(context, id, { tag: `unexpectedly-${verdict}` });
+  const [only, second] = targets;
+  if (only && !second) return andMore(left, hrefOf(only));
+  return [`and ${number(left)} more, in `, allOf(targets, (target) => link(hrefOf(target), target.title))];
+}
+
 function cause(context: ViewContext, { cause: name, count, items }: Gate['causes'][number]) {
-  const shown = items.slice(0, 4);
+  // Targets have no list of their own to link to, so all of them are named.
+  const shown = items[0]?.scenario === undefined ? items : items.slice(0, namedInSummary);
   return item(
     paragraph(strong(gateCauses[name].title), `: ${number(count)}`),
     bullets([
       ...shown.map((each) => gateItem(context, each)),
-      count > shown.length && `and ${number(count - shown.length)} more`,
+      count > shown.length && restOf(context, name, count - shown.length),
     ]),
   );
 }

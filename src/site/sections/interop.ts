@@ -40,7 +40,7 @@ function peerRow(context: ViewContext, target: TargetReport, scenario: ScenarioR
       cell(whereItRan(target)),
       cell(result, { class: `vd-${scenario.verdict}` }),
     ],
-    filterable([scenario]),
+    { ...filterable([scenario]), 'data-text': `${target.title} ${target.subject.title}` },
   );
 }
 

@@ -1,14 +1,14 @@
 import type { CheckResult, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { claimHref, exceptText, itemId } from '../claims/evidence.ts';
-import { aside, bullets, link, paragraph, type Blocks, type Inline } from '../document/nodes.ts';
+import { aside, box, bullets, link, paragraph, type Blocks, type Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { setAside } from '../evidence/scenario.ts';
 import { publishedTargets } from '../lookup.ts';
 import { pageLink } from '../parts/page-link.ts';
 import { pagesOf, type Pages } from '../parts/paging.ts';
-import { plainRow, table } from '../parts/table.ts';
+import { cell, row, table } from '../parts/table.ts';
 import { targetLink } from '../parts/target.ts';
-import { verdictPhrase } from '../parts/verdict.ts';
+import { filterable, verdictPhrase } from '../parts/verdict.ts';
 import { allOf, brief, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
@@ -29,12 +29,13 @@ function warningRow(
   const effect = check.outsideRollUp
     ? setAside(check.outsideRollUp)
     : (check.advisory || !check.bookkeeping) && 'It keeps its scenario from passing.';
-  return plainRow(
+  return row(
     [
       link(scenarioHref(context, target.id, scenario.id), id),
       aside([check.name && check.name !== check.id && `${brief(check.name)} · `, target.title]),
     ],
-    [verdictPhrase(check), aside(words && brief(words)), aside(effect)],
+    [cell([verdictPhrase(check), aside(words && brief(words)), aside(effect)])],
+    filterable([check]),
   );
 }
 
@@ -56,11 +57,14 @@ export function warningPages(context: ViewContext, targets = publishedTargets(co
     paragraph(
       'A warning means that the subject missed something that it should do, and reads “failed (advisory)”. A skip is never a pass, and reads “blocked”.',
     ),
-    table(
-      'warnings',
-      'Warnings and skips',
-      ['Check', 'What happened'],
-      page.map((each) => warningRow(context, ...each)),
+    box(
+      { 'data-pagefind-ignore': '' },
+      table(
+        'warnings',
+        'Warnings and skips',
+        ['Check', 'What happened'],
+        page.map((each) => warningRow(context, ...each)),
+      ),
     ),
   ]);
 }

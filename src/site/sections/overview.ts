@@ -1,5 +1,5 @@
 import type { TableRow } from 'mdast';
-import type { TargetReport } from '../../model/report.ts';
+import type { ClaimReport, TargetReport } from '../../model/report.ts';
 import { claimHref, exceptText } from '../claims/evidence.ts';
 import {
   aside,
@@ -12,42 +12,73 @@ import {
   span,
   strong,
 } from '../document/nodes.ts';
-import type { Blocks } from '../document/nodes.ts';
-import { generatedHref } from '../links.ts';
+import type { Blocks, Inline } from '../document/nodes.ts';
+import { filtered, generatedHref } from '../links.ts';
 import { publishedTargets, targetsBehind } from '../lookup.ts';
 import { paginate } from '../parts/paging.ts';
 import { asOf, runStamp } from '../parts/stamp.ts';
-import { plainRow, table } from '../parts/table.ts';
-import { bar, scenarioUnit, tallyLine, targetTally } from '../parts/tally.ts';
+import { cell, row, table } from '../parts/table.ts';
+import { bar, scenarioList, scenarioUnit, tallyLine, targetTally, type ListOf } from '../parts/tally.ts';
 import { caveatTags, tag, targetLink } from '../parts/target.ts';
-import { verdictPhrase } from '../parts/verdict.ts';
+import { verdictPhrase, verdictWords } from '../parts/verdict.ts';
 import { andMore, brief, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { gateLine } from './gate.ts';
 
-/** The figures of the whole project, and the gate's state. */
-export function totals(context: ViewContext): Blocks {
+const hasUnscored = ({ report }: ViewContext) =>
+  publishedTargets(report).some((target) => scenarioUnit(target) !== 'scenario');
+
+/** The figures of the whole project and, unless it is left out, the gate's state. */
+export function totals(context: ViewContext, withGate: boolean): Blocks {
   const { scenarios, claims } = context.report.totals;
-  const isScored = publishedTargets(context.report).some((target) => scenarioUnit(target) !== 'scenario');
-  const tile = (title: string, ...content: Parameters<typeof paragraph>) =>
+  const targets = publishedTargets(context.report);
+  const [only, second] = targets;
+  const claimsWith: ListOf = (verdict) => filtered(generatedHref(context, 'capabilities'), { verdict });
+  // Several targets have a list each, so their total leads to the table of targets.
+  const scenariosWith: ListOf =
+    only && !second
+      ? scenarioList(context, only)
+      : (verdict) => filtered(generatedHref(context, 'index'), { verdict });
+  const tile = (title: string, ...content: Inline[]) =>
     paragraph(span('vd-tile-title', title), separator(': '), content);
   return box({ class: 'vd-tiles' }, [
-    total(claims) > 0 && tile('Capabilities', bar(claims), tallyLine(claims, 'claim')),
+    total(claims) > 0 && tile('Capabilities', bar(claims), tallyLine(claims, 'claim', claimsWith)),
     total(scenarios) > 0 &&
-      tile('Scenarios', bar(scenarios), tallyLine(scenarios, isScored ? 'scored scenario' : 'scenario')),
-    tile('Gate', gateLine(context)),
+      tile(
+        'Scenarios',
+        bar(scenarios),
+        tallyLine(scenarios, hasUnscored(context) ? 'scored scenario' : 'scenario', scenariosWith),
+      ),
+    withGate && tile('Gate', gateLine(context)),
   ]);
 }
+
+/** The words that a visitor needs in order to read the figures. */
+export const terms = (context: ViewContext): Blocks =>
+  footnote(
+    ['A ', strong('scenario'), ' is one test, and a ', strong('target'), ' is what it was run on. '],
+    [strong('Blocked'), ' means not shown to work or to fail, for a reason that is always given.'],
+    hasUnscored(context) && [
+      ' ',
+      strong('Scored'),
+      ' scenarios are those that count: the rest are published too, and left out of the totals.',
+    ],
+  );
 
 function targetRow(context: ViewContext, target: TargetReport): TableRow {
   const { subject, role, protocol, platform, title } = target;
   const isSaid = (part: string) => title.toLowerCase().includes(part.toLowerCase());
   const parts = [subject.title !== target.name && subject.title, role, protocol, platform];
   const rest = parts.filter((part) => part && !isSaid(part)).join(' · ');
-  return plainRow(
+  const { scenarios } = target.counts;
+  const verdicts = verdictWords.filter((word) => scenarios[word] > 0);
+  return row(
     [targetLink(context, target), aside(rest)],
-    total(target.counts.scenarios) > 0 ? targetTally(target) : verdictPhrase(target),
-    [runStamp(context, target), caveatTags(target)],
+    [
+      cell(verdicts.length > 0 ? targetTally(context, target) : verdictPhrase(target)),
+      cell([runStamp(context, target), caveatTags(target)]),
+    ],
+    { 'data-v': verdicts.join(' ') || target.verdict },
   );
 }
 
@@ -56,10 +87,11 @@ export function overview(context: ViewContext, targets: readonly TargetReport[])
   return table('overview', 'Results by target', ['Target', 'Results', 'As of'], rows);
 }
 
-/** Each claim in a line, labels first. */
+/** Each claim in a line: labels first, and then what works. */
 export function claimList(context: ViewContext): Blocks {
   const { claims } = context.report;
-  const [shown = []] = paginate(claims.toSorted((a, b) => Number(b.label ?? 0) - Number(a.label ?? 0)));
+  const rank = ({ label, verdict }: ClaimReport) => (label ? -1 : verdictWords.indexOf(verdict));
+  const [shown = []] = paginate(claims.toSorted((a, b) => rank(a) - rank(b)));
   const lines = shown.map((claim) => [
     link(claimHref(context, claim.id), strong(brief(claim.title))),
     separator(': '),

@@ -105,7 +105,8 @@ export interface Filled {
 }
 
 /** A document with each marked block filled. All else stays as it is, line endings included. */
-export function fillDocument(document: string, file: string, context: ViewContext): Filled {
+export function fillDocument(document: string, file: string, site: ViewContext): Filled {
+  const context = { ...site, permalinks: true };
   const source = document.replace(/^\uFEFF/, '');
   const { found, problems } = findBlocks(source);
   const lineEnding = /\r?\n/.exec(source)?.[0] ?? '\n';

@@ -23,7 +23,7 @@ describe('a project with something for every page', () => {
     ],
     ['index', '2026-03-04 (when recorded; time of the run unknown), commit unknown'],
     ['index', 'freshness unknown · not witnessed · report-only'],
-    ['index', 'Gate: red — Targets with no run: 2.'],
+    ['index', 'The gate is red — Targets with no run: 2.'],
     ['index', 'Acme API (linux). Scenarios: 1 fixed — upload: failed → passed'],
     ['capabilities', 'passed — except logout'],
     ['capabilities', 'blocked — not built: Nobody has asked. · declared, not measured'],
@@ -105,8 +105,8 @@ test('a page with nothing to show is absent, and so is such a section', async ()
   await project.record({ a: 'pass' });
   const site = await render(project);
   expect(names(site)).toEqual(['index', 'compatibility', 'conformance', 'data', 'evidence/unit']);
-  expect(site.file('index.md').match(/^## .*/gm)).toEqual(['## Targets']);
-  expect(site.text('index')).toContain('Gate: green — No result is unexpected.');
+  expect(site.file('index.md').match(/^## .*/gm)).toEqual(['## What was tested', '## For maintainers']);
+  expect(site.text('index')).toContain('The gate is green — No result is unexpected.');
   expect(site.text('evidence/unit')).toContain('The two agree on every scenario.');
 });
 
@@ -120,7 +120,7 @@ test('a server that lacks fixtures does not read as broken, and its green gate d
   expect(site.text('index')).toContain(
     '1 tested, 1 passed; 2 need fixtures or features that it doesn’t offer',
   );
-  expect(site.text('index')).toContain('Gate: green — Not everything passed');
+  expect(site.text('index')).toContain('The gate is green — Not everything passed');
   expect(site.text('evidence/unit')).toContain(
     'The gate allows results that are blocked as “missing fixture” or “capability not declared”.',
   );

@@ -17,7 +17,7 @@ function expectPagedAndWhole(site) {
     anchors.add(href);
     for (const [, id] of html.matchAll(/ id="([^"]*)"/g)) anchors.add(`${href}#${id}`);
   }
-  const links = new Set([...htmlOf.values()].flatMap((html) => html.match(/(?<= href=")\/[^"]*/g) ?? []));
+  const links = new Set([...htmlOf.values()].flatMap((html) => html.match(/(?<= href=")\/[^"?]*/g) ?? []));
   expect(
     [...links].filter((href) => !anchors.has(href) && !site.files.has(href.slice('/status/'.length))),
   ).toEqual([]);
