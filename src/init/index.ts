@@ -2,7 +2,9 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
-import { isRunnable } from '../model/target.ts';
+import { isRunnable, refersTo } from '../model/target.ts';
+import type { Addition } from '../judge/baseline-update.ts';
+import { editBaseline } from '../config/baseline-edit.ts';
 import { yamlPath } from '../config/content-file.ts';
 import { loadProject } from '../config/load.ts';
 import { pathFrom } from '../util/paths.ts';
@@ -20,10 +22,25 @@ function writeIfAbsent(root: string, path: string, text: string): void {
   console.log(`${isNew ? 'Wrote' : 'Kept'} ${pathFrom(root, path)}`);
 }
 
-function writeContent(project: Project): void {
+function writeContent(project: Project, entries: Addition[]): void {
+  // The suite's own list of expected failures may name some of them already.
+  const isListed = ({ target, scenario, check }: Addition) =>
+    project.baseline.some(
+      (own) =>
+        refersTo(own.target, target) &&
+        own.scenario === scenario &&
+        (!own.check || !check || own.check === check),
+    );
   const files = {
     claims: [claimsComment, yamlText(firstClaims(project))],
-    baseline: [baselineComment, ''],
+    baseline: [
+      baselineComment,
+      editBaseline(
+        '',
+        new Map(),
+        entries.filter((entry) => !isListed(entry)),
+      ),
+    ],
   } as const;
   for (const [name, [comment, text]] of Object.entries(files)) {
     const path = yamlPath(project.root, project.dirs.content, name);
@@ -54,11 +71,12 @@ export async function initProject(root: string, flags: Answers): Promise<void> {
   const comment = namesSubject(answers)
     ? ''
     : 'To run the suite, give the target a `start`, `stdio` or `url`.';
-  const config = isNew ? yamlText(await firstConfig(root, answers), configComments) : '';
+  const first = isNew ? await firstConfig(root, answers) : undefined;
+  const config = first ? yamlText(first.config, configComments) : '';
   writeIfAbsent(root, path, heading(root, root, 'verdicts', comment) + config);
 
   const project = await loadProject(root);
-  writeContent(project);
+  writeContent(project, first?.entries ?? []);
   await writeEditorSchemas(project);
   if (answers.github) {
     const { githubFiles } = await import('../github/workflows.ts');

@@ -30,7 +30,6 @@ export const configComments = {
   start: 'Gets PORT, and is stopped after the run.',
   mapping: 'Name the fields and outcome words of your own report.',
   baseline: 'The suite’s own list of expected failures.',
-  allowBlocked: 'Blocked for these reasons, a result leaves the gate green. Pages still show it as blocked.',
 };
 
 export const claimsComment =

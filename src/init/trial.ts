@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { unexpectedResults } from '../judge/unexpected.ts';
+import { planBaselineUpdate, type Addition } from '../judge/baseline-update.ts';
 import { configFile } from '../model/config.ts';
 import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
@@ -23,7 +23,7 @@ export async function loadDraft(folder: string, config: object): Promise<Project
 }
 
 /** The reasons for which a healthy server, built without the suite's fixtures, cannot be tested. */
-export const ordinaryCodes: ReasonCode[] = [
+const ordinaryCodes: ReasonCode[] = [
   'missing-fixture',
   'capability-not-declared',
   'would-call-real-tool',
@@ -37,7 +37,7 @@ function servedOf(targets: TargetReport[]): TargetReport[] {
   return served.some(({ counts }) => counts.scenarios.passed > 0) ? served : [];
 }
 
-export type Findings = { protocols: string[]; allowBlocked: ReasonCode[] } | { trouble: string };
+export type Findings = { protocols: string[]; untestable: Addition[] } | { trouble: string };
 
 /** Runs the suite once, recording nothing, to see which versions the server speaks and what it lacks. */
 export async function tryServer(
@@ -52,7 +52,8 @@ export async function tryServer(
   const run = spawnSync(process.execPath, [ownFile('cli.ts'), 'run'], { cwd: folder, encoding: 'utf8' });
   if (run.status !== 0) return { trouble: run.stderr.trim() };
 
-  const { targets } = await loadReport(project, { ignoreStaleness: true });
+  const report = await loadReport(project, { ignoreStaleness: true });
+  const { targets } = report;
   const served = servedOf(targets);
   if (served.length === 0) {
     const [reason] = targets.flatMap(({ scenarios }) =>
@@ -60,11 +61,9 @@ export async function tryServer(
     );
     return { trouble: reason?.detail ?? 'No scenario passed.' };
   }
-  const seen = new Set(
-    unexpectedResults(served, []).map((result) => result.verdict === 'blocked' && result.reason.code),
-  );
+  const { additions } = planBaselineUpdate({ ...report, targets: served }, [], false);
   return {
     protocols: served.flatMap(({ protocol }) => protocol ?? []),
-    allowBlocked: ordinaryCodes.filter((code) => seen.has(code)),
+    untestable: additions.filter(({ code, reason }) => code && reason && ordinaryCodes.includes(code)),
   };
 }

@@ -17,10 +17,13 @@ test('a healthy server without fixtures gets a green gate, and a defect turns it
   symlinkSync(join(repository, 'node_modules'), join(root, 'node_modules'));
   await succeed(root, ['init', '--start', 'node server.mjs']);
   expect(existsSync(join(root, 'results'))).toBe(false);
-  expect(settingsOf(root).targets.server).toMatchObject({
-    protocol: ['2025-11-25', '2026-07-28'],
-    allowBlocked: expect.arrayContaining(['missing-fixture']),
-  });
+  const { protocol, allowBlocked } = settingsOf(root).targets.server;
+  expect([protocol, allowBlocked]).toEqual([['2025-11-25', '2026-07-28'], undefined]);
+  const excused = parse(read(root, 'content/baseline.yaml'));
+  expect(excused).toContainEqual(
+    expect.objectContaining({ scenario: 'tools-call-image', code: 'missing-fixture' }),
+  );
+  expect(excused.map(({ scenario }) => scenario)).not.toContain('tools-list');
   await succeed(root, ['run']);
   await succeed(root, ['check']);
 
@@ -33,7 +36,7 @@ test('a healthy server without fixtures gets a green gate, and a defect turns it
 test('a server with every fixture is allowed no missing one', async () => {
   const root = makeFolder();
   await succeed(root, ['init', '--stdio', example('mcp-server/stdio.js'), '--protocol', '2025-11-25']);
-  expect(settingsOf(root).targets.server.allowBlocked ?? []).not.toContain('missing-fixture');
+  expect(read(root, 'content/baseline.yaml')).not.toContain('missing-fixture');
   await succeed(root, ['run']);
   await succeed(root, ['check']);
 });
