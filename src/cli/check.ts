@@ -10,7 +10,7 @@ import { gateText } from '../terminal/gate.ts';
 
 async function check(options: { junit?: string; json?: boolean }): Promise<void> {
   const project = await loadProject(process.cwd());
-  const report = await loadReport(project);
+  const report = await loadReport(project, { ignoreReleases: true });
   const typed = await checkPages(project, report);
   if (options.junit) {
     const { junitXml } = await import('../terminal/junit.ts');

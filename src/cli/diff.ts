@@ -21,7 +21,10 @@ async function render(changes: Changes, { format, all }: Options): Promise<strin
 
 export default function define(command: Command): void {
   command
-    .requiredOption('--base <base>', 'a git ref, a folder, or the path or URL of a status.json')
+    .requiredOption(
+      '--base <base>',
+      'a tested release, a git ref, a folder, or the path or URL of a status.json',
+    )
     .addOption(
       new Option('--format <format>', 'how to print it')
         .choices(['text', 'markdown', 'json'])

@@ -11,7 +11,7 @@ import { selectTargets } from '../config/select.ts';
 import { clockSkew } from '../record/ingest-time.ts';
 import { ingest, type IngestFlags } from '../record/ingest.ts';
 import { platformsDiffer } from '../record/platform.ts';
-import { batchOption, printRecorded } from './recorded.ts';
+import { batchOption, ofRelease, printRecorded, releaseOption } from './recorded.ts';
 
 const zonedTime = z.union([
   z.iso.datetime({ offset: true }),
@@ -38,9 +38,11 @@ function parseLink(value: string): string {
   throw new InvalidArgumentError('Give an http or https URL.');
 }
 
-/** The one target that a name means. `--platform` picks among the columns of a list of platforms. */
-function chooseTarget(project: Project, reference: string, platform: string | undefined): Target {
-  const named = selectTargets(project, [reference]);
+type Flags = IngestFlags & { release?: string };
+
+/** The one target that a name means. `--platform` and `--release` pick among the columns of a list. */
+function chooseTarget(project: Project, reference: string, { platform, release }: Flags): Target {
+  const named = ofRelease(selectTargets(project, [reference]), release);
   const fits = (target: Target) =>
     !platform || !target.platform || !platformsDiffer(target.platform, platform);
   const [target] =
@@ -54,9 +56,9 @@ function chooseTarget(project: Project, reference: string, platform: string | un
   });
 }
 
-async function action(reference: string, patterns: string[], flags: IngestFlags) {
+async function action(reference: string, patterns: string[], flags: Flags) {
   const project = await loadProject(process.cwd());
-  const target = chooseTarget(project, reference, flags.platform);
+  const target = chooseTarget(project, reference, flags);
   const paths = await expandPaths(patterns);
   const { stored, current } = await ingest(project, target, paths, {
     ...flags,
@@ -83,6 +85,7 @@ export default function define(command: Command): void {
     .option('--command <command>', 'the command that made the results')
     .option('--exit-code <number>', 'the exit status of that command', parseExitCode)
     .option('--ci <url>', 'a link to the CI job', parseLink)
+    .addOption(releaseOption())
     .addOption(batchOption())
     .addHelpText(
       'after',

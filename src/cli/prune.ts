@@ -30,9 +30,9 @@ async function prune(references: string[], { keep, olderThan, dryRun }: Options)
   const since = olderThan === undefined ? undefined : new Date(Math.max(0, now().getTime() - olderThan));
   const problems: Problem[] = [];
   let expired: string[] = [];
-  for (const { id } of selectTargets(project, references)) {
+  for (const target of selectTargets(project, references)) {
     expired = expired.concat(
-      (await collecting(problems, () => expiredRuns(results, id, { keep, since }, problems))) ?? [],
+      (await collecting(problems, () => expiredRuns(results, target, { keep, since }, problems))) ?? [],
     );
   }
   if (!dryRun) deleteRuns(project, expired);
@@ -54,7 +54,7 @@ export default function define(command: Command): void {
     .option('-n, --dry-run', 'list what would be deleted, and delete nothing')
     .addHelpText(
       'after',
-      '\nA target’s current run is never deleted.\n\nExample:\n  verdicts prune --keep 30 --older-than 90d --dry-run',
+      '\nA target’s current run is never deleted, nor the last run of a release.\n\nExample:\n  verdicts prune --keep 30 --older-than 90d --dry-run',
     )
     .action(prune);
 }

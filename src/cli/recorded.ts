@@ -1,4 +1,4 @@
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { shownPath } from '../suites/reading/files.ts';
 import { oneLine } from '../util/printable.ts';
 import type { Project } from '../model/project.ts';
@@ -7,11 +7,34 @@ import type { StoredRun } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { judgeStoredRun } from '../report/report.ts';
 import { bold, dim, tallyText } from '../terminal/style.ts';
+import { isSameRelease, releaseName } from '../model/release.ts';
+import { InputError } from '../util/problem.ts';
 
 export function batchOption(): Option {
   return new Option('--batch <id>', 'the batch of `verdicts plan` that this belongs to').env(
     'VERDICTS_BATCH',
   );
+}
+
+export function releaseOption(): Option {
+  return new Option('--release <version>', 'the release of the subject that is tested').argParser((value) => {
+    const { error } = releaseName.safeParse(value);
+    if (error) throw new InvalidArgumentError(`It ${error.issues[0]?.message}.`);
+    return value;
+  });
+}
+
+/** The targets as `--release` leaves them: those of other releases drop out, and those of none are marked. */
+export function ofRelease(targets: Target[], release: string | undefined): Target[] {
+  if (release === undefined) return targets;
+  const kept = targets.filter((target) => isSameRelease(target.release ?? release, release));
+  // A control tests another build.
+  if (kept.length > 0)
+    return kept.map((target) => (target.release || target.control ? target : { ...target, release }));
+  throw new InputError({
+    message: `no target here is for release ${release}`,
+    hint: `Add it to \`release\` in verdicts.yaml. These are: ${targets.map(({ id }) => id).join(', ')}.`,
+  });
 }
 
 /** Prints what a run that was just recorded found, and where it is. */

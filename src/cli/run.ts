@@ -11,11 +11,12 @@ import { isThisPlatform } from '../record/platform.ts';
 import { dim } from '../terminal/style.ts';
 import { reportError } from './errors.ts';
 import { showProgress } from './progress.ts';
-import { batchOption, printRecorded } from './recorded.ts';
+import { batchOption, ofRelease, printRecorded, releaseOption } from './recorded.ts';
 
 interface Options {
   changed?: boolean;
   batch?: string;
+  release?: string;
 }
 
 function whyNotHere(target: Target): string | undefined {
@@ -57,7 +58,7 @@ async function runOne(project: Project, target: Target, interrupt: AbortSignal, 
 
 async function run(references: string[], options: Options) {
   const project = await loadProject(process.cwd());
-  const targets = selectTargets(project, references);
+  const targets = ofRelease(selectTargets(project, references), options.release);
   refuseIdleNames(project, references);
 
   const interruption = new AbortController();
@@ -82,6 +83,7 @@ export default function define(command: Command): void {
   command
     .argument('[target...]', 'the targets to run; all of them if none is named')
     .option('--changed', 'skip targets whose sources, settings and suite are as in their last run')
+    .addOption(releaseOption())
     .addOption(batchOption())
     .addHelpText('after', '\nExample:\n  verdicts run server@2025-11-25 unit')
     .action(run);

@@ -40,7 +40,7 @@ function evidenceProblems(
   const evidence = claim.evidence ?? [];
   const problems = evidence.flatMap((item, position) => {
     const path = [index, 'evidence', position];
-    if ('target' in item) return selectorProblems(item, catalog, path);
+    if (!('claim' in item)) return selectorProblems(item, catalog, path);
     if (positions.has(item.claim)) return [];
     return {
       path,
@@ -49,7 +49,7 @@ function evidenceProblems(
     };
   });
   if (!claim.except) return problems;
-  const lists = evidence.flatMap((item) => ('target' in item ? [knownIds(catalog, item.target)] : []));
+  const lists = evidence.flatMap((item) => ('claim' in item ? [] : [knownIds(catalog, item.target)]));
   const scenarios = lists.includes(undefined) ? undefined : lists.flatMap((list = []) => list);
   return [...problems, ...exceptProblems(claim.except, scenarios, [index, 'except'])];
 }

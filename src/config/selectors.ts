@@ -22,8 +22,10 @@ export function referenceProblem({ targets }: Catalog, reference: string): Probl
 }
 
 /** The ids of all scenarios of the targets that a reference names, or undefined unless each has a list. */
-export function knownIds({ targets, known }: Catalog, reference: string): string[] | undefined {
-  const lists = targetsNamed(targets, reference).map(({ id }) => known.get(id));
+export function knownIds({ targets, known }: Catalog, reference: string | undefined): string[] | undefined {
+  const lists = (reference === undefined ? targets : targetsNamed(targets, reference)).map(({ id }) =>
+    known.get(id),
+  );
   if (lists.length === 0 || lists.includes(undefined)) return undefined;
   return [...new Set(lists.flatMap((list = []) => list.map(({ id }) => id)))];
 }
@@ -40,8 +42,18 @@ export function exceptProblems(except: string[] = [], ids: string[] | undefined,
 }
 
 export function selectorProblems(selector: Selector, catalog: Catalog, path: Path): PathProblem[] {
-  const problem = referenceProblem(catalog, selector.target);
+  const problem = selector.target !== undefined && referenceProblem(catalog, selector.target);
   if (problem) return [{ path: [...path, 'target'], ...problem }];
+  const subjects = [...new Set(catalog.targets.map(({ subject }) => subject))];
+  const stranger = selector.subject?.find((id) => !subjects.includes(id));
+  if (stranger)
+    return [
+      {
+        path: [...path, 'subject'],
+        message: `unknown subject "${stranger}"`,
+        hint: suggest(stranger, subjects),
+      },
+    ];
   const ids = knownIds(catalog, selector.target);
   if (!ids) return [];
   const unmatched = (selector.scenarios ?? []).flatMap((pattern, index) =>
@@ -49,7 +61,7 @@ export function selectorProblems(selector: Selector, catalog: Catalog, path: Pat
       ? []
       : {
           path: [...path, 'scenarios', index],
-          message: `"${pattern}" matches no scenario of target "${selector.target}"`,
+          message: `"${pattern}" matches no scenario of ${selector.target ? `target "${selector.target}"` : 'any target'}`,
           hint: suggest(pattern, ids),
         },
   );

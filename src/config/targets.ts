@@ -5,6 +5,7 @@ import { collecting, type Problem } from '../util/problem.ts';
 import { expandTarget, type Target } from '../model/target.ts';
 import { targetsNamed, unknownTarget } from './select.ts';
 import type { YamlFile } from '../util/yaml.ts';
+import { readSuiteList } from './suite-list.ts';
 
 export async function resolveTargets(config: Config): Promise<Target[]> {
   const expanded = Object.entries(config.targets).map(async ([name, settings]) =>
@@ -19,6 +20,7 @@ export async function resolveTargets(config: Config): Promise<Target[]> {
 }
 
 export async function knownScenarios(target: Target, root: string): Promise<KnownScenario[] | undefined> {
+  if (target.suite?.scenarios) return readSuiteList(root, target.suite.scenarios);
   const format = await loadFormat(target.format);
   if (format.catalog) return format.catalog(target, root);
   return target.scenarios && [...new Set(target.scenarios)].map((id) => ({ id, scored: true }));
@@ -42,17 +44,27 @@ export async function checkTargets(
   problems: Problem[],
 ): Promise<Map<string, KnownScenario[]>> {
   const known = new Map<string, KnownScenario[]>();
+  // A hundred targets may name one file.
+  const lists = new Map<string | undefined, KnownScenario[] | undefined>();
   for (const target of targets) {
     const placeOf = (...keys: string[]) => file.placeOf(['targets', target.name, ...keys]);
     const found = (await loadFormat(target.format)).validate?.(target) ?? [];
     const control = controlProblem(target, targets);
     if (control) found.push({ key: 'control', ...control });
+    const list = target.suite?.scenarios;
+    if (list && target.scenarios)
+      found.push({
+        key: 'scenarios',
+        message: '`scenarios` cannot stand beside `suite.scenarios`',
+        hint: 'Remove one.',
+      });
     for (const { key, message, hint } of found) {
       problems.push({ ...placeOf(key), message: `target "${target.name}": ${message}`, hint });
     }
     if (found.length > 0) continue;
     const unplaced: Problem[] = [];
-    const scenarios = await collecting(unplaced, () => knownScenarios(target, root));
+    const scenarios = lists.get(list) ?? (await collecting(unplaced, () => knownScenarios(target, root)));
+    if (list) lists.set(list, scenarios);
     for (const problem of unplaced) problems.push(problem.file ? problem : { ...problem, ...placeOf() });
     if (scenarios) known.set(target.id, scenarios);
   }

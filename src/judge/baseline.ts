@@ -1,10 +1,10 @@
 import type { BaselineEntry } from '../model/baseline.ts';
 import type { BaselineReport, CheckResult, ScenarioResult } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
-import { refersTo } from '../model/target.ts';
 import { measured, verdictOf, worst, type Verdict } from '../model/verdict.ts';
 import { describeSelectors, judgeEvidence, verdictOfEvidence } from './evidence.ts';
 import type { TargetLookup } from './lookup.ts';
+import { isMeantBy } from './releases.ts';
 import { withoutStandIns } from './scenario.ts';
 
 function checksNamed(scenario: ScenarioResult, id: string): CheckResult[] {
@@ -76,7 +76,7 @@ export function judgeBaseline(
   now: Date,
 ): BaselineReport[] {
   return entries.flatMap((entry) => {
-    const named = targets.filter(({ report }) => refersTo(entry.target, report.id));
+    const named = targets.filter(({ report }) => isMeantBy(entry.target, report));
     // An entry for all versions of a target applies to those that have its scenario.
     const having = named.filter((lookup) => !lookup.hasList || lookup.named(entry.scenario).length > 0);
     return (having.length > 0 ? having : named).map((lookup) => judgeEntry(entry, lookup, targets, now));

@@ -1,4 +1,4 @@
-import type { Claim } from '../model/claims.ts';
+import type { Claim, Selector } from '../model/claims.ts';
 import type { ClaimReport } from '../model/report.ts';
 import { blocked, verdictOf } from '../model/verdict.ts';
 import { describeSelectors, judgeEvidence, verdictOfEvidence } from './evidence.ts';
@@ -12,8 +12,8 @@ export function judgeClaims(claims: Claim[], targets: TargetLookup[]): ClaimRepo
     if (judged.has(claim)) return judged.get(claim);
     // Marked first, so that a claim which rests on itself finds nothing there.
     judged.set(claim, undefined);
-    const { id, title, description, group, note, evidence = [], except = [] } = claim;
-    const selectors = evidence.filter((item) => 'target' in item);
+    const { id, title, description, url, group, note, evidence = [], except = [] } = claim;
+    const selectors = evidence.filter((item): item is Selector => !('claim' in item));
     const cells = judgeEvidence(selectors, except, targets);
     const under = evidence
       .filter((item) => 'claim' in item)
@@ -26,7 +26,7 @@ export function judgeClaims(claims: Claim[], targets: TargetLookup[]): ClaimRepo
       ...verdictOfEvidence(each.report ? [each.report] : []),
     }));
     const report: ClaimReport = {
-      ...{ id, title, description, group, note },
+      ...{ id, title, description, url, group, note },
       ...verdictOf(
         claim.blocked
           ? blocked(claim.blocked.code, claim.blocked.detail)

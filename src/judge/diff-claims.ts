@@ -1,20 +1,21 @@
 import type { PolicyChange } from '../model/changes.ts';
 import { fits } from '../util/pattern.ts';
 import type { ClaimReport, Report, ScenarioResult } from '../model/report.ts';
-import { refersTo } from '../model/target.ts';
 import { missingFrom, someOf } from './diff-policy.ts';
 import { byId, eachPair } from './diff-verdicts.ts';
 import { TargetLookup } from './lookup.ts';
+import { isInGroups, looksIn } from './selectors.ts';
 
 type Selector = ClaimReport['selectors'][number];
 
 /** The checks that selectors pick in each scenario of a target: some patterns, or `true` for all of it. */
 function picks(selectors: Selector[], lookup: TargetLookup): Map<ScenarioResult, string[] | true> {
   const picked = new Map<ScenarioResult, string[] | true>();
-  for (const { target, scenarios, checks, scored = !scenarios } of selectors) {
-    if (!refersTo(target, lookup.report.id)) continue;
+  for (const selector of selectors) {
+    const { scenarios, checks, scored = !scenarios } = selector;
+    if (!looksIn(selector, lookup.report)) continue;
     for (const scenario of (scenarios ?? ['*']).flatMap((pattern) => lookup.matching(pattern))) {
-      if (scored && !scenario.scored) continue;
+      if ((scored && !scenario.scored) || !isInGroups(selector, scenario)) continue;
       const earlier = picked.get(scenario) ?? [];
       picked.set(scenario, earlier === true || !checks || earlier.concat(checks));
     }
@@ -50,7 +51,14 @@ function* narrowings(base: ClaimReport, head: ClaimReport, lookups: TargetLookup
 
   const textOf = ({ selectors }: ClaimReport) =>
     JSON.stringify(
-      selectors.map(({ target, scenarios, checks, scored }) => [target, scenarios, checks, scored]),
+      selectors.map(({ target, subject, group, scenarios, checks, scored }) => [
+        target,
+        subject,
+        group,
+        scenarios,
+        checks,
+        scored,
+      ]),
     );
   if (textOf(base) === textOf(head)) return;
   const lost = lookups

@@ -13,9 +13,10 @@ import { targetPolicyChanges } from './diff-policy.ts';
 import { claimChanges, scenarioChanges } from './diff-results.ts';
 import { byId, eachPair, worstFirst } from './diff-verdicts.ts';
 import { interfaceChanges } from './interface/changes.ts';
+import { alignReleases, decides } from './releases.ts';
 
-/** A control is meant to fail, so its results are nobody's regression. */
-const published = (report: Report) => report.targets.filter(({ control }) => !control);
+/** A control is meant to fail and an earlier release is past, so their results are nobody's regression. */
+const published = (report: Report) => report.targets.filter(decides);
 
 function resultChanges(base: Report, head: Report): ResultChange[] {
   const changes = [claimChanges(base.claims, head.claims)];
@@ -28,11 +29,12 @@ function resultChanges(base: Report, head: Report): ResultChange[] {
 }
 
 function policyChanges(base: Report, head: Report): PolicyChange[] {
+  const aligned = alignReleases(base, head);
   const rank = ({ kind }: PolicyChange) => policyKindNames.indexOf(kind);
   return [
     ...targetPolicyChanges(base, head),
-    ...claimPolicyChanges(base, head),
-    ...baselineChanges(base.baseline, head.baseline),
+    ...claimPolicyChanges(aligned, head),
+    ...baselineChanges(aligned.baseline, head.baseline),
   ].sort((a, b) => rank(a) - rank(b));
 }
 
@@ -55,7 +57,7 @@ function countChanges(results: ResultChange[]): Changes['counts'] {
 /** What differs between two Reports. `base` is undefined where there was no project yet. */
 export function diffReports(base: Report | undefined, head: Report, label: string): Changes {
   const firstRun = !base?.targets.some(({ run }) => run);
-  const results = base && !firstRun ? resultChanges(base, head) : [];
+  const results = base && !firstRun ? resultChanges(alignReleases(base, head), head) : [];
   const offered = new Map(base?.targets.map((target) => [target.id, target.interface]));
   const interfaces = interfaceChanges(
     published(head).map(({ id, interface: after }) => ({ target: id, before: offered.get(id), after })),

@@ -1,7 +1,6 @@
 import type { Selector } from '../model/claims.ts';
 import { fits } from '../util/pattern.ts';
 import type { CheckResult, ClaimCell, ScenarioResult } from '../model/report.ts';
-import { refersTo } from '../model/target.ts';
 import {
   blocked,
   isStale,
@@ -14,6 +13,7 @@ import {
 } from '../model/verdict.ts';
 import type { TargetLookup } from './lookup.ts';
 import { countsAgainst, onlyBookkeeping, withoutStandIns } from './scenario.ts';
+import { isInGroups, looksIn } from './selectors.ts';
 import { wholeRun } from './target.ts';
 
 const itemsShown = 20;
@@ -78,17 +78,25 @@ function select(lookup: TargetLookup, selector: Selector, except: Set<string>): 
   const { report, hasList } = lookup;
   const scoredOnly = selector.scored ?? !selector.scenarios;
   const lists = (selector.scenarios ?? ['*']).flatMap((pattern): Item[][] => {
-    const found = lookup.matching(pattern).filter(({ scored }) => scored || !scoredOnly);
-    if (found.length === 0 && hasList && selector.scenarios) return [];
+    const found = lookup
+      .matching(pattern)
+      .filter((each) => (each.scored || !scoredOnly) && isInGroups(selector, each));
+    if (found.length === 0 && hasList && (selector.scenarios ?? selector.group)) return [];
     // A wildcard cannot tell what an incomplete run left out.
     const isExact = found.length > 0 && ![pattern, ...(selector.checks ?? [])].some((id) => id.includes('*'));
     const reason = isExact ? undefined : report.incomplete;
     const missing: Item[] = reason ? [{ scenario: '*', verdict: 'blocked', reason }] : [];
     if (found.length === 0) {
       // With no run, or nothing scored in it, the target's own verdict says why.
-      const isEmpty = !report.run || pattern === '*';
+      const isEmpty = !report.run || (pattern === '*' && !selector.group);
       if (reason) return [[{ scenario: pattern, verdict: 'blocked', reason }]];
-      return [[isEmpty ? { scenario: pattern, ...verdictOf(report) } : notRun(pattern)]];
+      return [
+        [
+          isEmpty
+            ? { scenario: pattern, ...verdictOf(report) }
+            : notRun(pattern === '*' ? String(selector.group) : pattern),
+        ],
+      ];
     }
     const kept = found.filter(({ id }) => !except.has(id));
     const items = selector.checks
@@ -135,7 +143,7 @@ function toCell(target: string, selected: Item[]): ClaimCell {
 export function judgeEvidence(selectors: Selector[], except: string[], targets: TargetLookup[]): ClaimCell[] {
   return targets.flatMap((lookup) => {
     const lists = selectors
-      .filter(({ target }) => refersTo(target, lookup.report.id))
+      .filter((selector) => looksIn(selector, lookup.report))
       .map((selector) => select(lookup, selector, new Set([...except, ...(selector.except ?? [])])))
       .filter((list) => list !== undefined);
     return lists.length > 0 ? toCell(lookup.report.id, lists.flat()) : [];

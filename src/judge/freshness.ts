@@ -3,6 +3,7 @@ import type { Freshness, ScenarioResult } from '../model/report.ts';
 import { suiteRevision, type Provenance, type Suite } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { blocked } from '../model/verdict.ts';
+import { isSameRelease } from '../model/release.ts';
 
 /** How things stand now, to compare with how they stood at a run. What is not known is absent. */
 export interface Present {
@@ -16,11 +17,15 @@ function whatChanged(target: Target, run: Provenance, present: Present): string 
   const differs = (then?: string, now?: string) => then !== undefined && now !== undefined && then !== now;
   // Sources that the target names and that are all gone have changed too.
   const sources = present.sources ?? (target.sources && 'none');
-  if (differs(run.sources, sources)) return 'The subject’s sources have changed since this run.';
+  if (run.imported?.stale) return `The site that reports it says: ${run.imported.stale}`;
+  if (target.release && !isSameRelease(run.release, target.release))
+    return `The target is now for release ${target.release}, which this run did not test.`;
+  if (!run.release && differs(run.sources, sources))
+    return 'The subject’s sources have changed since this run.';
   if (differs(run.settings, present.settings)) return 'The target’s settings have changed since this run.';
   if (
-    differs(run.suite?.version, present.suite?.version) ||
-    differs(run.suite?.commit, present.suite?.commit)
+    !run.imported &&
+    (differs(run.suite?.version, present.suite?.version) || differs(run.suite?.commit, present.suite?.commit))
   ) {
     return `This run used suite version ${suiteRevision(run.suite)}, and the target now uses ${suiteRevision(present.suite)}.`;
   }
@@ -40,6 +45,10 @@ export function judgeFreshness(
     return { state: 'unknown', detail: 'This run was not compared with the subject as it is now.' };
   const change = whatChanged(target, run, present);
   if (change) return { state: 'stale', detail: change };
+  if (run.imported)
+    return { state: 'unknown', detail: 'Another site reported it, and its sources are not here.' };
+  if (run.release)
+    return { state: 'fresh', detail: `It tested release ${run.release}, which does not change.` };
   if (run.sources === undefined)
     return { state: 'unknown', detail: 'It is not known which sources this run tested.' };
   if (present.sources === undefined)

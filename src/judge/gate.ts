@@ -14,7 +14,7 @@ function inWords(result: Verdict | undefined): string {
 }
 
 function targetCause(target: TargetReport): [GateCause, string] | undefined {
-  if (target.policy.reportOnly) return undefined;
+  if (target.policy.reportOnly || target.supersededBy) return undefined;
   if (!target.run) return ['no-run', 'No run is recorded.'];
   if (target.incomplete) return ['incomplete', `${target.incomplete.code}: ${target.incomplete.detail}`];
   if (target.freshness.state === 'stale') return ['stale', target.freshness.detail];
@@ -105,5 +105,6 @@ export function judgeGate(targets: TargetReport[], baseline: BaselineReport[]): 
     );
   }
   const causes = (Object.keys(gateCauses) as GateCause[]).flatMap((cause) => found.get(cause) ?? []);
-  return { state: causes.length > 0 ? 'red' : 'green', causes, notices };
+  const judgesNothing = (causes.length === 0 && !targets.some(isGated)) || undefined;
+  return { state: causes.length > 0 ? 'red' : 'green', judgesNothing, causes, notices };
 }

@@ -18,7 +18,7 @@ function conditionsOf(run: Run): string | undefined {
   // The commit of an ingested run is its subject's. That of a run against a URL says nothing about the server.
   const sources = run.sources ?? (run.origin === 'ingest' && !run.dirty ? run.commit : undefined);
   if (!sources || run.blocked) return undefined;
-  return JSON.stringify([sources, run.settings, run.suite, run.subject, run.platform]);
+  return JSON.stringify([sources, run.settings, run.suite, run.subject, run.release, run.platform]);
 }
 
 /** A skip or a missing program comes from the machine, and says nothing about the scenario. */
@@ -50,6 +50,8 @@ export function historyStep(
       timeSource: current.run.timeSource,
       commit: current.run.commit,
       dirty: current.run.dirty,
+      imported: current.run.imported,
+      version: current.run.release ?? current.run.subject?.version,
       counts: tally(current.scenarios.filter(({ scored }) => scored).map(measured)),
       changes: changes.slice(0, changesKept),
       changeCounts,

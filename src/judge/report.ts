@@ -5,8 +5,12 @@ import { refersTo } from '../model/target.ts';
 import { tally } from '../model/verdict.ts';
 import { judgeBaseline } from './baseline.ts';
 import { judgeClaims } from './claims.ts';
+import { judgeComparisons, shareScenarioLists } from './comparisons.ts';
 import { judgeGate } from './gate.ts';
 import { TargetLookup } from './lookup.ts';
+import { decides, successors } from './releases.ts';
+import { markSince } from './since.ts';
+import { hasSeveralSubjects, judgeClaimsBySubject, judgeSubjects, totalScenarios } from './subjects.ts';
 import { judgeTarget, type TargetInput } from './target.ts';
 
 export interface ReportInput {
@@ -22,47 +26,69 @@ export function exempts(entry: Pick<BaselineEntry, 'class' | 'check' | 'expect'>
   return entry.class === 'not-applicable' && entry.check !== undefined && entry.expect === 'blocked';
 }
 
+const exemption = (target: string, exempt: Set<string>) => (scenario: string, check: string) =>
+  exempt.has(entryKey({ target, scenario, check }));
+
 function judgeWithBaseline(
   project: ReportInput,
   exempt: Set<string>,
-): { lookups: TargetLookup[]; entries: BaselineReport[] } {
+): { lookups: TargetLookup[]; entries: BaselineReport[]; exempt: Set<string> } {
   const lookups = project.targets.map((input) => {
-    const target = input.target.id;
-    const report = judgeTarget(input, (scenario, check) => exempt.has(entryKey({ target, scenario, check })));
+    const report = judgeTarget(input, exemption(input.target.id, exempt));
     return new TargetLookup(report, (input.known ?? input.current?.run.expected) !== undefined);
   });
   const entries = judgeBaseline(project.baseline, lookups, project.now);
   const lapsed = entries.filter((entry) => entry.state !== 'holds' && exempt.has(entryKey(entry)));
-  if (lapsed.length === 0) return { lookups, entries };
+  if (lapsed.length === 0) return { lookups, entries, exempt };
   // An entry that does not hold exempts nothing, and that is known only once its result and guard are judged.
   return judgeWithBaseline(project, exempt.difference(new Set(lapsed.map(entryKey))));
 }
 
-function totalScenarios(targets: TargetReport[]) {
-  const total = tally([]);
-  for (const { control, counts } of targets) {
-    if (control !== undefined) continue;
-    for (const word of ['passed', 'failed', 'blocked'] as const) total[word] += counts.scenarios[word];
-  }
-  return total;
+/** The earlier releases of a target: other targets, and its own runs that were marked as releases. */
+function timelineOf(input: TargetInput, lookup: TargetLookup, targets: TargetReport[], exempt: Set<string>) {
+  const { id } = input.target;
+  const others = targets.flatMap((report) =>
+    report.supersededBy === id && report.release ? { release: report.release, judge: () => report } : [],
+  );
+  const marked = (input.releases ?? []).map(({ release, read }) => ({
+    release,
+    judge: () => judgeTarget({ target: input.target, current: read() }, exemption(id, exempt)),
+  }));
+  return { lookup, earlier: [...others, ...marked] };
 }
 
 /** Facts in, Report out. Every verdict and count that Verdicts shows is decided here. */
 export function judgeReport(input: ReportInput): Report {
-  const exempt = input.baseline
+  const newer = successors(input.targets.map(({ target }) => target));
+  const inputs = shareScenarioLists(
+    input.targets.map((each) => ({ ...each, supersededBy: newer.get(each.target.id)?.id })),
+  );
+  const candidates = input.baseline
     .filter(exempts)
     .flatMap((entry) =>
       input.targets
         .filter(({ target }) => refersTo(entry.target, target.id))
         .map(({ target }) => entryKey({ ...entry, target: target.id })),
     );
-  const { lookups, entries } = judgeWithBaseline(input, new Set(exempt));
+  const { lookups, entries, exempt } = judgeWithBaseline({ ...input, targets: inputs }, new Set(candidates));
   const targets = lookups.map(({ report }) => report);
   const claims = judgeClaims(input.claims, lookups);
+  const comparisons = judgeComparisons(inputs);
+  const areSeveral = hasSeveralSubjects(inputs, comparisons);
+  const claimsOf = judgeClaimsBySubject(claims, targets, areSeveral);
+  const timelines = inputs.flatMap((each, index) => {
+    const lookup = lookups[index];
+    return lookup && decides(lookup.report) ? timelineOf(each, lookup, targets, exempt) : [];
+  });
+  for (const [subject, own] of Map.groupBy(timelines, ({ lookup }) => lookup.report.subject.id)) {
+    markSince(own, input.claims, claimsOf.get(subject) ?? new Map());
+  }
   return {
     format: 1,
     title: input.title,
     totals: { scenarios: totalScenarios(targets), claims: tally(claims) },
+    subjects: areSeveral ? judgeSubjects(inputs, targets, claimsOf) : undefined,
+    comparisons: comparisons.length > 0 ? comparisons : undefined,
     gate: judgeGate(targets, entries),
     targets,
     claims,

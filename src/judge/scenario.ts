@@ -68,6 +68,7 @@ export function judgeScenario(
   const result: ScenarioResult = { id: finding.id, scored: finding.scored ?? true, ...verdict, checks };
   if (finding.title) result.title = finding.title;
   if (finding.group) result.group = finding.group;
+  if (finding.url) result.url = finding.url;
   if (ownReason && checks.length > 0) result.ownReason = ownReason;
   if (
     verdict.verdict === 'failed' &&

@@ -23,6 +23,12 @@ export interface TargetInput {
   target: Target;
   subject?: Config['subjects'][string];
   known?: KnownScenario[];
+  /** The scenarios of its suite, which other targets are on too. */
+  shared?: { scenarios: KnownScenario[]; isFromFile: boolean };
+  /** The id of the target that tests a newer release. */
+  supersededBy?: string;
+  /** Its runs of earlier releases, each read only when it is asked for. */
+  releases?: { release: string; read(): TargetInput['current'] }[];
   /** Absent for a target with no run. */
   current?: ReadRun & {
     id: string;
@@ -41,16 +47,32 @@ function withExpected(
   results: ScenarioResult[],
   expected: KnownScenario[],
   absent: Reason,
+  isShared = false,
 ): ScenarioResult[] {
   const byId = new Map(results.map((result) => [result.id, result]));
-  const listed = expected.map(({ id, scored, group }) => {
-    const result = byId.get(id) ?? absentScenario(id, scored, absent);
-    result.scored = scored;
+  const listed = expected.map(({ id, scored, title, group, url }) => {
+    let result = byId.get(id);
+    if (!result) result = { ...absentScenario(id, scored, absent), ...(isShared && { omitted: true }) };
+    else if (!isShared) result.scored = scored;
+    if (title) result.title ??= title;
     if (group) result.group ??= group;
+    if (url) result.url ??= url;
     return result;
   });
   const placed = new Set(listed);
   return listed.concat(results.filter((result) => !placed.has(result)));
+}
+
+/** A pass that is not in the suite's own file must not raise a subject's share. */
+function unscoreExtraPasses(scenarios: ScenarioResult[], listed: number): void {
+  for (const extra of scenarios.slice(listed)) if (extra.verdict === 'passed') extra.scored = false;
+}
+
+/** Gives each area the address that one of its scenarios names for it. */
+function withUrls(groups: TargetReport['groups'], scenarios: Pick<KnownScenario, 'group' | 'groupUrl'>[]) {
+  const urls = new Map<string | undefined, string>();
+  for (const { group, groupUrl } of scenarios) if (groupUrl) urls.set(group, groupUrl);
+  return groups.map((group) => (urls.has(group.id) ? { ...group, url: urls.get(group.id) } : group));
 }
 
 /** A row that keeps an incomplete run from counting as all passed, unless another row gives its reason. */
@@ -66,12 +88,15 @@ function summarize({ id, run }: NonNullable<TargetInput['current']>): RunSummary
   return runSummarySchema.parse({ id, evidence: [], ...run });
 }
 
-function describe({ target, subject }: TargetInput) {
+function describe({ target, subject, supersededBy, current }: TargetInput) {
+  const release = current ? current.run.release : target.release;
   const { id, name, format, role, protocol, platform, control } = target;
   const { warnings, allowBlocked = [], gateUnscored, reportOnly, maxAge, sources } = target;
   const variants = id.split('@').slice(1);
   return {
-    ...{ id, name, format, role, protocol, platform, control },
+    ...{ id, name, format, role, protocol, platform, control, release, supersededBy },
+    version: release ?? current?.run.subject?.version,
+    selfReported: current?.run.imported && (true as const),
     title: (target.title ?? name) + (variants.length > 0 ? ` (${variants.join(', ')})` : ''),
     subject: { id: target.subject, title: subject?.title ?? target.subject, url: subject?.url },
     suiteUrl: target.suite?.url,
@@ -81,16 +106,18 @@ function describe({ target, subject }: TargetInput) {
 }
 
 export function judgeTarget(input: TargetInput, isExempt?: FindingRules['isExempt']): TargetReport {
-  const { target, current, present } = input;
+  const { target, current, present, shared } = input;
   const run = current?.run;
   const noRun: Reason = { code: 'not-run', detail: `No run of ${target.id} is recorded.` };
   const findings = current?.findings ?? [];
   const incomplete = current && (whyIncomplete(current, target) ?? (findings.length > 0 ? undefined : empty));
   const results = judgeFindings(findings, { warnings: target.warnings, isExempt, incomplete });
   const expected = input.known ?? run?.expected;
-  let scenarios = expected
-    ? withExpected(results, expected, run ? (incomplete ?? notReported) : noRun)
-    : results;
+  const absent = run ? (incomplete ?? notReported) : noRun;
+  let scenarios = expected ? withExpected(results, expected, absent) : results;
+  if (shared) scenarios = withExpected(scenarios, shared.scenarios, absent, true);
+  const suiteFile = target.suite?.scenarios ? expected : shared?.isFromFile ? shared.scenarios : undefined;
+  if (suiteFile) unscoreExtraPasses(scenarios, suiteFile.length);
   const suiteTally = compareWithSuite(findings, results);
   scenarios = scenarios.concat(wholeRunRows(scenarios, incomplete));
 
@@ -103,14 +130,17 @@ export function judgeTarget(input: TargetInput, isExempt?: FindingRules['isExemp
   const nothingScored = run
     ? blocked('no-result', 'The run holds no scored scenario.')
     : blocked(noRun.code, noRun.detail);
+  const counted = countResults(scenarios, expected ? undefined : incomplete);
   return {
     ...describe(input),
     ...verdictOf(worst(scenarios.filter(({ scored }) => scored)) ?? nothingScored),
-    scenarioSet: target.scenarios ? 'list' : expected && target.protocol ? 'version' : 'open',
+    scenarioSet:
+      target.scenarios || target.suite?.scenarios ? 'list' : expected && target.protocol ? 'version' : 'open',
     run: current && summarize(current),
     incomplete,
     freshness,
-    ...countResults(scenarios, expected ? undefined : incomplete),
+    ...counted,
+    groups: withUrls(counted.groups, [...(shared?.scenarios ?? []), ...(expected ?? []), ...findings]),
     suiteTally,
     interface: current?.interface && judgeInterface(current.interface, scenarios),
     scenarios,

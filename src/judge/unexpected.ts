@@ -1,6 +1,7 @@
 import { entryKey } from '../model/baseline.ts';
 import type { BaselineReport, CheckResult, ScenarioResult, TargetReport } from '../model/report.ts';
 import { measured, verdictOf, type Reason, type Verdict } from '../model/verdict.ts';
+import { decides } from './releases.ts';
 import { countsAgainst } from './scenario.ts';
 
 /** A result that did not pass, and that neither the baseline nor the target's policy accounts for. */
@@ -22,8 +23,8 @@ function objections(scenario: ScenarioResult): (Verdict & { check?: CheckResult 
 }
 
 /** Whether the gate looks at a target's results. */
-export function isGated({ policy, control, run }: TargetReport): boolean {
-  return run !== undefined && !policy.reportOnly && control === undefined;
+export function isGated(target: TargetReport): boolean {
+  return target.run !== undefined && !target.policy.reportOnly && decides(target);
 }
 
 /** Whether any check that the gate looks at passed or failed. */

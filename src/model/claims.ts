@@ -1,18 +1,27 @@
 import { z } from 'zod';
-import { exactId, identifier, oneOrMany, text } from './fields.ts';
+import { exactId, identifier, oneOrMany, text, webUrl } from './fields.ts';
 import type { Place } from '../util/problem.ts';
 
 const except = oneOrMany(exactId)
   .optional()
   .describe('Exact ids to leave out: `scenario` or `scenario:check`.');
 
-export const selectorSchema = z.strictObject({
-  target: text.describe('A target’s id, or its name for all of its versions and platforms.'),
-  scenarios: oneOrMany(text).optional().describe('Ids, where `*` is any text. All scored ones when absent.'),
-  scored: z.literal(true).optional().describe('Leave out the unscored scenarios that match.'),
-  checks: oneOrMany(text).optional().describe('Only these checks of those scenarios.'),
-  except,
-});
+export const selectorSchema = z
+  .strictObject({
+    target: text.optional().describe('A target’s id, or its name for all of its versions and platforms.'),
+    subject: oneOrMany(identifier).optional().describe('Only the targets of these subjects.'),
+    group: oneOrMany(text).optional().describe('Only the scenarios of these areas, where `*` is any text.'),
+    scenarios: oneOrMany(text)
+      .optional()
+      .describe('Ids, where `*` is any text. All scored ones when absent.'),
+    scored: z.literal(true).optional().describe('Leave out the unscored scenarios that match.'),
+    checks: oneOrMany(text).optional().describe('Only these checks of those scenarios.'),
+    except,
+  })
+  .refine(
+    ({ target, subject, group }) => target ?? subject ?? group,
+    'needs a `target`, a `subject` or a `group`',
+  );
 
 const claimReferenceSchema = z.strictObject({ claim: identifier.describe('Another claim’s id.') });
 
@@ -21,6 +30,7 @@ export const claimSchema = z
     id: identifier,
     title: text.describe('The capability, in a few words.'),
     description: text.optional().describe('What it means.'),
+    url: webUrl.optional().describe('Where the specification states it.'),
     group: text.optional().describe('The heading that it is listed under.'),
     label: z.boolean().default(false).describe('Show it as a label that is earned, with what it requires.'),
     note: text.optional().describe('Shown beside the verdict, which it never changes.'),

@@ -115,4 +115,5 @@ export const knownScenarioSchema = z.object({
 });
 
 /** A scenario that a target is expected to report. */
-export type KnownScenario = z.infer<typeof knownScenarioSchema>;
+export type KnownScenario = z.infer<typeof knownScenarioSchema> &
+  Pick<ScenarioFact, 'title' | 'url' | 'groupUrl'>;

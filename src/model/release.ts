@@ -6,20 +6,23 @@ export const releaseName = text.pipe(
   z.string().regex(/^v?\d[\w.+-]{0,63}$/, 'must be a version such as 1.4.0, v2.0.0-rc.1 or 2026.03'),
 );
 
-const partsOf = (release: string) => release.replace(/^v|\+.*/g, '').match(/\d+|[a-z]+/gi) ?? [];
-
 /** A word marks a pre-release, which is older than any number. `post`, in Python's versions, is newer. */
 const rank = (part: string) => (/^\d/.test(part) ? Number(part) : part === 'post' ? 0.5 : -1);
 
-/** Negative if `a` is older than `b`. `v1.2` and `1.2.0` are the same release. */
-export function compareReleases(a: string, b: string): number {
-  const [left, right] = [partsOf(a), partsOf(b)];
+function compareParts(a = '', b = ''): number {
+  const [left = [], right = []] = [a, b].map((each): string[] => each.match(/\d+|[a-z]+/gi) ?? []);
   for (let index = 0; index < Math.max(left.length, right.length); index++) {
     const [one = '0', other = '0'] = [left[index], right[index]];
     const order = rank(one) - rank(other) || (rank(one) < 0 ? one.localeCompare(other, 'en') : 0);
     if (order !== 0) return order;
   }
   return 0;
+}
+
+/** Negative if `a` is older than `b`. `v1.2`, `1.2.0` and `1.2.0+build5` are the same release. */
+export function compareReleases(a: string, b: string): number {
+  const [left, right] = [a, b].map((release) => /^v?([\d.]*)([^+]*)/.exec(release));
+  return compareParts(left?.[1], right?.[1]) || compareParts(left?.[2], right?.[2]);
 }
 
 export const isSameRelease = (a: string | undefined, b: string | undefined): boolean =>

@@ -51,6 +51,7 @@ export const scenarioResultSchema = withVerdict({
   retry: retrySchema.optional().describe('Earlier attempts. With a pass, it reads "passed on retry".'),
   peer: peerSchema.optional(),
   note: optionalText,
+  omitted: flag.describe('Its suite has it, and this target did not report it.'),
   inBaseline: flag.describe('A baseline entry names it or one of its checks, and holds.'),
   evidence: z.array(z.string()).optional().describe('Its files among the run’s evidence.'),
   checks: z.array(checkResultSchema),
@@ -124,7 +125,9 @@ export const targetReportSchema = withVerdict({
 });
 
 const selectorReportSchema = z.object({
-  target: z.string(),
+  target: optionalText,
+  subject: z.array(z.string()).optional(),
+  group: z.array(z.string()).optional(),
   scenarios: z.array(z.string()).optional(),
   scored: flag,
   checks: z.array(z.string()).optional(),
@@ -132,7 +135,6 @@ const selectorReportSchema = z.object({
 
 export const claimCellSchema = withVerdict({
   target: z.string(),
-  since,
   counts: unitsSchema.describe('Whole scenarios, and checks that were selected on their own.'),
   items: z
     .array(withVerdict({ scenario: z.string(), check: optionalText }))

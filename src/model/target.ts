@@ -13,6 +13,7 @@ const suiteSettingSchema = z.union([
     version: text.optional().describe('An exact version.'),
     path: text.optional().describe('The folder of a local build.'),
     url: webUrl.optional(),
+    scenarios: text.optional().describe('A file that lists its scenarios, for every target on this suite.'),
   }),
 ]);
 
@@ -88,7 +89,7 @@ export interface Target extends Omit<TargetSettings, 'protocol' | 'platform' | '
   protocol?: string;
   platform?: string;
   release?: string;
-  suite?: { name?: string; version?: string; path?: string; url?: string };
+  suite?: { name?: string; version?: string; path?: string; url?: string; scenarios?: string };
 }
 
 function variants(setting: string | string[] | undefined): { value?: string; suffix: string }[] {

@@ -79,7 +79,7 @@ async function provenanceOf(
   const { dirty, command, exitCode, batch, suiteVersion, subjectVersion } = flags;
   return layered(
     { origin: 'ingest', resultFormat, startedAt: '', timeSource: 'ingest' },
-    { ci: ci.ci, protocol, role, subject: declaredSubject(project, target) },
+    { ci: ci.ci, protocol, role, release: target.release, subject: declaredSubject(project, target) },
     files,
     {
       ...{ commit, dirty, command, batch, ci: flags.ci, platform: target.platform ?? stated },

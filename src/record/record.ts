@@ -40,6 +40,6 @@ export function layered(base: Provenance, ...layers: (Partial<Provenance> | unde
 
 /** The subject as the project's settings describe it. */
 export function declaredSubject({ config }: Project, target: Target): Provenance['subject'] {
-  const version = config.subjects[target.subject]?.version;
+  const version = target.release ?? config.subjects[target.subject]?.version;
   return version ? { version } : undefined;
 }

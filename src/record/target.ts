@@ -51,8 +51,13 @@ export async function runTarget(
   );
   const runner = (await loadFormat(target.format)).run ?? runCommand;
   const { scratch, out, close } = openWorkspace(project, target);
-  const { id, format: resultFormat, protocol, role, platform = thisPlatform, timeouts } = target;
-  const own = { VERDICTS_OUT: out, VERDICTS_TARGET: id, ...(protocol && { VERDICTS_PROTOCOL: protocol }) };
+  const { id, format: resultFormat, protocol, role, release, platform = thisPlatform, timeouts } = target;
+  const own = {
+    VERDICTS_OUT: out,
+    VERDICTS_TARGET: id,
+    ...(protocol && { VERDICTS_PROTOCOL: protocol }),
+    ...(release && { VERDICTS_RELEASE: release }),
+  };
   const signal = limited(interrupt, timeouts.run);
   const progress = (step: string) => options.progress(redactor().text(step));
   const startedAt = new Date().toISOString();
@@ -68,6 +73,7 @@ export async function runTarget(
         protocol,
         role,
         platform,
+        release,
         subject: declaredSubject(project, target),
         ci: ciProvenance().ci,
         batch,

@@ -7,9 +7,10 @@ import type { Report, ScenarioResult, TargetReport } from '../model/report.ts';
 import type { Run } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { factsFile } from '../store/encode.ts';
-import { listRuns, readRun, readRunRecord, verifyRun } from '../store/read.ts';
+import { readRun, readRunRecord, verifyRun } from '../store/read.ts';
+import { targetRuns } from '../store/releases.ts';
 import { openStepCache } from './history-cache.ts';
-import { judgeStoredRun } from './report.ts';
+import { asReported, judgeStoredRun } from './report.ts';
 
 /** A run without when and where it was made. Two runs that agree on the rest get the same verdicts. */
 function substanceOf(run: Run): unknown {
@@ -33,7 +34,9 @@ function substanceOf(run: Run): unknown {
 function judgeInTurn(project: Project, target: Target, { baseline }: Report, current: TargetReport) {
   let last: JudgedRun | undefined;
   async function scenariosOf(folder: string, run: Run): Promise<ScenarioResult[]> {
-    if (basename(folder) === current.run?.id) return current.scenarios;
+    // What other subjects report is no change in this one's runs.
+    if (basename(folder) === current.run?.id && !current.scenarios.some(({ omitted }) => omitted))
+      return current.scenarios;
     if (last && isDeepStrictEqual(substanceOf(last.run), substanceOf(run))) {
       verifyRun(folder);
       return last.scenarios;
@@ -44,7 +47,7 @@ function judgeInTurn(project: Project, target: Target, { baseline }: Report, cur
     const id = basename(folder);
     if (last?.id === id) return last;
     const run = readRunRecord(folder);
-    return (last = { id, run, scenarios: await scenariosOf(folder, run) });
+    return (last = { id, run: asReported(run), scenarios: await scenariosOf(folder, run) });
   };
 }
 
@@ -54,7 +57,7 @@ function defaultWindow({ scenarios }: TargetReport): number {
 }
 
 async function targetHistory(project: Project, target: Target, report: Report, current: TargetReport) {
-  const all = listRuns(project.dirs.results, target.id);
+  const all = targetRuns(project.dirs.results, target);
   // A run that landed after the Report was made belongs to the next build.
   const folders = all.slice(0, all.findIndex((folder) => basename(folder) === current.run?.id) + 1);
   const cache = openStepCache(project, target, report.baseline);

@@ -10,10 +10,13 @@ import type { Project } from '../model/project.ts';
 import type { BaselineReport, Report, TargetReport } from '../model/report.ts';
 import type { Provenance, StoredRun, Reading } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
-import { currentRun } from '../store/read.ts';
+import { readRun, readRunRecord } from '../store/read.ts';
+import { releaseRuns, targetRuns } from '../store/releases.ts';
 import { currentSuite, settingsDigest } from '../config/settings.ts';
 import { hasSources, sourcesDigest } from '../sources/sources.ts';
 import { knownScenarios } from '../config/targets.ts';
+import { compareReleases } from '../model/release.ts';
+import type { Format } from '../suites/format.ts';
 
 /** The present time, or `SOURCE_DATE_EPOCH` for a build that must be reproducible. */
 export function now(): Date {
@@ -22,8 +25,7 @@ export function now(): Date {
 }
 
 /** Reads facts by the rules of the format that they were recorded in, which the target may since have left. */
-async function interpret(facts: Facts, run: Provenance): Promise<ReadRun> {
-  const format = await loadFormat(run.resultFormat);
+function interpret(format: Format, facts: Facts, run: Provenance): ReadRun {
   return {
     run,
     findings: format.interpret?.(facts, run) ?? facts.scenarios,
@@ -31,16 +33,33 @@ async function interpret(facts: Facts, run: Provenance): Promise<ReadRun> {
   };
 }
 
+/** An import is stored under the time of its fetch, and judged and shown by the time that its site gave. */
+export function asReported<Run extends Provenance>(run: Run): Run {
+  return run.imported?.startedAt ? { ...run, startedAt: run.imported.startedAt } : run;
+}
+
+function findingsOf(format: Format, { id, run, facts }: StoredRun): TargetInput['current'] {
+  return { id, ...interpret(format, facts, asReported(run)), interface: facts.interface };
+}
+
+/** The runs of releases that came before a target's current run. */
+async function earlierReleases(folders: string[], { release: newest }: Provenance) {
+  const earlier = releaseRuns(folders).filter(
+    ({ release }) => !newest || compareReleases(release, newest) < 0,
+  );
+  const releases = earlier.map(async ({ release, folder }) => {
+    const format = await loadFormat(readRunRecord(folder).resultFormat);
+    return { release, read: () => findingsOf(format, readRun(folder)) };
+  });
+  return Promise.all(releases);
+}
+
 async function inputOf(
   project: Project,
   target: Target,
   stored: StoredRun | undefined,
 ): Promise<TargetInput> {
-  const current = stored && {
-    id: stored.id,
-    ...(await interpret(stored.facts, stored.run)),
-    interface: stored.facts.interface,
-  };
+  const current = stored && findingsOf(await loadFormat(stored.run.resultFormat), stored);
   return {
     target,
     subject: project.config.subjects[target.subject],
@@ -80,6 +99,10 @@ export interface ReportOptions {
   ignoreStaleness?: boolean;
   /** The digest of a target's sources, where they are not those of the work tree. */
   sourcesOf?: SourcesOf;
+  /** Saves reading earlier releases' runs, where no `since` is shown. */
+  ignoreReleases?: boolean;
+  /** The folders of runs to judge in place of some targets' current ones, by target id. */
+  runs?: Map<string, string>;
 }
 
 /** Reads each target's newest run and judges the project. */
@@ -89,12 +112,15 @@ export async function loadReport(project: Project, options: ReportOptions = {}):
   const targets: TargetInput[] = [];
   for (const target of project.targets) {
     await collecting(problems, async () => {
-      const stored = currentRun(project.dirs.results, target.id);
+      const folders = targetRuns(project.dirs.results, target);
+      const folder = options.runs?.get(target.id) ?? folders.at(-1);
+      const stored = folder === undefined ? undefined : readRun(folder);
+      const releases = stored && !options.ignoreReleases ? await earlierReleases(folders, stored.run) : [];
       const present =
         stored && !options.ignoreStaleness
           ? await presentOf(project, target, stored.run, sourcesOf)
           : undefined;
-      targets.push({ ...(await inputOf(project, target, stored)), present });
+      targets.push({ ...(await inputOf(project, target, stored)), present, releases });
     });
   }
   throwIfAny(problems);
@@ -121,11 +147,14 @@ export async function judgeStoredRun(
 
 /** Whether running the target again could tell something new. */
 export async function hasChanged(project: Project, target: Target): Promise<boolean> {
-  const stored = currentRun(project.dirs.results, target.id);
+  const folder = targetRuns(project.dirs.results, target).at(-1);
+  const stored = folder === undefined ? undefined : readRun(folder);
   if (!stored || (await judgeStoredRun(project, target, stored)).incomplete) return true;
   const { run } = stored;
   const present = await presentOf(project, target, run, () => sourcesDigest(project, target));
-  return judgeFreshness(target, run, present).state !== 'fresh';
+  // A run that was only marked as a release stays fresh, and yet the code may have moved on.
+  const tested = target.release ? run : { ...run, release: undefined };
+  return judgeFreshness(target, tested, present).state !== 'fresh';
 }
 
 /** The Report of files that belong to no project. */
@@ -146,7 +175,7 @@ export async function reportOfReading(
     },
     ...provenance,
   };
-  const current = { id: 'files', ...(await interpret(facts, run)) };
+  const current = { id: 'files', ...interpret(await loadFormat(run.resultFormat), facts, run) };
   const targets = [{ target, known: await knownScenarios(target, root), current }];
   return judgeReport({ title: target.id, targets, claims: [], baseline: [], now: now() });
 }

@@ -2,10 +2,12 @@ import { appendFileSync, existsSync, lstatSync, readdirSync, readFileSync, renam
 import { basename, join, relative } from 'node:path';
 import { collecting, InputError, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
+import type { Target } from '../model/target.ts';
 import { pathFrom } from '../util/paths.ts';
 import { runFile } from './encode.ts';
 import { removeLeftovers, withHiddenFolder } from './hidden-folder.ts';
-import { listRuns, readRunRecord, verifyRun } from './read.ts';
+import { readRunRecord, verifyRun } from './read.ts';
+import { releaseRuns, targetRuns } from './releases.ts';
 import { scratchFolder } from './scratch.ts';
 
 /** A run is deleted only if it is outside every limit that is given. */
@@ -40,17 +42,19 @@ function verifyWhole(folder: string): void {
 /** A target's runs that may be deleted, oldest first. One that cannot be verified is a problem instead. */
 export async function expiredRuns(
   resultsDir: string,
-  targetId: string,
+  target: Target,
   { keep = 1, since }: Retention,
   problems: Problem[],
 ) {
-  const runs = listRuns(resultsDir, targetId);
+  const runs = targetRuns(resultsDir, target);
+  const releases = new Set(releaseRuns(runs).map(({ folder }) => folder));
   const current = runs.at(-1);
   // Without a sound current run, the older ones are all that there is.
   if (current) verifyRun(current);
   const expired: string[] = [];
   for (const folder of runs.slice(0, -Math.max(1, keep))) {
     await collecting(problems, () => {
+      if (releases.has(folder)) return;
       if (since && new Date(readRunRecord(folder).startedAt) >= since) return;
       verifyWhole(folder);
       expired.push(folder);

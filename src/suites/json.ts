@@ -14,6 +14,10 @@ export const mappingSchema = z.strictObject({
   id: text.describe('The field that holds the id.'),
   title: text.optional().describe('The field that holds the title.'),
   group: text.optional().describe('The field that holds the area.'),
+  url: text
+    .optional()
+    .describe('The field that holds its address in the specification, or a URL with `{field}` in it.'),
+  groupUrl: text.optional().describe('The same for its area.'),
   outcome: text.describe('The field that holds the outcome.'),
   reason: text.optional().describe('The field that holds the class of a blocked result’s reason.'),
   detail: text.optional().describe('The field that holds the explanation.'),
@@ -42,6 +46,14 @@ const needsMapping = {
 
 // With no `reasons`, a runner writes the codes themselves.
 const ownCodes = Object.fromEntries(recordedCodeSchema.options.map((code) => [code, code]));
+
+/** A field's value, or a URL with the values of the fields that it names. */
+function urlOf(entry: Entry, setting: string | undefined): string | undefined {
+  if (!setting?.includes('://')) return entry.text(setting)?.trim() || undefined;
+  return setting.replace(/\{([^{}]+)\}/g, (_, field: string) =>
+    encodeURI(entry.required(field).toWellFormed()),
+  );
+}
 
 function checkOf(entry: Entry, mapping: Mapping): CheckFact {
   const verdict = entry.meaning(mapping.outcome, mapping.outcomes, 'Add it to the mapping’s `outcomes`.');
@@ -73,6 +85,8 @@ export default {
           id: cleanName(entry.required(mapping.id)) || '(unnamed)',
           title: cleanName(entry.text(mapping.title)) || undefined,
           group: cleanName(entry.text(mapping.group)) || undefined,
+          url: urlOf(entry, mapping.url),
+          groupUrl: urlOf(entry, mapping.groupUrl),
           checks: [checkOf(entry, mapping)],
         });
       },

@@ -58,6 +58,8 @@ function redactScenario(scenario: ScenarioFact, redactor: Redactor) {
   scenario.id = name(scenario.id);
   scenario.title &&= name(scenario.title);
   scenario.group &&= name(scenario.group);
+  scenario.url &&= text(scenario.url);
+  scenario.groupUrl &&= text(scenario.groupUrl);
   scenario.blocked &&= { ...scenario.blocked, detail: text(scenario.blocked.detail) };
   scenario.retry &&= redactJson(scenario.retry, redactor);
   scenario.peer &&= redactJson(scenario.peer, { name, text: name });

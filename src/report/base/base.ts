@@ -11,8 +11,12 @@ import { git } from '../../util/git.ts';
 import { loadProject } from '../../config/load.ts';
 import { isUrl, loadPublished, shownSource, statusFileIn } from './published-source.ts';
 import { loadReport } from '../report.ts';
+import { isSameRelease, releaseName } from '../../model/release.ts';
+import { refersTo } from '../../model/target.ts';
+import { releaseRuns, targetRuns } from '../../store/releases.ts';
 
-const choices = 'A base is a git ref, a project’s folder, a built site, or the path or URL of a status.json.';
+const choices =
+  'A base is a tested release, a git ref, a project’s folder, a built site, or the path or URL of a status.json.';
 
 /** The command that brings a ref into a clone that lacks it. */
 function fetchHint(root: string, ref: string): string {
@@ -60,8 +64,27 @@ function bareResults(project: Project, folder: string, base: string): Promise<Re
   throw new InputError({ message, hint: choices });
 }
 
+/** For each target, its subject's run of a release that is named as `12.0.0`, or for one subject as `marked@12.0.0`. */
+function runsOfRelease({ dirs, targets }: Project, head: Report, base: string): Map<string, string> {
+  const at = base.lastIndexOf('@');
+  const [owner, wanted] = [base.slice(0, Math.max(at, 0)), base.slice(at + 1)];
+  const runs = new Map<string, string>();
+  if (!releaseName.safeParse(wanted).success) return runs;
+  for (const { id, subject, supersededBy } of head.targets) {
+    const target = targets.find((each) => each.id === id);
+    if (!target || (owner && owner !== subject.id && !refersTo(owner, id))) continue;
+    const run = releaseRuns(targetRuns(dirs.results, target)).find(({ release }) =>
+      isSameRelease(release, wanted),
+    );
+    if (run) runs.set(supersededBy ?? id, run.folder);
+  }
+  return runs;
+}
+
 async function loadBase(project: Project, head: Report, base: string): Promise<Report | undefined> {
   if (isUrl(base)) return loadPublished(base);
+  const runs = runsOfRelease(project, head, base);
+  if (runs.size > 0) return loadReport(project, { runs, ignoreStaleness: true, ignoreReleases: true });
   const path = resolve(project.root, base);
   const stats = base ? statSync(path, { throwIfNoEntry: false }) : undefined;
   const holds = (name: string) => stats?.isDirectory() && existsSync(join(path, name));

@@ -1,0 +1,118 @@
+import type { KnownScenario } from '../model/facts.ts';
+import { compareReleases } from '../model/release.ts';
+import type { Comparison } from '../model/report.ts';
+import { suiteRevision } from '../model/run.ts';
+import type { TargetInput } from './target.ts';
+
+/** What a target lists or reports, less rows such as "(exit status)", which are about its run. */
+function ownScenarios({ known, current }: TargetInput): KnownScenario[] {
+  const listed = known ?? current?.run.expected ?? [];
+  const reported = (current?.findings ?? []).filter(({ id }) => !/^\(.*\)$/.test(id));
+  const all = listed.length > 0 ? [...listed, ...reported] : reported;
+  return all as KnownScenario[];
+}
+
+const countOf = (inputs: TargetInput[], part: (input: TargetInput) => unknown) =>
+  new Set(inputs.map(part)).size;
+
+/** The targets of each suite that `verdicts.yaml` names. An import is on the suite that its site names. */
+function namedSuites(inputs: TargetInput[]): { name: string; members: TargetInput[] }[] {
+  const names = new Set(inputs.map(({ target }) => target.suite?.name));
+  const nameOf = ({ target, current }: TargetInput) => {
+    const theirs = current?.run.imported && current.run.suite?.name;
+    return target.suite?.name ?? (names.has(theirs) ? theirs : undefined);
+  };
+  const named = inputs.filter((input) => !input.target.control && nameOf(input) !== undefined);
+  return [...Map.groupBy(named, (input) => JSON.stringify([nameOf(input), settingOf(input)])).values()].map(
+    (members) => ({ name: members.map(nameOf)[0] ?? '', members }),
+  );
+}
+
+function settingOf({ target, current }: TargetInput) {
+  const theirs = current?.run.imported && current.run;
+  return { role: target.role ?? theirs?.role, protocol: target.protocol ?? theirs?.protocol };
+}
+
+/** In the order of the longest list, which is the nearest to the specification's. */
+function union(lists: KnownScenario[][]): KnownScenario[] {
+  const found = new Map<string, KnownScenario>();
+  for (const list of lists.toSorted((a, b) => b.length - a.length)) {
+    for (const { id, scored = true, title, group, url, groupUrl } of list) {
+      if (!found.has(id)) found.set(id, { id, scored, title, group, url, groupUrl });
+    }
+  }
+  return [...found.values()];
+}
+
+/**
+ * Gives the subjects and releases on one named suite its whole list of scenarios, so that none looks better by
+ * reporting fewer. A scenario that only an older version of the suite has is not owed by a run of a newer one.
+ */
+export function shareScenarioLists(inputs: TargetInput[]): TargetInput[] {
+  const shared = new Map<TargetInput, TargetInput['shared']>();
+  for (const { members } of namedSuites(inputs)) {
+    if (countOf(members, ({ target }) => `${target.subject}@${target.release}`) < 2) continue;
+    const file = members.find(({ target }) => target.suite?.scenarios)?.known;
+    const byVersion = Map.groupBy(members, ({ current }) => current?.run.suite?.version);
+    for (const [version, owing] of byVersion) {
+      const lists = [...byVersion]
+        .filter(([other]) => !version || !other || compareReleases(other, version) >= 0)
+        .flatMap(([, each]) => each.map(ownScenarios));
+      const list = { scenarios: file ?? union(lists), isFromFile: file !== undefined };
+      for (const input of owing) if (!input.target.suite?.scenarios) shared.set(input, list);
+    }
+  }
+  return inputs.map((input) => (shared.has(input) ? { ...input, shared: shared.get(input) } : input));
+}
+
+/** With no name to go by, targets are on one suite if they have most of their scenarios in common. */
+function unnamedSuites(inputs: TargetInput[]): TargetInput[][] {
+  const sets: { ids: Set<string>; members: TargetInput[] }[] = [];
+  const isAlike = (a: TargetInput, b: TargetInput) => {
+    const isImport = [a, b].some(({ current }) => current?.run.imported);
+    // A site that could not be read has said nothing of its setting.
+    if (isImport && ownScenarios(a).length === 0) return true;
+    const isSameSetting = JSON.stringify(settingOf(a)) === JSON.stringify(settingOf(b));
+    return isSameSetting && (isImport || a.target.format === b.target.format);
+  };
+  const lists = inputs.map((input) => ({ input, ids: new Set(ownScenarios(input).map(({ id }) => id)) }));
+  for (const { input, ids } of lists.toSorted((a, b) => b.ids.size - a.ids.size)) {
+    const alike = sets.filter(({ members: [first] }) => first && isAlike(input, first));
+    // One that crashed has no scenario, and keeps its column among the others of its kind.
+    const set =
+      ids.size === 0
+        ? alike.find(({ members }) => members.length > 1)
+        : alike.find((each) => ids.intersection(each.ids).size * 2 > ids.size);
+    if (set) set.members.push(input);
+    else if (ids.size > 0) sets.push({ ids, members: [input] });
+  }
+  return sets.map(({ members }) => inputs.filter((input) => members.includes(input)));
+}
+
+function comparison(name: string | undefined, members: TargetInput[]): Comparison[] {
+  const [first] = members;
+  if (!first || countOf(members, ({ target }) => target.subject) < 2) return [];
+  const { role, protocol } = settingOf(first);
+  const kind = role
+    ? `Subjects in the ${role} role`
+    : `Subjects with the scenarios of ${first.target.title ?? first.target.name}`;
+  const ran = members.filter(({ current }) => current?.findings.length);
+  const versions = countOf(ran, ({ current }) => suiteRevision(current?.run.suite));
+  return [
+    {
+      title: [name ?? kind, name && role, protocol].filter(Boolean).join(', '),
+      targets: members.map(({ target }) => target.id),
+      suiteVersionsDiffer: versions > 1 || undefined,
+    },
+  ];
+}
+
+/** The sets of targets that put different subjects through one suite in one setting. */
+export function judgeComparisons(inputs: TargetInput[]): Comparison[] {
+  const suites = namedSuites(inputs);
+  const named = suites.flatMap(({ name, members }) => comparison(name, members));
+  const placed = new Set(named.flatMap(({ targets }) => targets));
+  const rest = inputs.filter(({ target }) => !target.control && !placed.has(target.id));
+  if (countOf(rest, ({ target }) => target.subject) < 2) return named;
+  return named.concat(unnamedSuites(rest).flatMap((members) => comparison(undefined, members)));
+}

@@ -1,0 +1,110 @@
+import type { Claim } from '../model/claims.ts';
+import type { ReasonCode } from '../model/reasons.ts';
+import { compareReleases, isSameRelease, type Since } from '../model/release.ts';
+import type { TargetReport } from '../model/report.ts';
+import { measured, type Verdict } from '../model/verdict.ts';
+import { judgeClaims } from './claims.ts';
+import { TargetLookup } from './lookup.ts';
+
+/** A target that speaks for its subject, and its earlier releases, each judged only when it is asked for. */
+export interface Timeline {
+  lookup: TargetLookup;
+  earlier: { release: string; judge(): TargetReport }[];
+}
+
+/** What one release showed: it works, it does not, or nothing. */
+type Showing = '+' | '-' | '?';
+
+/** These blocks show that the feature is not there. Any other shows nothing. */
+const absences: ReasonCode[] = ['not-built', 'capability-not-declared', 'version-not-served'];
+
+function showing(result: Verdict | undefined): Showing {
+  const verdict = result && measured(result);
+  if (verdict?.verdict === 'blocked') return absences.includes(verdict.reason.code) ? '-' : '?';
+  return !verdict ? '?' : verdict.verdict === 'passed' ? '+' : '-';
+}
+
+/** `past` has one `Showing` for each of the releases, oldest first. */
+function sinceOf(now: Showing, past: string, releases: string[]): Since | undefined {
+  if (now === '?') return undefined;
+  const before = past.lastIndexOf(now === '+' ? '-' : '+');
+  const [previous, release] = [releases[before], releases[past.indexOf(now, before + 1)]];
+  if (!previous && (now === '-' || !release)) return undefined;
+  const untested = releases.filter((_, index) => index > before && past[index] === '?');
+  return {
+    change: now === '+' ? 'passes' : 'regressed',
+    ...(release && { release }),
+    ...(previous && { previous }),
+    ...(untested.length > 0 && { untested }),
+  };
+}
+
+/** Sets `since` on each result. Results with the same past share one object, since there may be a million. */
+function mark(results: (Verdict & { since?: Since })[], pasts: string[], releases: string[]): void {
+  const known = new Map<string, Since | undefined>();
+  results.forEach((result, index) => {
+    const [now, past = ''] = [showing(result), pasts[index]];
+    if (!known.has(now + past)) known.set(now + past, sinceOf(now, past, releases));
+    const since = known.get(now + past);
+    if (since) result.since = since;
+  });
+}
+
+function lookupAt({ lookup, earlier }: Timeline, release: string): TargetLookup | undefined {
+  if (isSameRelease(lookup.report.release, release)) return lookup;
+  const report = earlier.find((each) => isSameRelease(each.release, release))?.judge();
+  const { id } = lookup.report;
+  return report && new TargetLookup({ ...report, id, supersededBy: undefined }, lookup.hasList);
+}
+
+/** Stands in for a target that a release was not put through, so that no claim passes without it. */
+const untestedLookup = ({ lookup }: Timeline) =>
+  new TargetLookup(
+    {
+      ...lookup.report,
+      ...{ run: undefined, scenarios: [], verdict: 'blocked' },
+      reason: { code: 'not-run', detail: 'This release was not tested.' },
+    },
+    false,
+  );
+
+/**
+ * Gives `since` to the scenarios of one subject, and to its `verdicts` on claims, which go by claim id.
+ * It holds one release's results at a time.
+ */
+export function markSince(timelines: Timeline[], claims: Claim[], verdicts: Map<string, Verdict>): void {
+  const releases = timelines
+    .flatMap(({ lookup, earlier }) => [lookup.report, ...earlier].flatMap(({ release }) => release ?? []))
+    .sort(compareReleases)
+    .filter((release, index, all) => !isSameRelease(release, all[index - 1]));
+  if (releases.length === 0) return;
+
+  const tracks = timelines.map((timeline) => ({
+    ...{ timeline, scenarios: timeline.lookup.report.scenarios },
+    ...{ releases: [] as string[], pasts: [] as string[] },
+  }));
+  const claimPasts = new Map<string, string>();
+  for (const release of releases) {
+    const lookups = tracks.map(({ timeline, scenarios, releases: own, pasts }) => {
+      const then = lookupAt(timeline, release);
+      if (!then) return untestedLookup(timeline);
+      own.push(release);
+      scenarios.forEach((scenario, index) => {
+        const result = then === timeline.lookup ? scenario : then.named(scenario.id)[0];
+        pasts[index] = (pasts[index] ?? '') + showing(result);
+      });
+      return then;
+    });
+    for (const claim of judgeClaims(claims, lookups))
+      claimPasts.set(claim.id, (claimPasts.get(claim.id) ?? '') + showing(claim));
+  }
+
+  for (const { timeline, scenarios, releases: own, pasts } of tracks) {
+    const { report } = timeline.lookup;
+    const earlier = own.filter((release) => !isSameRelease(release, report.release));
+    if (earlier.length > 0) report.earlierReleases = earlier;
+    mark(scenarios, pasts, own);
+  }
+  const pasts = [...verdicts.keys()].map((id) => claimPasts.get(id) ?? '');
+  mark([...verdicts.values()], pasts, releases);
+}

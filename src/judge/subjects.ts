@@ -1,0 +1,89 @@
+import type { ClaimReport, Comparison, SubjectReport, TargetReport } from '../model/report.ts';
+import { tally, type Tally, type Verdict } from '../model/verdict.ts';
+import { verdictOfEvidence } from './evidence.ts';
+import { decides } from './releases.ts';
+import type { TargetInput } from './target.ts';
+
+/** The scored scenarios of those targets that speak for their subjects. */
+export function totalScenarios(targets: TargetReport[]): Tally {
+  const total = tally([]);
+  for (const { counts } of targets.filter(decides)) {
+    for (const word of ['passed', 'failed', 'blocked'] as const) total[word] += counts.scenarios[word];
+  }
+  return total;
+}
+
+/**
+ * Whether the project is about several things. A target that names no subject and is compared with none, such as
+ * `unit` beside `e2e`, is one more suite of the project itself.
+ */
+export function hasSeveralSubjects(inputs: TargetInput[], comparisons: Comparison[]): boolean {
+  const named = inputs.filter(
+    ({ target, subject, current }) =>
+      !target.control &&
+      (subject || target.subject !== target.name || target.release || current?.run.imported),
+  );
+  return comparisons.length > 0 || new Set(named.map(({ target }) => target.subject)).size > 1;
+}
+
+/**
+ * For each subject, its verdict on each claim that has evidence of it. That of a claim about one subject is the
+ * claim itself. Any other is new, and is added to the claim's `subjects` if `areListed`.
+ */
+export function judgeClaimsBySubject(claims: ClaimReport[], targets: TargetReport[], areListed: boolean) {
+  const subjectOf = new Map(targets.map(({ id, subject }) => [id, subject.id]));
+  const claimsById = new Map(claims.map((claim) => [claim.id, claim]));
+  const judged = new Map<ClaimReport, Map<string, Verdict>>();
+
+  function bySubject(claim: ClaimReport): Map<string, Verdict> {
+    const verdicts = judged.get(claim) ?? new Map<string, Verdict>();
+    if (judged.has(claim)) return verdicts;
+    judged.set(claim, verdicts);
+    const cells = Map.groupBy(claim.cells, ({ target }) => subjectOf.get(target) ?? target);
+    const grounds = claim.claims.flatMap(({ id }) => claimsById.get(id) ?? []);
+    const ids = [
+      ...new Set([...cells.keys(), ...grounds.flatMap((ground) => [...bySubject(ground).keys()])]),
+    ];
+    if (ids.length <= 1) return ids[0] === undefined ? verdicts : verdicts.set(ids[0], claim);
+    const subjects = ids.map((id) => ({
+      id,
+      ...verdictOfEvidence([
+        ...(cells.get(id) ?? []),
+        ...grounds.map((ground) => bySubject(ground).get(id) ?? ground),
+      ]),
+    }));
+    if (areListed) claim.subjects = subjects;
+    for (const subject of subjects) verdicts.set(subject.id, subject);
+    return verdicts;
+  }
+
+  const found = new Map(targets.map(({ subject }) => [subject.id, new Map<string, Verdict>()]));
+  for (const claim of claims) {
+    for (const [subject, verdict] of bySubject(claim)) found.get(subject)?.set(claim.id, verdict);
+  }
+  return found;
+}
+
+/** A subject with no title of its own goes by that of its targets, where they agree. */
+function titleOf(id: string, inputs: TargetInput[]): string {
+  const own = inputs.filter(({ target }) => target.subject === id && !target.control);
+  const titles = new Set(own.map(({ target }) => target.title));
+  return own[0]?.subject?.title ?? (titles.size === 1 ? own[0]?.target.title : undefined) ?? id;
+}
+
+export function judgeSubjects(
+  inputs: TargetInput[],
+  targets: TargetReport[],
+  claims: Map<string, Map<string, Verdict>>,
+): SubjectReport[] {
+  return [...Map.groupBy(targets.filter(decides), ({ subject }) => subject.id)].map(([id, own]) => {
+    const versions = new Set(own.map(({ version }) => version));
+    return {
+      ...{ id, title: titleOf(id, inputs), url: own[0]?.subject.url },
+      version: versions.size === 1 ? own[0]?.version : undefined,
+      ...verdictOfEvidence(own),
+      targets: own.map((target) => target.id),
+      totals: { scenarios: totalScenarios(own), claims: tally(claims.get(id)?.values() ?? []) },
+    };
+  });
+}

@@ -1,0 +1,104 @@
+import { expect, test } from 'vitest';
+import { makeProject } from '../support/project.js';
+
+const byId = (items) => Object.fromEntries(items.map((item) => [item.id, item]));
+const words = ({ scenarios }) => scenarios.map((each) => each.reason?.code ?? each.verdict).join(' ');
+
+async function compared(results, suite = { name: 'Spec' }, files = {}) {
+  const targets = Object.fromEntries(Object.keys(results).map((id) => [id, { format: 'junit', suite }]));
+  const project = makeProject({ targets }, files);
+  for (const [target, found] of Object.entries(results)) {
+    if (found) await project.record(found[0], { target, ...found[1] });
+  }
+  return project;
+}
+
+const whole = [{ one: 'pass', two: 'pass', three: 'fail' }];
+const crash = [{}, { blocked: { code: 'no-result', detail: 'It crashed.' } }];
+
+test('subjects on one suite owe all of its scenarios, in its order, and each keeps its column', async () => {
+  const project = await compared({ few: [{ two: 'pass' }], whole, crashed: crash, idle: undefined });
+  const { targets, comparisons, subjects } = await project.report();
+  expect(targets.map(words)).toEqual([
+    'not-run passed not-run',
+    'passed passed failed',
+    'no-result no-result no-result',
+    'not-run not-run not-run',
+  ]);
+  expect(comparisons).toEqual([{ title: 'Spec', targets: ['few', 'whole', 'crashed', 'idle'] }]);
+  expect(byId(subjects).few).toMatchObject({
+    verdict: 'blocked',
+    totals: { scenarios: { passed: 1, blocked: 2 } },
+  });
+});
+
+test('with no suite name, one that crashed still has a column', async () => {
+  const project = await compared({ a: whole, b: whole, crashed: crash, other: [{ x: 'pass' }] }, {});
+  expect((await project.report()).comparisons.map(({ targets }) => targets)).toEqual([['a', 'b', 'crashed']]);
+});
+
+test('suite versions that differ are marked, and a newer one does not owe what it dropped', async () => {
+  const version = (number) => ({ suite: { name: 'Spec', version: number } });
+  const project = await compared({
+    old: [{ kept: 'pass', dropped: 'pass' }, version('1.9')],
+    fresh: [{ kept: 'pass', added: 'pass' }, version('1.10')],
+  });
+  const { targets, comparisons } = await project.report();
+  expect(targets.map(words)).toEqual(['passed passed not-run', 'passed passed']);
+  expect(comparisons[0].suiteVersionsDiffer).toBe(true);
+});
+
+test.each([
+  ['list.txt', '\uFEFFone\r\n two \r\n\r\nthree\r\n'],
+  ['list.yaml', '- one\n- { id: two, group: Area, url: "https://spec.example/#2" }\n- three\n'],
+])('the list in %s is owed by all, and a pass outside it is not scored', async (scenarios, text) => {
+  const padded = [{ one: 'pass', mine: 'pass' }];
+  const project = await compared(
+    { padded, two: [{ two: 'pass' }] },
+    { name: 'Spec', scenarios },
+    { [scenarios]: text },
+  );
+  const counts = (await project.report()).targets.map((target) => target.counts.scenarios);
+  expect(counts).toEqual(Array(2).fill({ passed: 1, failed: 0, blocked: 2 }));
+});
+
+test('a list that is missing or empty is an error', async () => {
+  const suite = { name: 'Spec', scenarios: 'list.txt' };
+  await expect(compared({ whole }, suite)).rejects.toThrow(/list\.txt", which does not exist/);
+  await expect(compared({ whole }, suite, { 'list.txt': '\n' })).rejects.toThrow(/lists no scenario/);
+});
+
+test('a claim has a verdict for each subject, and selects by area and by subject', async () => {
+  const list = '[{ id: one, group: Tabs }, { id: two, group: Tabs }, { id: three, group: Links }]';
+  const results = { a: whole, b: [{ one: 'fail', two: 'pass', three: 'pass' }] };
+  const project = await compared(results, { name: 'Spec', scenarios: 'list.yaml' }, { 'list.yaml': list });
+  project.claims([
+    { id: 'tabs', title: 'Tabs', evidence: { group: 'Tabs' } },
+    { id: 'above', title: 'Above', evidence: { claim: 'tabs' } },
+    { id: 'links', title: 'Links', evidence: { subject: 'b', group: 'Li*' } },
+    { id: 'typo', title: 'Typo', evidence: { subject: 'b', group: 'Tbas' } },
+  ]);
+  const { claims, subjects } = await project.report();
+  const perSubject = [
+    { id: 'a', verdict: 'passed' },
+    { id: 'b', verdict: 'failed' },
+  ];
+  expect(claims.map((claim) => claim.subjects ?? claim.verdict)).toEqual([
+    perSubject,
+    perSubject,
+    'passed',
+    'blocked',
+  ]);
+  expect(subjects.map(({ totals }) => totals.claims.passed)).toEqual([2, 1]);
+});
+
+test('an area that a run lacks passes nothing', async () => {
+  const project = await compared({ a: [{ one: 'pass' }] });
+  project.claims([{ id: 'tabs', title: 'Tabs', evidence: { target: 'a', group: 'Tabs' } }]);
+  expect((await project.report()).claims[0].reason.code).toBe('not-run');
+});
+
+test('the suites of one project are not several subjects', async () => {
+  const project = await compared({ unit: [{ a: 'pass' }], e2e: [{ b: 'pass' }] }, {});
+  expect((await project.report()).subjects).toBeUndefined();
+});

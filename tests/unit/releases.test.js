@@ -1,0 +1,180 @@
+import { describe, expect, test } from 'vitest';
+import { loadProject } from '../../src/config/load.ts';
+import { diffReports } from '../../src/judge/diff.ts';
+import { compareReleases, sinceDetail, sinceText } from '../../src/model/release.ts';
+import { loadChanges } from '../../src/report/base/base.ts';
+import { loadHistory } from '../../src/report/history.ts';
+import { hasChanged } from '../../src/report/report.ts';
+import { expiredRuns } from '../../src/store/prune.ts';
+import { makeProject } from '../support/project.js';
+
+const byId = (items) => Object.fromEntries(items.map((item) => [item.id, item]));
+const sinces = (results) =>
+  Object.fromEntries(results.map(({ id, since }) => [id, since && sinceText(since)]));
+const changesSince = async (project, base) =>
+  loadChanges(await loadProject(project.root), await project.report(), base);
+
+test('releases are ordered by version', () => {
+  const ordered = [
+    '0.9',
+    '1.0.0-alpha',
+    '1.0.0-beta.2',
+    '1.0.0-beta.10',
+    '1.0rc1',
+    'v1.0.0',
+    '1.0.post1',
+    '1.9',
+    '1.10',
+  ];
+  expect(ordered.toReversed().sort(compareReleases)).toEqual(ordered);
+  expect(compareReleases('v1.2', '1.2.0+build5')).toBe(0);
+});
+
+describe('a list of releases', () => {
+  const notBuilt = { it: { outcome: 'untested', code: 'not-built' } };
+  const results = {
+    '4.0.0': {
+      always: 'pass',
+      fixed: 'fail',
+      broke: 'pass',
+      gap: 'fail',
+      never: 'fail',
+      built: notBuilt,
+      back: 'pass',
+    },
+    '12.0.0': {
+      always: 'pass',
+      fixed: 'pass',
+      broke: 'pass',
+      gap: 'skip',
+      never: 'fail',
+      built: 'pass',
+      back: 'fail',
+    },
+    '18.0.0': {
+      always: 'pass',
+      fixed: 'pass',
+      broke: 'fail',
+      gap: 'pass',
+      never: 'fail',
+      built: 'pass',
+      back: 'pass',
+    },
+  };
+  async function listed(releases = ['18.0.0', '4.0.0', '12.0.0'], found = results) {
+    const project = makeProject({ targets: { lib: { format: 'junit', release: releases } } });
+    for (const release of releases) {
+      if (found[release]) await project.record(found[release], { target: `lib@${release}`, release });
+    }
+    return project;
+  }
+
+  test('gives `since` to the scenarios and claims of the newest, from tested releases only', async () => {
+    const project = await listed();
+    const claim = (id, ...scenarios) => ({ id, title: id, evidence: { target: 'lib', scenarios } });
+    project.claims([
+      claim('two', 'always', 'fixed'),
+      claim('lost', 'fixed', 'broke'),
+      claim('none', 'never'),
+    ]);
+    const { targets, claims } = await project.report();
+    const { scenarios } = byId(targets)['lib@18.0.0'];
+    expect(sinces(scenarios)).toEqual({
+      always: 'since 4.0.0 or earlier',
+      fixed: 'since 12.0.0',
+      broke: 'regressed in 18.0.0',
+      gap: 'since 18.0.0 (not tested in 12.0.0)',
+      never: undefined,
+      built: 'since 12.0.0',
+      back: 'since 18.0.0',
+    });
+    expect(sinceDetail(byId(scenarios).fixed.since)).toContain(
+      'no release between 4.0.0 and 12.0.0 was tested',
+    );
+    expect(sinces(claims)).toEqual({ two: 'since 12.0.0', lost: 'regressed in 18.0.0', none: undefined });
+  });
+
+  test('the newest alone decides the gate, the totals and a claim that does not name another', async () => {
+    const project = await listed(['1.0', '2.0', '3.0'], { '1.0': { a: 'fail' }, '3.0': { a: 'pass' } });
+    project.claims(['lib', 'lib@1.0'].map((target, id) => ({ id, title: target, evidence: { target } })));
+    const { gate, totals, claims, targets } = await project.report();
+    expect(gate.state).toBe('green');
+    expect(totals.scenarios).toEqual({ passed: 1, failed: 0, blocked: 0 });
+    expect(claims.map(({ verdict }) => verdict)).toEqual(['passed', 'failed']);
+    expect(targets.map(({ version }) => version)).toEqual(['1.0', '2.0', '3.0']);
+    expect(sinceText(claims[0].since)).toBe('since 3.0 (not tested in 2.0)');
+  });
+
+  test('an older pass does not stand in for a newest release with no run', async () => {
+    const project = await listed(['1.0', '2.0'], { '1.0': { a: 'pass' } });
+    expect(await project.causes()).toEqual(['no-run']);
+  });
+
+  test('a release is a base for a diff, and a new one is compared with the one before it', async () => {
+    const project = await listed(['4.0.0', '12.0.0']);
+    const before = await project.report();
+    project.configure({ targets: { lib: { format: 'junit', release: ['4.0.0', '12.0.0', '18.0.0'] } } });
+    await project.record(results['18.0.0'], { target: 'lib@18.0.0', release: '18.0.0' });
+    const kinds = ({ results: changes }) => changes.map(({ kind, scenario }) => `${kind} ${scenario}`).sort();
+    const expected = ['fixed back', 'fixed gap', 'regressed broke'];
+    expect(kinds(diffReports(before, await project.report(), 'main'))).toEqual(expected);
+    expect(kinds(await changesSince(project, 'v12.0.0'))).toEqual(expected);
+    expect(kinds(await changesSince(project, 'lib@4.0.0'))).toContain('fixed fixed');
+    await expect(changesSince(project, '5.0.0')).rejects.toThrow(/5\.0\.0/);
+  });
+
+  test('a name that is no version is refused', async () => {
+    await expect((await listed(['1.0', 'main'])).report()).rejects.toThrow(/must be a version/);
+  });
+});
+
+describe('runs that are marked as releases', () => {
+  async function marked() {
+    const project = makeProject({ sources: ['lib.js'] }, { 'lib.js': 'one' });
+    await project.record({ a: 'fail', b: 'pass' }, { release: '1.0.0' });
+    await project.record({ a: 'fail', b: 'fail' });
+    await project.record({ a: 'pass', b: 'pass', c: 'fail' }, { release: '2.0.0' });
+    return project;
+  }
+
+  test('stay fresh when the sources move on, and the new code still counts as changed', async () => {
+    const project = await marked();
+    project.write({ 'lib.js': 'two' });
+    const [target] = (await project.report()).targets;
+    expect([target.freshness.state, target.version]).toEqual(['fresh', '2.0.0']);
+    const loaded = await loadProject(project.root);
+    expect(await hasChanged(loaded, loaded.targets[0])).toBe(true);
+  });
+
+  test('are the only runs that `since` rests on', async () => {
+    const project = await marked();
+    await project.record({ a: 'pass', b: 'fail', c: 'pass', d: 'pass' });
+    expect(sinces((await project.report()).targets[0].scenarios)).toEqual({
+      a: 'since 2.0.0',
+      b: 'regressed after 2.0.0',
+      c: 'not yet released',
+      d: undefined,
+    });
+  });
+
+  test('a backport takes its place in the history, and does not become current', async () => {
+    const project = await marked();
+    await project.record({ a: 'fail', b: 'pass' }, { release: '1.0.1' });
+    const [history] = await loadHistory(await loadProject(project.root), await project.report());
+    expect(history.points.map(({ version }) => version)).toEqual(['1.0.0', undefined, '1.0.1', '2.0.0']);
+  });
+
+  test('are kept by prune', async () => {
+    const project = await marked();
+    await project.record({ a: 'pass' });
+    const { dirs, targets } = await loadProject(project.root);
+    expect(await expiredRuns(dirs.results, targets[0], { keep: 1 }, [])).toHaveLength(1);
+  });
+
+  test('a target that moves to another release is stale until it is run', async () => {
+    const project = makeProject({ targets: { unit: { format: 'junit', release: '2.0' } } });
+    await project.record({ a: 'pass' }, { release: '1.0' });
+    expect(await project.causes()).toEqual(['stale']);
+    expect((await project.report()).targets[0].version).toBe('1.0');
+  });
+});
