@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
+import { defuseCiCommands } from '../terminal/ci-commands.ts';
 import { reportError } from './errors.ts';
 
 type Definition = () => Promise<{ default(command: Command): void }>;
@@ -35,6 +36,7 @@ export async function main(argv: string[]): Promise<void> {
       'after',
       '\nExample:\n  verdicts init --url http://127.0.0.1:3000/mcp && verdicts run && verdicts build',
     );
+  for (const stream of [process.stdout, process.stderr]) defuseCiCommands(stream);
   // A reader such as `head` may close the pipe early.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') reportError(error);

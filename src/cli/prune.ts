@@ -3,7 +3,6 @@ import { duration } from '../model/fields.ts';
 import { collecting, InputError, throwIfAny, type Problem } from '../util/problem.ts';
 import { loadProject } from '../config/load.ts';
 import { pathFrom } from '../util/paths.ts';
-import { now } from '../report/report.ts';
 import { selectTargets } from '../config/select.ts';
 import { deleteRuns, expiredRuns } from '../store/prune.ts';
 import { count } from '../site/parts/words.ts';
@@ -27,7 +26,7 @@ async function prune(references: string[], { keep, olderThan, dryRun }: Options)
   }
   const project = await loadProject(process.cwd());
   const { results } = project.dirs;
-  const since = olderThan === undefined ? undefined : new Date(Math.max(0, now().getTime() - olderThan));
+  const since = olderThan === undefined ? undefined : new Date(Math.max(0, Date.now() - olderThan));
   const problems: Problem[] = [];
   let expired: string[] = [];
   for (const target of selectTargets(project, references)) {

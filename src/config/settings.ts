@@ -25,6 +25,18 @@ export function settingsDigest(target: Target): string {
   return sha256(JSON.stringify(settings, withSortedKeys));
 }
 
+/** A digest of one variable's value, less what differs between checkouts or is secret. It is stored. */
+export function variableDigest({ root }: Pick<Project, 'root'>, name: string, value = ''): string {
+  const comparable = value.replaceAll(root, '.').replace(/:\/\/.*@/, '://');
+  return sha256(`${name}=${comparable}`).slice(0, 8);
+}
+
+/** The digests of those of these variables that are set here. */
+export function variableDigests(project: Pick<Project, 'root'>, names: string[]): Record<string, string> {
+  const set = names.filter((name) => process.env[name]);
+  return Object.fromEntries(set.map((name) => [name, variableDigest(project, name, process.env[name])]));
+}
+
 /** The suite that the target's next run would use. Unknown for results made elsewhere, unless the target names it. */
 export async function currentSuite(
   { root }: Pick<Project, 'root'>,

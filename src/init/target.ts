@@ -1,5 +1,5 @@
 import { InputError } from '../util/problem.ts';
-import { secretName } from '../record/redact/secrets.ts';
+import { isSecretName } from '../record/redact/recognise.ts';
 import type { Answers } from './answers.ts';
 
 /** A target as it will be written. */
@@ -31,14 +31,14 @@ function checkUrl(url: string): void {
   const password = parsed?.password.replace('$%7B', '${').replace('%7D', '}') ?? '';
   refuseSecret('the URL’s password', password, "'https://user:${PASSWORD}@example.com/mcp'");
   for (const [name, value] of parsed?.searchParams ?? []) {
-    if (secretName.test(name)) refuseSecret(`the URL’s "${name}"`, value, `'…?${name}=\${API_KEY}'`);
+    if (isSecretName(name)) refuseSecret(`the URL’s "${name}"`, value, `'…?${name}=\${API_KEY}'`);
   }
 }
 
 function parseHeader(header: string): [string, string] {
   const [, name, value] = /^([\w-]+):\s*(.+)$/.exec(header) ?? [];
   if (!name || !value) throw new InputError({ message: 'a header is written as "Name: value"' });
-  if (secretName.test(name)) refuseSecret(`the header ${name}`, value, `'${name}: Bearer \${API_KEY}'`);
+  if (isSecretName(name)) refuseSecret(`the header ${name}`, value, `'${name}: Bearer \${API_KEY}'`);
   return [name, value];
 }
 

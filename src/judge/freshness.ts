@@ -5,30 +5,53 @@ import type { Target } from '../model/target.ts';
 import { blocked } from '../model/verdict.ts';
 import { isSameRelease } from '../model/release.ts';
 
+const filesNamed = 5;
+const clockSkew = ms('5m');
+
+/** A run's sources beside the present ones. It is empty where they were never known. */
+export interface SourcesNow {
+  sources?: 'same' | 'changed';
+  changedFiles?: string[];
+  /** Why sources that were recorded cannot be compared now. */
+  unconfirmed?: string;
+}
+
 /** How things stand now, to compare with how they stood at a run. What is not known is absent. */
-export interface Present {
+export interface Present extends SourcesNow {
   now: Date;
-  sources?: string;
   settings?: string;
+  /** The digests of those of the run's variables that are set now. */
+  variables?: Record<string, string>;
   suite?: Suite;
+}
+
+function listed(names: string[]): string {
+  const rest = names.length - filesNamed;
+  return names.slice(0, filesNamed).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
 function whatChanged(target: Target, run: Provenance, present: Present): string | undefined {
   const differs = (then?: string, now?: string) => then !== undefined && now !== undefined && then !== now;
-  // Sources that the target names and that are all gone have changed too.
-  const sources = present.sources ?? (target.sources && 'none');
   if (run.imported?.stale) return `The site that reports it says: ${run.imported.stale}`;
   if (target.release && !isSameRelease(run.release, target.release))
     return `The target is now for release ${target.release}, which this run did not test.`;
-  if (!run.release && differs(run.sources, sources))
-    return 'The subject’s sources have changed since this run.';
+  const { sources, changedFiles = [], unconfirmed }: SourcesNow = run.release || run.imported ? {} : present;
+  if (sources === 'changed')
+    return `The subject’s sources have changed since this run${changedFiles.length > 0 ? `: ${listed(changedFiles)}` : ''}.`;
+  if (unconfirmed) return `The sources of this run cannot be confirmed, since ${unconfirmed}.`;
   if (differs(run.settings, present.settings)) return 'The target’s settings have changed since this run.';
+  const variables = Object.entries(run.variables ?? {})
+    .filter(([name, digest]) => differs(digest, present.variables?.[name]))
+    .map(([name]) => `\${${name}}`);
+  if (variables.length > 0) return `The target’s settings have changed since this run: ${listed(variables)}.`;
   if (
     !run.imported &&
     (differs(run.suite?.version, present.suite?.version) || differs(run.suite?.commit, present.suite?.commit))
   ) {
     return `This run used suite version ${suiteRevision(run.suite)}, and the target now uses ${suiteRevision(present.suite)}.`;
   }
+  if (Date.parse(run.startedAt) > present.now.getTime() + clockSkew)
+    return 'This run is dated in the future, so its age is not known.';
   if (target.maxAge !== undefined && present.now.getTime() - Date.parse(run.startedAt) > target.maxAge) {
     return `This run is older than the limit of ${ms(target.maxAge, { long: true })}.`;
   }
@@ -49,11 +72,8 @@ export function judgeFreshness(
     return { state: 'unknown', detail: 'Another site reported it, and its sources are not here.' };
   if (run.release)
     return { state: 'fresh', detail: `It tested release ${run.release}, which does not change.` };
-  if (run.sources === undefined)
-    return { state: 'unknown', detail: 'It is not known which sources this run tested.' };
-  if (present.sources === undefined)
-    return { state: 'unknown', detail: 'The subject’s sources are not here to compare.' };
-  const sources = target.sources ? 'The target’s sources' : 'The files that git tracks';
+  if (!present.sources) return { state: 'unknown', detail: 'It is not known which sources this run tested.' };
+  const sources = target.sources ? 'The target’s sources' : 'The repository’s files';
   return { state: 'fresh', detail: `${sources} are as they were in this run.` };
 }
 

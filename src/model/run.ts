@@ -5,6 +5,9 @@ import { recordedReasonSchema } from './verdict.ts';
 
 export const storedFormat = 1;
 
+/** The evidence file that lists a run's sources. */
+export const sourcesFile = 'sources.json';
+
 export const suiteSchema = z.object({
   name: z.string(),
   version: z.string().optional(),
@@ -79,6 +82,10 @@ export const provenanceSchema = z.object({
   /** Digests of the subject's sources and of the target's settings, which tell when the run is stale. */
   sources: z.string().optional(),
   settings: z.string().optional(),
+  /** Digests of other states of the same sources, such as a CI job's checkout after its build step. */
+  sameSources: z.array(z.string()).optional(),
+  /** A digest of each variable that the settings take from the environment, unless it is a secret. */
+  variables: z.record(z.string(), z.string()).optional(),
 });
 
 /** `run.json`. It is stored: add optional fields only. */

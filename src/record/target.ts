@@ -2,9 +2,9 @@ import type { Project } from '../model/project.ts';
 import type { StoredRun } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { currentSuite, settingsDigest } from '../config/settings.ts';
-import { checkoutState, hasSources, idleSourceGlobs, sourcesDigest } from '../sources/sources.ts';
 import { ciProvenance } from './ci.ts';
 import { createContext } from './context.ts';
+import { recordedVariables, watchSources } from './freshness.ts';
 import { thisPlatform } from './platform.ts';
 import { limited } from '../process/process.ts';
 import { declaredSubject, layered, recordRun } from './record.ts';
@@ -38,17 +38,13 @@ export async function runTarget(
   const { interrupt, batch } = options;
   const secrets = secretsOf(target);
   const redactor = () => createRedactor(secrets, project.root);
-  // Taken before the run, so that an edit made while it runs makes it stale.
+  const watch = watchSources(project, target, batch);
   const before = {
-    // The checkout says nothing about a service that runs elsewhere.
-    ...(hasSources(target) || target.start ? checkoutState(project, target.sources) : {}),
-    sources: sourcesDigest(project, target),
+    ...watch.state,
     settings: settingsDigest(target),
+    variables: recordedVariables(project, target, secrets),
     suite: await currentSuite(project, target),
   };
-  const idle = idleSourceGlobs(project, target).map(
-    (glob) => `No file matches "${glob}" in \`sources\`, which may be mistyped.`,
-  );
   const runner = (await loadFormat(target.format)).run ?? runCommand;
   const { scratch, out, close } = openWorkspace(project, target);
   const { id, format: resultFormat, protocol, role, release, platform = thisPlatform, timeouts } = target;
@@ -62,14 +58,20 @@ export async function runTarget(
   const progress = (step: string) => options.progress(redactor().text(step));
   const startedAt = new Date().toISOString();
   try {
-    const execution = await runner(
-      createContext({ project, target, scratch, signal, progress }, secrets, own),
-    );
+    const running = runner(createContext({ project, target, scratch, signal, progress }, secrets, own));
+    // However it ends, or what it wrote would count among the sources of the next run.
+    await Promise.allSettled([running]);
+    const sources = watch.finish();
+    const execution = await running;
     if (interrupt.aborted) return undefined;
+    const idle = sources.idleGlobs.map(
+      (glob) => `No file matches "${glob}" in \`sources\`, which may be mistyped.`,
+    );
     const provenance = layered(
       { origin: 'run', resultFormat, startedAt, timeSource: 'clock' },
       {
         ...before,
+        ...sources.provenance,
         protocol,
         role,
         platform,
@@ -82,7 +84,13 @@ export async function runTarget(
       idle.length > 0 ? { notices: [...(execution.provenance?.notices ?? []), ...idle] } : {},
       { startedAt, finishedAt: new Date().toISOString(), timeSource: 'clock' },
     );
-    const stored = recordRun(project, target, execution, provenance, redactor());
+    const stored = recordRun(
+      project,
+      target,
+      { ...execution, evidence: [...(execution.evidence ?? []), ...sources.evidence] },
+      provenance,
+      redactor(),
+    );
     return { stored, scratch, logTail: execution.logTail && redactor().text(execution.logTail) };
   } catch (error) {
     if (interrupt.aborted) return undefined;

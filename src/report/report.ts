@@ -8,20 +8,20 @@ import type { Facts } from '../model/facts.ts';
 import { collecting, throwIfAny, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import type { BaselineReport, Report, TargetReport } from '../model/report.ts';
-import type { Provenance, StoredRun, Reading } from '../model/run.ts';
+import { sourcesFile, type Provenance, type Reading, type StoredRun } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { readRun, readRunRecord } from '../store/read.ts';
 import { releaseRuns, targetRuns } from '../store/releases.ts';
-import { currentSuite, settingsDigest } from '../config/settings.ts';
-import { hasSources, sourcesDigest } from '../sources/sources.ts';
+import { currentSuite, settingsDigest, variableDigests } from '../config/settings.ts';
+import { comparingSources, type CompareSources } from '../sources/compare.ts';
 import { knownScenarios } from '../config/targets.ts';
 import { compareReleases } from '../model/release.ts';
 import type { Format } from '../suites/format.ts';
 
-/** The present time, or `SOURCE_DATE_EPOCH` for a build that must be reproducible. */
+/** The present time. `SOURCE_DATE_EPOCH` can only move it forward: nix sets it to 1980, when nothing had expired. */
 export function now(): Date {
-  const epoch = process.env.SOURCE_DATE_EPOCH;
-  return epoch && /^\d{1,11}$/.test(epoch) ? new Date(Number(epoch) * 1000) : new Date();
+  const epoch = process.env.SOURCE_DATE_EPOCH ?? '';
+  return new Date(Math.max(Date.now(), /^\d{1,11}$/.test(epoch) ? Number(epoch) * 1000 : 0));
 }
 
 /** Reads facts by the rules of the format that they were recorded in, which the target may since have left. */
@@ -59,7 +59,12 @@ async function inputOf(
   target: Target,
   stored: StoredRun | undefined,
 ): Promise<TargetInput> {
-  const current = stored && findingsOf(await loadFormat(stored.run.resultFormat), stored);
+  // The Report's evidence is published, and the list of sources would show a private repository's files.
+  const run = stored && {
+    ...stored.run,
+    evidence: stored.run.evidence.filter(({ path }) => path !== sourcesFile),
+  };
+  const current = run && findingsOf(await loadFormat(run.resultFormat), { ...stored, run });
   return {
     target,
     subject: project.config.subjects[target.subject],
@@ -68,37 +73,25 @@ async function inputOf(
   };
 }
 
-type SourcesOf = (target: Target) => string | undefined;
-
-/** Lets targets with the same sources share one reading of them. */
-function readingOnce(sourcesOf: SourcesOf): SourcesOf {
-  const digests = new Map<string, string | undefined>();
-  return (target) => {
-    const key = JSON.stringify([target.sources, hasSources(target)]);
-    if (!digests.has(key)) digests.set(key, sourcesOf(target));
-    return digests.get(key);
-  };
-}
-
 export async function presentOf(
   project: Project,
   target: Target,
-  run: Provenance,
-  sourcesOf: SourcesOf,
+  stored: Pick<StoredRun, 'run' | 'folder'>,
+  compareSources: CompareSources,
 ): Promise<Present> {
-  const sources = run.sources === undefined ? undefined : sourcesOf(target);
   return {
     now: now(),
-    sources,
+    ...compareSources(target, stored),
     settings: settingsDigest(target),
+    variables: variableDigests(project, Object.keys(stored.run.variables ?? {})),
     suite: await currentSuite(project, target),
   };
 }
 
 export interface ReportOptions {
   ignoreStaleness?: boolean;
-  /** The digest of a target's sources, where they are not those of the work tree. */
-  sourcesOf?: SourcesOf;
+  /** By default, with those of the work tree. */
+  compareSources?: CompareSources;
   /** Saves reading earlier releases' runs, where no `since` is shown. */
   ignoreReleases?: boolean;
   /** The folders of runs to judge in place of some targets' current ones, by target id. */
@@ -108,7 +101,7 @@ export interface ReportOptions {
 /** Reads each target's newest run and judges the project. */
 export async function loadReport(project: Project, options: ReportOptions = {}): Promise<Report> {
   const problems: Problem[] = [];
-  const sourcesOf = readingOnce(options.sourcesOf ?? ((target) => sourcesDigest(project, target)));
+  const compareSources = options.compareSources ?? comparingSources(project);
   const targets: TargetInput[] = [];
   for (const target of project.targets) {
     await collecting(problems, async () => {
@@ -118,7 +111,7 @@ export async function loadReport(project: Project, options: ReportOptions = {}):
       const releases = stored && !options.ignoreReleases ? await earlierReleases(folders, stored.run) : [];
       const present =
         stored && !options.ignoreStaleness
-          ? await presentOf(project, target, stored.run, sourcesOf)
+          ? await presentOf(project, target, stored, compareSources)
           : undefined;
       targets.push({ ...(await inputOf(project, target, stored)), present, releases });
     });
@@ -151,7 +144,7 @@ export async function hasChanged(project: Project, target: Target): Promise<bool
   const stored = folder === undefined ? undefined : readRun(folder);
   if (!stored || (await judgeStoredRun(project, target, stored)).incomplete) return true;
   const { run } = stored;
-  const present = await presentOf(project, target, run, () => sourcesDigest(project, target));
+  const present = await presentOf(project, target, stored, comparingSources(project));
   // A run that was only marked as a release stays fresh, and yet the code may have moved on.
   const tested = target.release ? run : { ...run, release: undefined };
   return judgeFreshness(target, tested, present).state !== 'fresh';

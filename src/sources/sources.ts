@@ -1,79 +1,31 @@
-import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
-import { join, posix } from 'node:path';
-import { sha256 } from '../util/names.ts';
+import { lstatSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import type { Project } from '../model/project.ts';
 import type { Target } from '../model/target.ts';
 import { contentDigest } from '../store/digest.ts';
-import { git, records, readBlobs } from '../util/git.ts';
+import { git, GitError, readBlobs } from '../util/git.ts';
+import { sha256 } from '../util/names.ts';
+import { fileMatcher, matcher, splitGlobs } from './globs.ts';
 import {
-  candidateFiles,
-  globsWithoutMatch,
-  keepSources,
-  splitGlobs,
+  changedSince,
+  changesInSubmodules,
+  filesOnDisk,
+  isRepository,
+  linkedFiles,
   trackedFiles,
   untrackedFiles,
   type SourceFile,
-} from './source-files.ts';
+} from './listing.ts';
+import { anyContent, readOutputs, rememberRedirects } from './outputs.ts';
+import { isSyncedDocument, siteFileTest } from './site-files.ts';
 
-const gitRecords = (cwd: string, args: string[]) => {
-  const output = git(cwd, args);
-  return output === undefined ? undefined : records(output);
-};
+/** The digest of each file, by its path from the project. */
+export type Snapshot = Map<string, string>;
 
-/** `verdicts sync` rewrites these after each run, so as sources they would make every run stale. */
-function isSyncedDocument(path: string, bytes: Buffer | undefined): boolean {
-  return /\.(?:mdx?|markdown)$/i.test(path) && bytes?.includes('<!-- verdicts:start') === true;
-}
-
-function readFromDisk(root: string, { path, object, isSubmodule }: SourceFile): Buffer | undefined {
-  const file = join(root, path);
-  if (isSubmodule) {
-    const isCheckedOut = lstatSync(join(file, '.git'), { throwIfNoEntry: false });
-    return Buffer.from((isCheckedOut && git(file, ['rev-parse', 'HEAD'])) || (object ?? ''));
-  }
-  const stats = lstatSync(file, { throwIfNoEntry: false });
-  if (stats?.isSymbolicLink()) return readlinkSync(file, 'buffer');
-  return stats?.isFile() ? readFileSync(file) : undefined;
-}
-
-function digestOf(files: SourceFile[], read: (file: SourceFile) => Buffer | undefined): string | undefined {
-  const lines = new Set<string>();
-  for (const file of files) {
-    const bytes = read(file);
-    if (bytes && !isSyncedDocument(file.path, bytes))
-      lines.add(`${file.path.normalize()}\0${contentDigest(bytes)}`);
-  }
-  return lines.size > 0 ? sha256([...lines].sort().join('\n')) : undefined;
-}
-
-/** The tracked files whose content differs from a commit's, by their paths from the project. */
-function changedSince(root: string, commit: string): string[] | undefined {
-  const prefix = git(root, ['rev-parse', '--show-prefix']) ?? '';
-  const args = [
-    'diff',
-    '--name-only',
-    '--no-renames',
-    '--no-relative',
-    '-z',
-    '--end-of-options',
-    commit,
-    '--',
-  ];
-  return gitRecords(root, args)?.map((path) => posix.relative(`/${prefix}`, `/${path}`));
-}
-
-function digestAtCommit(root: string, commit: string, files: SourceFile[]): string | undefined {
-  // What is unchanged is read from the disk, where git's filters have been applied as they will be later.
-  const changed = new Set(changedSince(root, commit));
-  const fromGit = files.filter(({ path, isSubmodule }) => changed.has(path) && !isSubmodule);
-  const blobs = readBlobs(
-    root,
-    fromGit.map(({ object = '' }) => object),
-  );
-  const contents = new Map(fromGit.map((file, index) => [file, blobs[index]]));
-  return digestOf(files, (file) =>
-    file.isSubmodule ? Buffer.from(file.object ?? '') : (contents.get(file) ?? readFromDisk(root, file)),
-  );
+/** One digest for all of them. It is stored with each run, so its formula stays as it is. */
+export function digestOf(snapshot: Snapshot): string | undefined {
+  const lines = [...snapshot].map(([path, digest]) => `${path.normalize()}\0${digest}`);
+  return lines.length > 0 ? sha256(lines.sort().join('\n')) : undefined;
 }
 
 /** Whether the checkout says anything about what the target tests. It does not for a service that runs elsewhere. */
@@ -81,40 +33,160 @@ export function hasSources({ sources, control, url, start }: Target): boolean {
   return sources !== undefined || !(control || (url && !start));
 }
 
+const readIfThere = (file: string) =>
+  statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file) : undefined;
+
+const digestOfBytes = (path: string, bytes: Buffer) =>
+  isSyncedDocument(path, () => bytes) ? undefined : contentDigest(bytes);
+
+/** Undefined for a file that is absent, or is no source after all. */
+function digestOnDisk(root: string, { path, origin = path, kind, object }: SourceFile): string | undefined {
+  const file = join(root, origin);
+  if (kind === 'submodule')
+    return sha256((isRepository(file) && git(file, ['rev-parse', 'HEAD'])) || (object ?? ''));
+  try {
+    const stats = lstatSync(file);
+    if (stats.isSymbolicLink()) return sha256(readlinkSync(file).replaceAll(sep, '/'));
+    return stats.isFile() ? digestOfBytes(origin, readFileSync(file)) : undefined;
+  } catch (error) {
+    const { code = '' } = error as NodeJS.ErrnoException;
+    // A deletion in a submodule must leave a trace, since the submodule's other files are not listed.
+    if (['ENOENT', 'ENOTDIR'].includes(code)) return object ? undefined : sha256('deleted');
+    // The file is too large for one buffer, or this user may not read it.
+    return sha256(git(root, ['hash-object', '--no-filters', '--', file]) ?? code);
+  }
+}
+
+/** The files of the work tree or of a commit. Each is read once, when it is first asked for. */
+export class Checkout {
+  /** Why git could not list the files, if it could not. */
+  readonly trouble?: GitError;
+  readonly #project: Project;
+  readonly #commit?: string;
+  #listed: SourceFile[] = [];
+  readonly #digests = new Map<string, string | undefined>();
+
+  constructor(project: Project, commit?: string) {
+    this.#project = project;
+    this.#commit = commit;
+    const { root } = project;
+    try {
+      const tracked = trackedFiles(root, commit);
+      const files = commit ? tracked : tracked.concat(untrackedFiles(root));
+      if (commit) this.#readChanged(commit, tracked);
+      this.#listed = commit ? files : files.concat(changesInSubmodules(root, files));
+    } catch (error) {
+      if (!(error instanceof GitError)) throw error;
+      this.trouble = error;
+    }
+    rememberRedirects(
+      project,
+      this.#listed.flatMap(({ path, object }) => (object ? [] : path)),
+    );
+  }
+
+  /** The rest of a commit is read from the disk, where git's filters have been applied as they will be later. */
+  #readChanged(commit: string, files: SourceFile[]): void {
+    const { root } = this.#project;
+    const changed = new Set(changedSince(root, commit));
+    const fromGit = files.filter(({ path, kind }) => changed.has(path) && kind !== 'submodule');
+    const blobs = readBlobs(
+      root,
+      fromGit.map(({ object = '' }) => object),
+    );
+    for (const [index, { path }] of fromGit.entries())
+      this.#digests.set(path, digestOfBytes(path, blobs[index] as Buffer));
+    for (const { path, kind, object = '' } of files)
+      if (kind === 'submodule') this.#digests.set(path, sha256(object));
+  }
+
+  #digest(file: SourceFile): string | undefined {
+    const { path, origin = path } = file;
+    if (!this.#digests.has(origin)) this.#digests.set(origin, digestOnDisk(this.#project.root, file));
+    return this.#digests.get(origin);
+  }
+
+  #snapshot(files: SourceFile[]): Snapshot {
+    const entries = files.map((file) => [file.path, this.#digest(file)] as const);
+    return new Map(entries.filter((entry): entry is [string, string] => entry[1] !== undefined));
+  }
+
+  #select(sources: string[] | undefined, { withOutputs = false } = {}) {
+    const { root } = this.#project;
+    const { include, exclude } = splitGlobs(sources);
+    const outputs = readOutputs(this.#project);
+    const isOutput = (file: SourceFile) => {
+      const left = withOutputs || file.object ? undefined : outputs.get(file.origin ?? file.path);
+      return left !== undefined && (left === anyContent || left === this.#digest(file));
+    };
+    const isSiteFile = siteFileTest(this.#project, this.#listed, include);
+    const isExcluded = matcher(exclude);
+    const counts = ({ path, origin = path }: SourceFile) => !isSiteFile(origin) && !isExcluded(path);
+    const links = this.#listed.filter((file) => file.kind === 'link' && counts(file));
+    const seen = this.#listed
+      .concat(links.flatMap((link) => linkedFiles(root, link, this.#listed)))
+      .filter((file) => !isOutput(file));
+
+    // A glob that matches nothing that git sees may name a build, or there may be no repository.
+    const unmatched = (globs: string[], files: SourceFile[]) =>
+      globs.filter((glob) => !files.some(fileMatcher([glob])));
+    const wanted = sources && include.length === 0 ? ['**'] : include;
+    const unseen = unmatched(wanted, seen);
+    const onDisk = this.#commit ? [] : filesOnDisk(root, unseen);
+    const files = (sources ? seen.filter(fileMatcher(wanted)) : seen).concat(onDisk).filter(counts);
+    const direct = new Set(files.map(({ path }) => path));
+    return {
+      files: files.filter(({ origin }) => origin === undefined || !direct.has(origin)),
+      idleGlobs: unmatched(unseen, onDisk),
+    };
+  }
+
+  readonly #read = new Map<string, { snapshot: Snapshot; idleGlobs: string[] }>();
+
+  /** What a target's `sources` stand for, or the whole repository. `idleGlobs` are those that match no file. */
+  read(sources?: string[]): { snapshot: Snapshot; idleGlobs: string[] } {
+    const key = JSON.stringify(sources ?? null);
+    let read = this.#read.get(key);
+    if (!read) {
+      const { files, idleGlobs } = this.#select(sources);
+      this.#read.set(key, (read = { snapshot: this.#snapshot(files), idleGlobs }));
+    }
+    return read;
+  }
+
+  /** The files that git does not track, among a target's sources or in the whole repository. */
+  untracked(sources?: string[], options?: { withOutputs: boolean }): Snapshot {
+    return this.#snapshot(this.#select(sources, options).files.filter(({ object }) => !object));
+  }
+
+  /** The checked-out commit, and whether the checkout differs from it: in a tracked file, or by a new source. */
+  state(sources?: string[]): { commit?: string; dirty?: boolean } {
+    const { root } = this.#project;
+    const commit = git(root, ['rev-parse', '--verify', '--quiet', 'HEAD']);
+    if (!commit || this.trouble) return { commit };
+    const isSiteFile = siteFileTest(this.#project, this.#listed, splitGlobs(sources).include);
+    const isChanged = changedSince(root, commit).some(
+      (path) => !isSiteFile(path) && !isSyncedDocument(path, () => readIfThere(join(root, path))),
+    );
+    const listed = new Set(this.#listed.map(({ path }) => path));
+    return {
+      commit,
+      dirty:
+        isChanged ||
+        this.untracked(sources)
+          .keys()
+          .some((path) => listed.has(path)),
+    };
+  }
+}
+
 /** A digest of the target's sources, in the work tree or at a commit. Undefined where they are not known. */
 export function sourcesDigest(project: Project, target: Target, commit?: string): string | undefined {
-  if (!hasSources(target)) return undefined;
-  const { root } = project;
-  const globs = target.sources && splitGlobs(target.sources);
-  const candidates = globs && candidateFiles(root, globs);
-  if (commit) {
-    // No commit holds the files that git ignores.
-    if (candidates?.onDisk.length) return undefined;
-    return digestAtCommit(root, commit, keepSources(trackedFiles(root, commit) ?? [], project, globs));
-  }
-  const files = candidates ? candidates.inGit.concat(candidates.onDisk) : (trackedFiles(root) ?? []);
-  return digestOf(keepSources(files, project, globs), (file) => readFromDisk(root, file));
+  return hasSources(target)
+    ? digestOf(new Checkout(project, commit).read(target.sources).snapshot)
+    : undefined;
 }
 
-/** The globs of the target's `sources` that match no file, as a mistyped one does. */
-export function idleSourceGlobs({ root }: Project, { sources }: Target): string[] {
-  if (!sources) return [];
-  const globs = splitGlobs(sources);
-  const { inGit, onDisk } = candidateFiles(root, globs);
-  return globsWithoutMatch(globs.include, inGit.concat(onDisk));
-}
-
-/**
- * The checked-out commit, and whether the checkout differs from it: in a tracked file that is not Verdicts' own,
- * or by a new file among the given sources.
- */
-export function checkoutState(project: Project, sources?: string[]): { commit?: string; dirty?: boolean } {
-  const { root } = project;
-  const commit = git(root, ['rev-parse', '--verify', '--quiet', 'HEAD']);
-  if (!commit) return {};
-  const changed = changedSince(root, commit)?.map((path) => ({ path }));
-  if (!changed) return { commit };
-  const added = sources ? keepSources(untrackedFiles(root), project, splitGlobs(sources)) : [];
-  const differing = keepSources(changed, project).concat(added);
-  return { commit, dirty: differing.some((file) => !isSyncedDocument(file.path, readFromDisk(root, file))) };
+export function checkoutState(project: Project): { commit?: string; dirty?: boolean } {
+  return new Checkout(project).state();
 }

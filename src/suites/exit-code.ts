@@ -64,7 +64,10 @@ const loadRunner = () => import('./commands/checks.ts');
 
 export default {
   settings,
-  commands: ({ checks = [] }) => checks.map(({ command }) => command),
+  commands: ({ checks = [] }) =>
+    checks.flatMap(({ command, precondition = [], peer }) =>
+      [command, precondition, peer?.version ?? []].flat(),
+    ),
   run: async (context) => (await loadRunner()).runChecks(context),
   read() {
     throw new InputError({

@@ -7,6 +7,8 @@ import type { Report, TargetReport } from '../model/report.ts';
 import { bold, dim, tallyText } from './style.ts';
 
 const itemsShown = 25;
+const unknownFreshness =
+  'Where freshness is unknown, no change to the subject makes a pass stale. Set `sources` or `maxAge`, or ingest with `--commit`.';
 
 export function itemName({ target, scenario, check }: Omit<GateItem, 'message'>): string {
   return oneLine([target, [scenario, check].filter(Boolean).join(':')].filter(Boolean).join(' '));
@@ -31,10 +33,11 @@ function causeLines({ cause, count, items }: Gate['causes'][number]): string[] {
   ];
 }
 
-function targetLine({ id, counts, control, policy, run }: TargetReport): string {
+function targetLine({ id, counts, control, policy, run, freshness }: TargetReport): string {
   const terms = [
     control && `control for ${control}`,
     policy.reportOnly && 'report only',
+    run && freshness.state === 'unknown' && 'freshness unknown',
     policy.allowBlocked.length > 0 && `allows ${policy.allowBlocked.join(', ')}`,
   ].filter(Boolean);
   const result = run ? `${tallyText(counts.scenarios)} scenarios` : 'no run';
@@ -58,6 +61,8 @@ export function gateText({ gate, targets }: Report, typed: Problem[]): string {
     ]);
   }
   if (gate.notices.length > 0) blocks.push([bold('Notices'), ...gate.notices.map(itemLine)]);
+  if (targets.some(({ run, freshness }) => run && freshness.state === 'unknown'))
+    blocks.push([dim(unknownFreshness)]);
   const isRed = gate.state === 'red' || typed.length > 0;
   blocks.push([`The gate is ${isRed ? styleText('red', 'red') : styleText('green', 'green')}.`]);
   return blocks.map((lines) => lines.join('\n')).join('\n\n');

@@ -1,119 +1,121 @@
-import { numbering } from '../../suites/reading/collector.ts';
-import type { CheckFact, KnownScenario, ScenarioFact } from '../../model/facts.ts';
+import type { Facts, KnownScenario } from '../../model/facts.ts';
+import { sourcesFile, type EvidenceFile, type Provenance, type Reading } from '../../model/run.ts';
+import { sha256 } from '../../util/names.ts';
 import { InputError } from '../../util/problem.ts';
-import type { EvidenceFile, Provenance, Reading } from '../../model/run.ts';
+import { mark } from './known-values.ts';
+import { isSecretName, looksRandom } from './recognise.ts';
 import type { Redactor } from './redact.ts';
 
-type Change = (text: string) => string;
+type Changes = Pick<Redactor, 'text' | 'name'>;
 
-/** Redacts names so that different ones stay different. The ids that a target lists are public already. */
-function renaming(redact: Change, scenarios: ScenarioFact[], known: KnownScenario[]): Change {
-  const renamed = new Map(known.map(({ id }) => [id, id]));
-  let numbered: Change | undefined;
-  return (name) => {
-    const redacted = redact(name);
-    if (redacted === name) return name;
-    if (!numbered) {
-      numbered = numbering();
-      for (const { id } of scenarios) numbered(id);
-    }
-    const unique = renamed.get(name) ?? numbered(redacted);
-    renamed.set(name, unique);
-    return unique;
+/**
+ * What becomes of each id that loses a secret. Ids that would end up alike each get a tag, which depends on the id
+ * alone: were they numbered in order, one's baseline entry could excuse the other.
+ */
+function renamedIds({ scenarios }: Facts, { name, tag }: Redactor): Map<string, string> {
+  const ids = new Set<string>();
+  for (const { id, checks } of scenarios) {
+    ids.add(id);
+    for (const check of checks) ids.add(check.id).add(check.name ?? id);
+  }
+  const renamed = new Map([...ids].map((id) => [id, name(id)]));
+  const changed = [...ids].filter((id) => renamed.get(id) !== id);
+  for (const [redacted = '', alike] of Map.groupBy(changed, (id) => renamed.get(id))) {
+    if (alike.length === 1 && !ids.has(redacted)) continue;
+    for (const [shared, same] of Map.groupBy(alike, tag))
+      for (const id of same)
+        renamed.set(id, `${redacted} (${same.length > 1 ? sha256(id).slice(0, 8) : shared})`);
+  }
+  return renamed;
+}
+
+const fields = (names: string) => new Set(names.trim().split(/\s+/));
+
+/** Users and rules compare what these fields hold. Every other field is redacted as text, whoever adds it. */
+const nameFields = fields(`
+  id name title group raw outcome kind scenario check version
+  status method role reach answer code signal capabilities refusesUnknown fixtures negotiated
+`);
+
+/** Times, digests and settings, which Verdicts writes itself and must read back. */
+const ownFields = fields(`
+  origin resultFormat protocol role transport platform release batch commit startedAt finishedAt timeSource wallTime
+  inputs sources sameSources settings variables
+`);
+
+/** The value with no secret in it. What needs no change is not copied, since there may be a million checks. */
+function redactValue<Value>(value: Value, changes: Changes, field = ''): Value {
+  if (typeof value === 'string') {
+    if (nameFields.has(field)) return changes.name(value) as Value;
+    // In JSON, a secret's label is its field's name.
+    const isLabelled =
+      field !== 'message' && /^\S+$/.test(value) && looksRandom(value) && isSecretName(field);
+    return (isLabelled ? mark : changes.text(value)) as Value;
+  }
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) {
+    const items = value.map((item: unknown) => redactValue(item, changes, field));
+    return items.every((item, index) => item === value[index]) ? value : (items as Value);
+  }
+  const before = Object.entries(value);
+  const after = before.map(([key, item]) => [changes.name(key), redactValue(item, changes, key)] as const);
+  const isSame = after.every(([key, item], index) => key === before[index]?.[0] && item === before[index][1]);
+  return isSame ? value : (Object.fromEntries(after) as Value);
+}
+
+function redactEvidence({ path, text }: EvidenceFile, changes: Changes): EvidenceFile {
+  if (!path.endsWith('.json')) return { path, text: changes.text(text) };
+  // Value by value, so that the file stays JSON.
+  const value: unknown = JSON.parse(text);
+  const redacted =
+    path === sourcesFile
+      ? Object.fromEntries(
+          Object.entries(value as object).map(([file, digest]) => [changes.name(file), digest]),
+        )
+      : redactValue(value, changes);
+  return {
+    path,
+    text:
+      JSON.stringify(redacted) === JSON.stringify(value) ? text : `${JSON.stringify(redacted, null, 2)}\n`,
   };
 }
 
-// Rules of interpretation compare what these fields hold.
-const nameKeys = new Set(
-  'id name scenario check status method role reach answer code signal capabilities refusesUnknown fixtures negotiated'.split(
-    ' ',
-  ),
-);
-
-function redactJson<Value>(value: Value, { text, name }: Redactor): Value {
-  function walk(inner: unknown, key: string): unknown {
-    if (typeof inner === 'string') return nameKeys.has(key) ? name(inner) : text(inner);
-    if (Array.isArray(inner)) return inner.map((item) => walk(item, key));
-    if (typeof inner !== 'object' || inner === null) return inner;
-    return Object.fromEntries(Object.entries(inner).map(([field, item]) => [name(field), walk(item, field)]));
-  }
-  return walk(value, '') as Value;
-}
-
-function redactCheck(check: CheckFact, redactor: Redactor) {
-  const { text, name } = redactor;
-  // Most checks are plain passes, and there may be a million of them.
-  if (check.id !== 'test') check.id = name(check.id);
-  if (check.raw !== 'passed') check.raw = name(check.raw);
-  check.name &&= name(check.name);
-  check.description &&= text(check.description);
-  check.message &&= text(check.message);
-  check.links &&= redactJson(check.links, redactor);
-  check.exchanges &&= redactJson(check.exchanges, { name: text, text });
-  check.details &&= redactJson(check.details, redactor);
-}
-
-function redactScenario(scenario: ScenarioFact, redactor: Redactor) {
-  const { text, name } = redactor;
-  scenario.id = name(scenario.id);
-  scenario.title &&= name(scenario.title);
-  scenario.group &&= name(scenario.group);
-  scenario.url &&= text(scenario.url);
-  scenario.groupUrl &&= text(scenario.groupUrl);
-  scenario.blocked &&= { ...scenario.blocked, detail: text(scenario.blocked.detail) };
-  scenario.retry &&= redactJson(scenario.retry, redactor);
-  scenario.peer &&= redactJson(scenario.peer, { name, text: name });
-  for (const check of scenario.checks) redactCheck(check, redactor);
-}
-
-function redactEvidence({ path, text }: EvidenceFile, redactor: Redactor): EvidenceFile {
-  if (!path.endsWith('.json')) return { path, text: redactor.text(text) };
-  // Value by value, so that the file stays JSON.
-  const value: unknown = JSON.parse(text);
-  const redacted = redactJson(value, redactor);
-  const isSame = JSON.stringify(redacted) === JSON.stringify(value);
-  return { path, text: isSame ? text : `${JSON.stringify(redacted, null, 2)}\n` };
-}
-
-/** Only its free text: times, digests and the settings of the target are no place for a secret. */
-function redactProvenance<Known extends Partial<Provenance>>(
-  provenance: Known,
-  { text, name }: Redactor,
-): Known {
-  const { command, ci, notices, blocked, subject, suite } = provenance;
-  const redacted = { ...provenance };
-  redacted.command &&= command && text(command);
-  redacted.ci &&= ci && text(ci);
-  redacted.notices &&= notices?.map(text);
-  redacted.omissions &&= provenance.omissions?.map((each) => ({
-    ...each,
-    file: each.file && text(each.file),
-    text: each.text && text(each.text),
-  }));
-  redacted.blocked &&= blocked && { ...blocked, detail: text(blocked.detail) };
-  redacted.subject &&= redactJson(subject, { name, text: name });
-  redacted.suite &&= suite && { ...suite, name: name(suite.name) };
+function redactProvenance<Known extends Partial<Provenance>>(provenance: Known, changes: Changes): Known {
+  const entries = Object.entries(provenance).map(([field, value]) => [
+    field,
+    ownFields.has(field) ? value : redactValue(value, changes, field),
+  ]);
+  const redacted = Object.fromEntries(entries) as Known;
+  // The suite's version is compared with the one that is installed.
+  if (provenance.suite) redacted.suite = { ...provenance.suite, name: changes.name(provenance.suite.name) };
   return redacted;
 }
 
-/** A reading with no secret in it. Its facts are changed in place, since a copy would double the memory. */
+/** A reading with no secret in it. The ids that the target lists are public already, and stay. */
 export function redactReading<Found extends Reading>(
   reading: Found,
-  base: Redactor,
+  redactor: Redactor,
   known: KnownScenario[] = [],
 ): Found {
   const { facts, evidence, provenance } = reading;
   const listed = new Set(known.map(({ id }) => id));
-  const redactor: Redactor = {
-    name: renaming(base.name, facts.scenarios, known),
-    text: (text) => (listed.has(text) ? text : base.text(text)),
+  const names = renamedIds(facts, redactor);
+  for (const id of listed) names.set(id, id);
+  const changes: Changes = {
+    name: (name) => names.get(name) ?? (names.set(name, redactor.name(name)).get(name) as string),
+    text: (text) => (listed.has(text) ? text : redactor.text(text)),
   };
-  for (const scenario of facts.scenarios) redactScenario(scenario, redactor);
-  facts.observations &&= redactJson(facts.observations, redactor);
+  const { scenarios, ...rest } = facts;
+  const redactedScenarios = scenarios.map((scenario) => {
+    const redacted = redactValue(scenario, changes);
+    // These paths must go on naming the run's files.
+    return scenario.evidence ? { ...redacted, evidence: scenario.evidence } : redacted;
+  });
   return {
     ...reading,
-    evidence: evidence?.map((file) => redactEvidence(file, redactor)),
-    provenance: provenance && redactProvenance(provenance, redactor),
+    facts: { ...redactValue(rest, changes), scenarios: redactedScenarios },
+    evidence: evidence?.map((file) => redactEvidence(file, changes)),
+    provenance: provenance && redactProvenance(provenance, changes),
   };
 }
 

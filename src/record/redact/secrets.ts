@@ -1,13 +1,13 @@
 import { unescape } from 'node:querystring';
 import type { Target } from '../../model/target.ts';
+import { holdsToken, isSecretName, isSettingName, looksRandom } from './recognise.ts';
 
-/** Values to keep out of results. `true` marks one that is secret by its name, and not just by caution. */
-export type Secrets = Map<string, boolean>;
+/** How sure it is that a value is secret. All are cut from messages, and only the surer ones from ids. */
+export const certainties = ['possible', 'likely', 'certain'] as const;
+export type Certainty = (typeof certainties)[number];
 
-export const secretName =
-  /(?:TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|APIKEY|AUTHORIZATION|COOKIE)S?(?![A-Z])|(?<![A-Z])(?:KEY|PASS|PAT|AUTH|DSN|JWT|BEARER)(?![A-Z])|_PWD$/i;
-const aboutASecret =
-  /[_-](?:FILE|PATH|DIR|SOCK|MODE|TYPE|NAME|HEADER|METHOD|PROVIDER|ENDPOINT)$|^GIT_CONFIG_KEY/i;
+/** The values to keep out of results. `source` is the variable, header or flag that each came from. */
+export type Secrets = Map<string, { certainty: Certainty; source: string }>;
 
 /** Settings and stand-ins, which hide nothing and are everywhere in ordinary text. */
 const ordinary =
@@ -15,73 +15,141 @@ const ordinary =
 
 export const variableReference = /\$\{(\w+)\}/g;
 
-export function addSecret(secrets: Secrets, value: string | undefined, isCertain = false): void {
-  const whole = value?.trim() ?? '';
+/** The password of a URL, which people often leave unescaped. A port and what follows it are none. */
+export const urlCredentials =
+  /:\/\/([^\s/:?#"'<>[]{0,256}):(?!(?:\d{1,5}|\$\{?PORT\}?)(?:[/"',;)\\\]>]|\?\w+=)|\$\{?\w+\}?@)((?:(?!:\/\/|["'],)\S){1,256})@(?=[\w[$/])/g;
+
+export function addSecret(secrets: Secrets, value = '', certainty: Certainty = 'likely', source = ''): void {
+  const whole = value.trim();
   // A key file may be echoed line by line.
   const parts = whole.includes('\n') ? whole.split(/\s*\n\s*/).filter((line) => line.length >= 8) : [whole];
-  for (const part of parts)
-    if (!ordinary.test(part)) secrets.set(part, isCertain || secrets.get(part) === true);
+  for (const part of parts) {
+    const known = certainties.indexOf(secrets.get(part)?.certainty as Certainty);
+    if (!ordinary.test(part) && certainties.indexOf(certainty) > known)
+      secrets.set(part, { certainty, source });
+  }
 }
 
-/** A URL's password and, with `query`, its user and the values in its query. */
-export function addUrlSecrets(secrets: Secrets, text: string, { query = true } = {}): void {
-  const url = URL.parse(text);
-  if (!url) return;
-  const [user, password] = [unescape(url.username), unescape(url.password)];
-  addSecret(secrets, password, true);
-  if (password) addSecret(secrets, Buffer.from(`${user}:${password}`).toString('base64'), true);
-  if (!query) return;
-  addSecret(secrets, user);
-  for (const [name, value] of url.searchParams) addSecret(secrets, value, secretName.test(name));
+function addLogin(secrets: Secrets, user: string, password: string, source: string): void {
+  for (const value of [password, unescape(password)]) addSecret(secrets, value, 'certain', source);
+  const basic = Buffer.from(`${unescape(user)}:${unescape(password)}`).toString('base64');
+  addSecret(secrets, basic, 'certain', `${source} basic`);
 }
 
-export function addVariable(secrets: Secrets, name: string, value: string): void {
-  if (secretName.test(name) && !aboutASecret.test(name)) addSecret(secrets, value, true);
-  if (value.includes('@')) addUrlSecrets(secrets, value, { query: false });
+/** A named value, and the secrets inside it: a URL's password, a connection string's, a field of JSON. */
+function addVariable(secrets: Secrets, name: string, value: string): void {
+  if (isSecretName(name)) addSecret(secrets, value, 'certain', name);
+  for (const [, user = '', password = ''] of value.matchAll(urlCredentials))
+    addLogin(secrets, user, password, name);
+  const fields = /(?:^|[?&;,{\s])"?([\w.-]{1,60})(?:=([^&;\s]+)|":\s*"((?:[^"\\]|\\.)+)")/g;
+  for (const [, field = '', plain, quoted] of value.matchAll(fields)) {
+    if (isSecretName(field))
+      addSecret(secrets, plain ?? quoted?.replaceAll('\\n', '\n'), 'certain', `${name} ${field}`);
+  }
 }
 
-function addHeader(secrets: Secrets, name: string, value: string) {
-  const isCertain = secretName.test(name);
-  addSecret(secrets, value, isCertain);
-  if (!isCertain) return;
+function addHeader(secrets: Secrets, name: string, value: string): void {
+  if (!isSecretName(name)) return addSecret(secrets, value, 'likely', name);
+  addSecret(secrets, value, 'certain', name);
   // A subject may echo the credential without its scheme, or one cookie of several.
-  const [, scheme, credential = ''] = /^(\w+) +(\S+)$/.exec(value) ?? [];
-  addSecret(secrets, credential, true);
-  if (scheme?.toLowerCase() === 'basic')
-    addSecret(
-      secrets,
-      Buffer.from(credential, 'base64')
-        .toString()
-        .replace(/^[^:]*:/, ''),
-      true,
-    );
-  for (const [, cookie] of value.matchAll(/=([^;\s]+)/g)) addSecret(secrets, cookie, true);
+  const [, scheme = '', credential = ''] = /^(\w+) +(\S+)$/.exec(value) ?? [];
+  addSecret(secrets, credential, 'certain', name);
+  const login = /^basic$/i.test(scheme) ? Buffer.from(credential, 'base64').toString() : '';
+  addSecret(secrets, login.replace(/^[^:]*:/, ''), 'certain', name);
+  for (const [, key, cookie] of value.matchAll(/(\w*)=([^;\s]+)/g))
+    addSecret(secrets, cookie, 'certain', `${name} ${key}`);
 }
 
-/** All that is known to be secret before a target runs, from its settings and this environment. */
-export function secretsOf(target: Target): Secrets {
+/** `written` is the address as the settings have it. What a variable adds to it may be quoted alone. */
+function addUrl(secrets: Secrets, address: string, written: string): void {
+  addVariable(secrets, 'url', address);
+  const url = URL.parse(address);
+  if (!url) return;
+  addSecret(secrets, unescape(url.username));
+  for (const [name, value] of url.searchParams)
+    addSecret(secrets, value, isSecretName(name) ? 'certain' : 'likely', name);
+  const parts = [url.hostname, ...url.pathname.split('/').filter((part) => part.length >= 12)];
+  for (const part of parts) if (!written.includes(part)) addSecret(secrets, part);
+}
+
+const shellWord = /(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;&|<>()`"'\\])+|[;&|\n]/gs;
+
+/** A shell word as the program gets it. */
+function unquote(word: string, lookUp: (name: string) => string): string {
+  const expand = (text: string) =>
+    text.replace(
+      /\\(.)|\$\{?(\w+)(?::?-([^}]*))?\}?/gs,
+      (_, sign, name, fallback) => sign ?? (lookUp(name) || (fallback ?? '')),
+    );
+  return word.replace(
+    /'([^']*)'|"((?:\\.|[^"\\])*)"|((?:\\.|[^'"\\])+)/gs,
+    (_, single, double, bare) => single ?? expand(double ?? bare),
+  );
+}
+
+/** Programs whose `-p` takes a password, where most take a port. */
+const takesPassword = /\b(?:mysql\w*|mariadb\w*|mongo\w*|sshpass|docker login)\b/;
+
+/** The credentials that are typed in a command line. */
+function addCommand(secrets: Secrets, line: string, lookUp: (name: string) => string): void {
+  const typed: string[] = line.match(shellWord) ?? [];
+  // The stored command has the value as it was typed, and messages have it as the program got it.
+  const asTyped = (word: string) =>
+    /\$[{\w(]/.test(word) && !word.includes("'") ? '' : word.replace(/^([^='"]*=)?(["'])(.*)\2$/s, '$1$3');
+  for (const words of [typed.map((word) => unquote(word, lookUp)), typed.map(asTyped)]) {
+    for (const [index, word] of words.entries()) {
+      const [, key, joined] =
+        /^([\w.-]+)=(.*)$/s.exec(word) ??
+        (takesPassword.test(line) ? /^(-p)(.+)$/.exec(word) : /^(-u)(.+:.+)$/.exec(word)) ??
+        [];
+      const next = words[index + 1] ?? '';
+      const [name, value] = key
+        ? [key, joined ?? '']
+        : word.startsWith('-') && !/^[-;&|\n]/.test(next)
+          ? [word, next]
+          : ['', word];
+      const [, label = '', rest = ''] = /^([^\s:]*): ?(.+)$/s.exec(value) ?? [];
+      if (/^-(?:u|U|-user|-proxy-user|a|-auth)$/.test(name) && /\D/.test(label) && rest)
+        addLogin(secrets, label, rest, name);
+      else if (/^-(?:H|-header)$/.test(name) && isSecretName(label)) addHeader(secrets, label, rest);
+      else addVariable(secrets, name === '-p' && takesPassword.test(line) ? '--password' : name, value);
+    }
+  }
+  // A quoted word may be a command of its own, as after `sh -c`.
+  for (const word of typed) {
+    const inner = /^(["'])(.*\s.*)\1$/s.exec(word)?.[2];
+    if (inner) addCommand(secrets, inner, lookUp);
+  }
+}
+
+/** All that is known to be secret from a target's settings, this environment, and the command of an ingested run. */
+export function secretsOf(target: Target, ingestedCommand = ''): Secrets {
   const secrets: Secrets = new Map();
   const { commands, url, args = [], env = {}, headers = {} } = target;
   const fillFrom = (text: string, own: typeof env) =>
     text.replace(variableReference, (_, name: string) => own[name] ?? process.env[name] ?? '');
   const fill = (text: string) => fillFrom(fillFrom(text, env), {});
 
-  for (const [name, value = ''] of Object.entries(process.env)) addVariable(secrets, name, value);
-  for (const [name, value] of Object.entries(env)) addVariable(secrets, name, fillFrom(value ?? '', {}));
+  const own = Object.entries(env).map(([name, value]) => [name, fillFrom(value ?? '', {})]);
+  for (const [name = '', value = ''] of [...Object.entries(process.env), ...own]) {
+    addVariable(secrets, name, value);
+    if (holdsToken(name, value)) addSecret(secrets, value, 'likely', name);
+  }
   for (const [name, value] of Object.entries(headers)) addHeader(secrets, name, fill(value));
-  if (url) {
-    addUrlSecrets(secrets, fill(url));
-    // Of an address that a variable holds, the host or a key in the path may be quoted alone.
-    const { hostname = '', pathname = '' } = URL.parse(fill(url)) ?? {};
-    const parts = [hostname, ...pathname.split('/').filter((part) => part.length >= 12)];
-    for (const part of parts) if (!url.includes(part)) addSecret(secrets, part);
-  }
+  if (url) addUrl(secrets, fill(url), url);
+  const lines = [...commands, args.map((arg) => JSON.stringify(arg)).join(' '), ingestedCommand];
+  for (const line of lines) addCommand(secrets, line, (name) => fill(`\${${name}}`));
 
-  const lines = [...commands, args.join(' ')].join('\n');
-  for (const [, flag = '', value = ''] of lines.matchAll(/--([\w-]+)[= ]["']?([^\s"'$-][^\s"']*)/g)) {
-    addVariable(secrets, flag, value);
+  const templates = [...lines, url, ...Object.values(env), ...Object.values(headers)].join('\n');
+  for (const [, name = ''] of templates.matchAll(variableReference)) {
+    const value = process.env[name] ?? '';
+    if (!isSettingName(name)) addSecret(secrets, value, looksRandom(value) ? 'likely' : 'possible', name);
   }
-  const templates = [lines, url, ...Object.values(env), ...Object.values(headers)].join('\n');
-  for (const [, name = ''] of templates.matchAll(variableReference)) addSecret(secrets, process.env[name]);
   return secrets;
+}
+
+/** Whether a variable holds a secret, by its own name, its value, or where the target uses it. */
+export function isSecretVariable(secrets: Secrets, name: string): boolean {
+  const value = process.env[name]?.trim() ?? '';
+  return isSecretName(name) || holdsToken(name, value) || secrets.get(value)?.certainty === 'certain';
 }

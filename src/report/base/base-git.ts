@@ -5,7 +5,6 @@ import { safeName } from '../../util/names.ts';
 import { InputError } from '../../util/problem.ts';
 import type { Project } from '../../model/project.ts';
 import type { Report } from '../../model/report.ts';
-import type { Target } from '../../model/target.ts';
 import { runFolderName, runTime } from '../../store/digest.ts';
 import { findStatusFile } from './published-source.ts';
 import { judgeBase } from './base-report.ts';
@@ -14,7 +13,7 @@ import { git, listFiles, listFolder, readBlobs, unpack, type TreeEntry } from '.
 import { loadProject } from '../../config/load.ts';
 import { pathFrom } from '../../util/paths.ts';
 import { scratchFolder } from '../../store/scratch.ts';
-import { sourcesDigest } from '../../sources/sources.ts';
+import { comparingSources } from '../../sources/compare.ts';
 import { parseYamlFile } from '../../util/yaml.ts';
 
 /** The folder of a commit in which the project stands. */
@@ -84,7 +83,7 @@ async function projectReport(project: Project, head: Report, origin: Origin, con
           mkdirSync(results);
           for (const run of runs) unpack(root, listFiles(root, run.object), join(results, run.path));
         },
-        sourcesOf: (target: Target) => sourcesDigest(inPlace, target, commit),
+        compareSources: comparingSources(inPlace, commit),
       },
     );
   } catch (error) {

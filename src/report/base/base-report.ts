@@ -4,7 +4,7 @@ import { judgeFreshness } from '../../judge/freshness.ts';
 import { safeName } from '../../util/names.ts';
 import type { Project } from '../../model/project.ts';
 import type { Report } from '../../model/report.ts';
-import type { Target } from '../../model/target.ts';
+import type { CompareSources } from '../../sources/compare.ts';
 import { readRunRecord, targetFolder } from '../../store/read.ts';
 import { loadReport, presentOf } from '../report.ts';
 
@@ -13,7 +13,7 @@ interface BaseRuns {
   /** Each is `<target's folder>/<run id>`. */
   runPaths: string[];
   unpackRuns(): void;
-  sourcesOf(target: Target): string | undefined;
+  compareSources: CompareSources;
 }
 
 const rulesOf = ({ config, claims, baseline }: Project) => [config, claims, baseline];
@@ -22,20 +22,21 @@ const rulesOf = ({ config, claims, baseline }: Project) => [config, claims, base
 export async function judgeBase(
   base: Project,
   { project, report }: { project: Project; report: Report },
-  { runPaths, unpackRuns, sourcesOf }: BaseRuns,
+  { runPaths, unpackRuns, compareSources }: BaseRuns,
 ): Promise<Report> {
   const headPaths = report.targets.flatMap(({ id, run }) => (run ? `${safeName(id)}/${run.id}` : []));
   if (!isDeepStrictEqual([rulesOf(base), new Set(runPaths)], [rulesOf(project), new Set(headPaths)])) {
     unpackRuns();
-    return loadReport(base, { sourcesOf });
+    return loadReport(base, { compareSources });
   }
   const targets = report.targets.map(async (judged) => {
     const target = base.targets.find(({ id }) => id === judged.id);
     if (!target || !judged.run) return judged;
-    const run = readRunRecord(join(targetFolder(project.dirs.results, target.id), judged.run.id));
+    const folder = join(targetFolder(project.dirs.results, target.id), judged.run.id);
+    const run = readRunRecord(folder);
     return {
       ...judged,
-      freshness: judgeFreshness(target, run, await presentOf(base, target, run, sourcesOf)),
+      freshness: judgeFreshness(target, run, await presentOf(base, target, { run, folder }, compareSources)),
     };
   });
   return { ...report, targets: await Promise.all(targets) };

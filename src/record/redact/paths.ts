@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { spellings, type Rule } from './redact-rules.ts';
+import { spellings, type Rule } from './known-values.ts';
 
 const pathStart = '(?:file://|(?<![\\w.~/…%$*})\\]-])(?<!(?:GET|PUT|POST|HEAD|PATCH|DELETE) ))';
 const segment = '[^\\s/\\\\:"\'`<>()[\\],;]{1,255}';
@@ -22,6 +22,15 @@ export function folderRules(root: string): Rule[] {
     [new RegExp(home, 'g'), '~/'],
   ];
 }
+
+/** A home folder names its user. `/Users/42/posts` is a route. */
+export const homeRule: Rule = [
+  new RegExp(
+    `${pathStart}(?:/home|/Users|[A-Z]:[/\\\\]{1,2}Users)[/\\\\]{1,2}(?=[A-Za-z])${segment}[/\\\\]{1,2}`,
+    'g',
+  ),
+  '~/',
+];
 
 const systemFolders =
   'home|Users|root|tmp|var|opt|usr|private|mnt|builds?|work|workspaces?|srv|nix|github|Volumes';

@@ -1,0 +1,95 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { SourcesNow } from '../judge/freshness.ts';
+import type { Project } from '../model/project.ts';
+import { sourcesFile, type EvidenceFile, type StoredRun } from '../model/run.ts';
+import type { Target } from '../model/target.ts';
+import { git } from '../util/git.ts';
+import { isRepository } from './listing.ts';
+import { Checkout, digestOf, hasSources, type Snapshot } from './sources.ts';
+
+/** The run's one digest decides whether anything differs. These only say what does, so they can be short. */
+const short = (digest: string | undefined) => digest?.slice(0, 12);
+
+/** The list that is stored with a run, so that a clone without its commit can still name what has changed. */
+export function listOfSources(snapshot: Snapshot): EvidenceFile {
+  const entries = [...snapshot].map(
+    ([path, digest]) => `${JSON.stringify(path.normalize())}:"${short(digest)}"`,
+  );
+  return { path: sourcesFile, text: `{\n${entries.sort().join(',\n')}\n}\n` };
+}
+
+function storedList({ run, folder }: Pick<StoredRun, 'run' | 'folder'>): Snapshot | undefined {
+  if (!run.evidence.some(({ path }) => path === sourcesFile)) return undefined;
+  return new Map(Object.entries<string>(JSON.parse(readFileSync(join(folder, sourcesFile), 'utf8'))));
+}
+
+function differences(...snapshots: [Snapshot, Snapshot]): string[] {
+  const [then, now] = snapshots.map(
+    (files) => new Map([...files].map(([path, digest]) => [path.normalize(), short(digest)])),
+  ) as [Snapshot, Snapshot];
+  return [...new Set([...then.keys(), ...now.keys()])]
+    .filter((path) => then.get(path) !== now.get(path))
+    .sort();
+}
+
+const isInRepository = (folder: string): boolean =>
+  isRepository(folder) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
+
+/** Compares a run's sources with the present ones. It gives nothing where they were never known. */
+export type CompareSources = (target: Target, stored: Pick<StoredRun, 'run' | 'folder'>) => SourcesNow;
+
+/** "The present" is the work tree, or a commit. */
+export function comparingSources(project: Project, presentCommit?: string): CompareSources {
+  const { root } = project;
+  const checkouts = new Map<string | undefined, Checkout>();
+  const checkoutAt = (commit?: string) => {
+    const checkout = checkouts.get(commit) ?? new Checkout(project, commit);
+    checkouts.set(commit, checkout);
+    return checkout;
+  };
+
+  return (target, stored) => {
+    const { sources: recorded, sameSources = [], origin, dirty } = stored.run;
+    const commit = dirty ? undefined : stored.run.commit;
+    if (!hasSources(target) || !(recorded || (commit && origin === 'ingest'))) return {};
+    const present = checkoutAt(presentCommit);
+    const { snapshot, idleGlobs } = present.read(target.sources);
+    const isAccepted = (files: Snapshot) =>
+      [recorded, ...sameSources].some((digest) => digest && digest === digestOf(files));
+    // Where build output is absent, the repository that it was built from stands in for it.
+    if (
+      isAccepted(snapshot) ||
+      (idleGlobs.length > 0 && sameSources.length > 0 && isAccepted(present.read().snapshot))
+    )
+      return { sources: 'same' };
+
+    if (present.trouble && isInRepository(root))
+      return { unconfirmed: `git cannot read this checkout (${present.trouble.said})` };
+    if (present.trouble && snapshot.size === 0)
+      return recorded ? { unconfirmed: 'this folder is no git checkout, as an export is not' } : {};
+
+    const list = storedList(stored);
+    if (list) {
+      // The list may be of the whole repository, as above.
+      const scopes = sameSources.length > 0 ? [snapshot, present.read().snapshot] : [snapshot];
+      const [changedFiles] = scopes
+        .map((files) => differences(list, files))
+        .sort((a, b) => a.length - b.length);
+      return { sources: 'changed', changedFiles };
+    }
+    // With no list, the run's commit says what it tested, unless `sources` names files that no commit holds.
+    const then = commit === undefined ? undefined : checkoutAt(commit);
+    const tested = then && !then.trouble ? then.read(target.sources) : undefined;
+    if (tested && tested.snapshot.size > 0 && tested.idleGlobs.length === 0) {
+      const changedFiles = differences(tested.snapshot, snapshot);
+      return { sources: changedFiles.length > 0 ? 'changed' : 'same', changedFiles };
+    }
+    if (recorded) return { sources: 'changed' };
+    const mayLackIt =
+      then?.trouble && snapshot.size > 0 && git(root, ['rev-parse', '--is-shallow-repository']) === 'true';
+    return mayLackIt
+      ? { unconfirmed: `this shallow clone lacks its commit (run \`git fetch --depth=1 origin ${commit}\`)` }
+      : {};
+  };
+}

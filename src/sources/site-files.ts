@@ -1,0 +1,57 @@
+import { join, posix, resolve } from 'node:path';
+import { usesPlugin } from '../config/host.ts';
+import type { Project } from '../model/project.ts';
+import { runFolderName } from '../store/digest.ts';
+import { isWithin, pathFrom } from '../util/paths.ts';
+import type { SourceFile } from './listing.ts';
+
+/** In `content/`: pages, their images, the claims and the baseline. Anything else there is the subject's. */
+const siteContent = /\.(?:mdx?|png|jpe?g|gif|svg|webp|avif)$|(?:^|\/)(?:claims|baseline)\.ya?ml$/i;
+
+/** The folders that hold a built site, and the files of each Starlight site that uses the plugin. */
+function sitesAmong(root: string, files: SourceFile[]): string[] {
+  return files.flatMap(({ path }) => {
+    if (path.endsWith('/.verdicts-site')) return posix.dirname(path);
+    if (!/(?:^|\/)astro\.config\.\w+$/.test(path) || !usesPlugin(join(root, path, '..'))) return [];
+    const inSite = (name: string) => posix.join(path, '..', name);
+    const isBuilt = files.some((file) => file.path.startsWith(inSite('dist/_astro/')));
+    return [path, ...['src/content/docs', 'src/content.config.ts', ...(isBuilt ? ['dist'] : [])].map(inSite)];
+  });
+}
+
+/**
+ * A test for the files that only Verdicts and the site use, which are no part of a subject. Those in a folder that
+ * one of the `named` globs points at are left to the glob.
+ */
+export function siteFileTest(
+  project: Project,
+  files: SourceFile[],
+  named: string[],
+): (path: string) => boolean {
+  const { root, dirs, config, targets } = project;
+  const fromRoot = (path: string) => pathFrom(root, resolve(root, path));
+  const isNamed = (folder: string) => named.some((glob) => isWithin(glob, folder));
+  const own = [
+    ...['verdicts.yaml', 'verdicts.yml', dirs.results, dirs.scratch],
+    ...targets.flatMap(({ baseline }) => baseline ?? []),
+    ...(config.logo ? [config.logo] : []),
+    // `public/` may be the subject's too. A folder that was chosen for the site is the site's alone.
+    ...(fromRoot(dirs.public) === 'public' ? [] : [dirs.public]),
+    ...sitesAmong(root, files),
+  ]
+    .map(fromRoot)
+    .filter((path) => !isNamed(path));
+  const content = fromRoot(dirs.content);
+  const hasPages = !isNamed(content);
+  // Another project of the same repository records its runs there.
+  const isOtherRun = (path: string) => path.split('/').some((name) => runFolderName.test(name));
+  return (path) =>
+    own.some((folder) => isWithin(path, folder)) ||
+    (hasPages && isWithin(path, content) && siteContent.test(path)) ||
+    (named.length === 0 && isOtherRun(path));
+}
+
+/** `verdicts sync` rewrites these after each run, so as sources they would make every run stale. */
+export function isSyncedDocument(path: string, read: () => Buffer | undefined): boolean {
+  return /\.(?:mdx?|markdown)$/i.test(path) && read()?.includes('<!-- verdicts:start') === true;
+}
