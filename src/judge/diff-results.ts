@@ -6,9 +6,13 @@ import { byId, compare, eachPair } from './diff-verdicts.ts';
 
 const longestMessage = 500;
 
-function failureMessage(check: CheckResult | undefined): string | undefined {
-  const message = check?.verdict === 'failed' ? (check.message ?? check.why ?? check.description) : undefined;
-  return message && oneLine(message.slice(0, longestMessage * 4), longestMessage);
+function failureOf(check: CheckResult | undefined): Pick<ResultChange, 'message' | 'exchange'> {
+  if (check?.verdict !== 'failed') return {};
+  const message = check.message ?? check.why ?? check.description;
+  return {
+    message: message && oneLine(message.slice(0, longestMessage * 4), longestMessage),
+    exchange: check.exchanges?.at(-1),
+  };
 }
 
 /** Ids that stand for several checks on either side. Any other check may change its name with its outcome. */
@@ -33,7 +37,7 @@ function checkChanges(target: string, base: ScenarioResult, head: ScenarioResult
     if (!change || (isQuiet(before) && isQuiet(after))) return;
     const title = shared.has(id) ? name : undefined;
     const place = { target, scenario: head.id, check: id, title, unscored: !head.scored || undefined };
-    changes.push({ ...change, unit: 'check', ...place, message: failureMessage(after) });
+    changes.push({ ...change, unit: 'check', ...place, ...failureOf(after) });
   });
   return changes;
 }
@@ -61,14 +65,14 @@ export function scenarioChanges(
   eachPair(base, head, byId, ({ id, scored }, before, after) => {
     const change = compare(before, after);
     if (change) {
-      const message = failureMessage(worst(after?.checks.filter((check) => !check.outsideRollUp) ?? []));
+      const failure = failureOf(worst(after?.checks.filter((check) => !check.outsideRollUp) ?? []));
       changes.push({
         ...change,
         unit: 'scenario',
         target,
         scenario: id,
         unscored: !scored || undefined,
-        message,
+        ...failure,
       });
     }
     if (!before) return;

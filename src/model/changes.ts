@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { exchangeSchema } from './facts.ts';
 import { gateCauseSchema } from './gate.ts';
 import { interfaceChangeSchema } from './interface.ts';
 import { tallySchema, verdictSchema } from './verdict.ts';
@@ -55,6 +56,8 @@ export const resultChangeSchema = z.object({
   after: verdictSchema.optional(),
   /** What the suite says now. */
   message: optionalText,
+  /** The last exchange behind a result that failed. */
+  exchange: exchangeSchema.optional(),
 });
 
 /** A change to the rules and not to a result, such as a new baseline entry. */

@@ -23,7 +23,7 @@ export const reasons = {
   'subject-unreachable': {
     label: 'subject unreachable',
     explanation: 'The subject did not start, went away, or did not speak the protocol.',
-    remedy: 'Check the target’s start command and URL, then run it again.',
+    remedy: 'Read the reason and the subject’s log, to tell a crash from a wrong command or URL.',
   },
   unauthorized: {
     label: 'unauthorized',

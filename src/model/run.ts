@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { knownScenarioSchema, type Facts } from './facts.ts';
+import { exchangeSchema, knownScenarioSchema, type Facts } from './facts.ts';
 import { omissionSchema } from './omission.ts';
 import { recordedReasonSchema } from './verdict.ts';
 
@@ -77,6 +77,8 @@ export const provenanceSchema = z.object({
   witnessed: z.boolean().optional(),
   /** What Verdicts saw stop the run, such as a subject that exited. */
   blocked: recordedReasonSchema.optional(),
+  /** What the subject was asked and answered, where that is why the run could not begin. */
+  exchanges: z.array(exchangeSchema).optional(),
   /** Sentences for the reader, such as which of several results was kept. */
   notices: z.array(z.string()).optional(),
   /** Digests of the subject's sources and of the target's settings, which tell when the run is stale. */

@@ -93,9 +93,14 @@ export async function startSubject(
   const { url, host, port, shown } = await locate(context, context.target.url ?? defaultUrl);
   const absent = (detail: string): AbsentSubject => ({ blocked: { code: 'subject-unreachable', detail } });
   const limit = limited(context.signal, timeouts.start);
-  const isUp = (signal = limit) => accepts(host, port, signal);
+  // A subject that listens on "localhost" gets either address, depending on its language and its system.
+  const hosts = start && ['localhost', '127.0.0.1'].includes(host) ? [host, '::1'] : [host];
+  async function listeningAt(): Promise<string | undefined> {
+    for (const each of hosts) if (await accepts(each, port, limit)) return each;
+    return undefined;
+  }
 
-  if (start && (await isUp())) {
+  if (start && (await listeningAt())) {
     return absent(
       `Port ${port} was already in use, so the subject was not started: another program would have been tested.`,
     );
@@ -107,8 +112,17 @@ export async function startSubject(
   void process?.exited.then((ended) => (exit = ended));
 
   while (!exit && !limit.aborted) {
-    if ((await isUp()) && !exit)
-      return { url, port, process, stop, isUp: () => isUp(limited(context.signal, timeouts.answer)) };
+    const found = await listeningAt();
+    if (found && !exit) {
+      const isUp = () => accepts(found, port, limited(context.signal, timeouts.answer));
+      return {
+        url: found === host ? url : url.replace(shown, `[${found}]:${port}`),
+        port,
+        process,
+        stop,
+        isUp,
+      };
+    }
     await delay(20);
   }
   const detail = exit

@@ -2,6 +2,7 @@ import { styleText } from 'node:util';
 import { isRegression, policyKinds, type Changes, type ResultChange } from '../model/changes.ts';
 import type { InterfaceChange } from '../model/interface.ts';
 import { oneLine } from '../util/printable.ts';
+import { outcomeText } from '../site/evidence/exchange.ts';
 import { tallyText } from '../site/parts/words.ts';
 import * as words from '../site/changes/words.ts';
 
@@ -12,9 +13,14 @@ function resultLines(change: ResultChange): string {
   const name = oneLine(`${words.idOf(change)}${change.title ? ` (${change.title})` : ''}${where}`);
   const colour = isRegression(change) ? 'red' : change.after?.verdict === 'passed' ? 'green' : 'yellow';
   const detail = words.detailOf(change);
+  const { exchange } = change;
   const row = `  ${words.unitOf(change)} ${name}: ${styleText(colour, words.transition(change))}`;
   // The bar keeps a message from starting its line, where GitHub Actions would read `::` as a command.
-  return detail ? `${row}\n${styleText('dim', `    | ${oneLine(detail, 300)}`)}` : row;
+  const lines = [detail, exchange && `${exchange.title} got ${outcomeText(exchange)}`];
+  return [
+    row,
+    ...lines.flatMap((line) => (line ? styleText('dim', `    | ${oneLine(line, 300)}`) : [])),
+  ].join('\n');
 }
 
 function interfaceLine(change: InterfaceChange): string {

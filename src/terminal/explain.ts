@@ -1,10 +1,12 @@
 import { oneLine } from '../util/printable.ts';
+import { firstSightings } from '../site/evidence/exchange.ts';
 import { minute } from '../site/parts/stamp.ts';
 import { brief, count, number } from '../site/parts/words.ts';
+import { exchangesLines } from './exchange.ts';
 import { bold, dim, reasonText, verdictWord } from './style.ts';
 import type { Answer, Evidence } from '../site/explain/answer.ts';
 
-function evidenceLines(item: Evidence, answer: Answer): string[] {
+function evidenceLines(item: Evidence, answer: Answer, exchanges: Evidence['exchanges']): string[] {
   const id = item.claim
     ? `claim ${item.claim}`
     : answer.target
@@ -26,6 +28,8 @@ function evidenceLines(item: Evidence, answer: Answer): string[] {
   return [
     `    ${verdictWord(item)}  ${oneLine(name.filter(Boolean).join(' '))}`,
     ...details.flatMap((detail) => (detail ? dim(`           | ${detail}`) : [])),
+    // Of a whole claim or target, the exchanges would bury the list.
+    ...(answer.target ? exchangesLines(exchanges, ' '.repeat(6)) : []),
   ];
 }
 
@@ -56,6 +60,7 @@ function answerText(answer: Answer): string {
   const reason =
     answer.verdict === 'blocked' &&
     `${answer.reason.code}. ${answer.explanation} ${brief(answer.reason.detail, 1000)}`;
+  const unseen = firstSightings();
   const part =
     evidenceCount > evidence.length ? `, the worst ${evidence.length} of ${number(evidenceCount)}` : '';
   return [
@@ -63,9 +68,9 @@ function answerText(answer: Answer): string {
     reason && `  Reason: ${reason}`,
     ...answer.remarks.map((remark) => `  Note: ${oneLine(remark)}`),
     evidence.length > 0 && `  Evidence${part}:`,
-    ...evidence.flatMap((item) => evidenceLines(item, answer)),
+    ...evidence.flatMap((item) => evidenceLines(item, answer, unseen(item.exchanges))),
     ...answer.baseline.map(baselineLine),
-    ...answer.runs.map(runLine),
+    ...answer.runs.flatMap((run) => [runLine(run), ...exchangesLines(run.exchanges, '    ')]),
     remedy && `  Remedy: ${remedy}`,
   ]
     .filter(Boolean)

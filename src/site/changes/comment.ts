@@ -1,6 +1,16 @@
-import type { Changes } from '../../model/changes.ts';
+import { isRegression, type Changes } from '../../model/changes.ts';
 import { toMarkdown } from '../document/markdown.ts';
-import { blocks, bullets, code, heading, joined, link, paragraph, sentence } from '../document/nodes.ts';
+import {
+  blocks,
+  bullets,
+  code,
+  codeBlock,
+  heading,
+  joined,
+  link,
+  paragraph,
+  sentence,
+} from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { brief, count, tallyText, total } from '../parts/words.ts';
 import { changeSections } from './document.ts';
@@ -68,12 +78,22 @@ function sections(changes: Changes, most: number): Blocks {
   });
 }
 
+/** Commands that repeat the requests of the first few regressions. One that a bot could read as a mention is left out. */
+function repeats({ results }: Changes, rows: number): Blocks {
+  const commands = results.filter(isRegression).flatMap(({ exchange }) => exchange?.repeat ?? []);
+  const shown = [...new Set(commands)]
+    .filter((line) => !/(?<![a-z\d])@/i.test(line))
+    .slice(0, Math.min(rows, 3));
+  return shown.length > 0 && [heading(3, 'Repeat a request'), shown.map((line) => codeBlock(line, 'sh'))];
+}
+
 function render(changes: Changes, links: CommentLinks, rows: number): string {
   const document = blocks([
     heading(2, `Verdicts: ${headline(changes)}`),
     paragraph('Compared', at(links), ' with ', literal(changes.base), '. ', gateText(changes)),
     linkLine(links),
     sections(changes, rows),
+    repeats(changes, rows),
     totals(changes, rows),
   ]);
   return `${toMarkdown(document)}\n`;

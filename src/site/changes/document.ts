@@ -1,6 +1,7 @@
 import { policyKinds, type Changes, type PolicyChange, type ResultChange } from '../../model/changes.ts';
 import type { InterfaceChange } from '../../model/interface.ts';
 import { code, joined, link, strong, type Inline } from '../document/nodes.ts';
+import { outcomeText } from '../evidence/exchange.ts';
 import { verdictPhrase } from '../parts/verdict.ts';
 import { brief, capital } from '../parts/words.ts';
 import * as words from './words.ts';
@@ -21,7 +22,7 @@ export function changeSections(
   const { name = (id) => code(brief(id)), quote = (text) => brief(text) } = options;
 
   function resultRow(change: ResultChange): Inline {
-    const { title, target, before, after } = change;
+    const { title, target, before, after, exchange } = change;
     const url = after && options.link?.(change);
     const id = name(words.idOf(change));
     const detail = words.detailOf(change);
@@ -31,6 +32,7 @@ export function changeSections(
       target && [' on ', name(target)],
       [': ', before ? verdictPhrase(before) : 'new', ' → ', after ? verdictPhrase(after) : 'gone'],
       detail && ['. ', quote(detail)],
+      exchange && [' — ', name(exchange.title), ' got ', name(outcomeText(exchange))],
     ];
   }
 

@@ -1,5 +1,6 @@
 import type { ListItem } from 'mdast';
 import { suiteDisagreed } from '../../judge/suite-tally.ts';
+import type { Exchange } from '../../model/facts.ts';
 import type { CheckResult, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { severity } from '../../model/verdict.ts';
 import {
@@ -28,6 +29,7 @@ import { chip, filterData, reasonLabel, reasonText } from '../parts/verdict.ts';
 import { brief, count, excerpt, withFullStop } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { scenarioFiles } from './downloads.ts';
+import { exchangeList, firstSightings } from './exchange.ts';
 
 /** A scenario's title, unless its id already says it. */
 export function ownTitle({ id, title }: ScenarioResult): string | undefined {
@@ -58,7 +60,7 @@ function remarks(check: CheckResult) {
 export const hasOwnName = ({ id }: CheckResult, scenario: ScenarioResult): boolean =>
   scenario.checks.length > 1 || (id !== 'test' && id !== scenario.id);
 
-function checkItem(check: CheckResult, scenario: ScenarioResult): ListItem {
+function checkItem(check: CheckResult, scenario: ScenarioResult, exchanges: Exchange[]): ListItem {
   const { id, name, description, message, why } = check;
   const reason = check.verdict === 'blocked' ? check.reason : undefined;
   const isOnly = scenario.checks.length === 1;
@@ -80,6 +82,8 @@ function checkItem(check: CheckResult, scenario: ScenarioResult): ListItem {
       aside(joined(remarks(check), ' · ')),
     ),
     isOwnMessage && codeBlock(excerpt(message)),
+    exchangeList(exchanges, check.verdict === 'failed'),
+    check.exchanges && exchanges.length === 0 && footnote('Its exchanges are shown above.'),
   );
   return styled(node, { class: check.outsideRollUp && 'vd-outside' });
 }
@@ -119,6 +123,7 @@ export function scenarioDetails(context: ViewContext, target: TargetReport, scen
   const entries = scenario.inBaseline ? entriesFor(context.report, target.id, id) : [];
   const reason = scenario.verdict === 'blocked' ? scenario.reason : undefined;
   const worstFirst = checks.toSorted((a, b) => severity(b) - severity(a));
+  const unseen = firstSightings();
   const summary = [
     styled(heading(3, brief(id)), { id: anchor('s', id) }),
     paragraph(
@@ -137,7 +142,10 @@ export function scenarioDetails(context: ViewContext, target: TargetReport, scen
     ownReason && ownReason.detail !== reason?.detail && paragraph('Also blocked: ', reasonText(ownReason)),
     earlierAttempts(scenario),
     checks.length === 0 && paragraph('No check with a verdict was recorded.'),
-    box({ class: 'vd-checks' }, list(worstFirst.map((check) => checkItem(check, scenario)))),
+    box(
+      { class: 'vd-checks' },
+      list(worstFirst.map((check) => checkItem(check, scenario, unseen(check.exchanges)))),
+    ),
     entries.map(({ check, expect, reason: why }) =>
       footnote(
         [

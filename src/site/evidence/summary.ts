@@ -9,6 +9,7 @@ import { policySentences, targetIdLink } from '../parts/target.ts';
 import { reasonText } from '../parts/verdict.ts';
 import { allOf, brief, count, someOf, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
+import { exchangeList } from './exchange.ts';
 import { scenarioLink } from './layout.ts';
 
 export const notWitnessed =
@@ -32,6 +33,7 @@ function callouts(context: ViewContext, target: TargetReport): Blocks {
       ),
     !run && callout('warn', 'No run is recorded.', 'Nothing is known about this target.'),
     target.incomplete && callout('warn', 'The run is incomplete.', reasonText(target.incomplete)),
+    exchangeList(run?.exchanges, true),
     run &&
       freshness.state === 'stale' &&
       callout(

@@ -14,6 +14,7 @@ export type Evidence = Verdict & {
   raw?: string;
   message?: string;
   links?: CheckResult['links'];
+  exchanges?: CheckResult['exchanges'];
   outsideRollUp?: CheckResult['outsideRollUp'];
 };
 
@@ -21,9 +22,9 @@ export type Evidence = Verdict & {
 export type Locate = (target: TargetReport) => string | undefined;
 
 function checkEvidence(scenario: string, check: CheckResult): Evidence {
-  const { id, raw, links, outsideRollUp } = check;
+  const { id, raw, links, exchanges, outsideRollUp } = check;
   const message = [check.why, check.message].filter(Boolean).join(' ') || undefined;
-  return { scenario, check: id, ...verdictOf(check), raw, message, links, outsideRollUp };
+  return { scenario, check: id, ...verdictOf(check), raw, message, links, exchanges, outsideRollUp };
 }
 
 function scenarioEvidence({ id, checks, ...result }: ScenarioResult): Evidence {
@@ -149,7 +150,7 @@ export function answerFor(report: Report, match: Match, locate: Locate) {
     baseline: baselineOf(report, match),
     runs: targets.flatMap((target) => {
       if (!target.run) return [];
-      const { id, startedAt, timeSource, commit, dirty } = target.run;
+      const { id, startedAt, timeSource, commit, dirty, exchanges } = target.run;
       return {
         target: target.id,
         id,
@@ -157,6 +158,7 @@ export function answerFor(report: Report, match: Match, locate: Locate) {
         timeSource,
         commit,
         dirty,
+        exchanges,
         freshness: target.freshness,
         location: locate(target),
       };

@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { exchangeSchema } from '../../model/facts.ts';
 import { exitSchema } from '../../model/run.ts';
 import { recordedReasonSchema } from '../../model/verdict.ts';
 
-// What the witness saw. These shapes are stored: add optional fields only, and never a body or a header.
+// What the witness saw. These shapes are stored: add optional fields only.
 
 const requestSchema = z.object({
   method: z.string(),
@@ -46,6 +47,8 @@ const clientRunSchema = z.object({
   exit: exitSchema,
   /** Whether it connected to the scenario's server. */
   connected: z.boolean(),
+  /** Its last request, if it then crashed. */
+  exchanges: z.array(exchangeSchema).optional(),
 });
 
 const clientSchema = z.object({

@@ -7,6 +7,7 @@ import { valueAt } from '../../util/value-at.ts';
 import { clip } from '../reading/files.ts';
 import { readJson, withShape } from '../reading/json-file.ts';
 import { requiredNames } from './catalog.ts';
+import { schemaFaults, type SchemaFault } from './schema-faults.ts';
 
 /** What a result's path says about it. The file itself names neither scenario nor role. */
 export interface ResultName {
@@ -96,6 +97,7 @@ export type Details = {
   /** The result said that there is no such tool. */
   notFound?: true;
   protocolVersionSent?: string;
+  faults?: SchemaFault[];
 };
 
 /** An entry of `checks.json`, as it is kept for evidence. */
@@ -116,6 +118,8 @@ function keptDetails({ status, details }: z.output<typeof entrySchema>): Details
   if (saysNotFound || at('notFound') === true) kept.notFound = true;
   const version = clip(textAt('protocolVersionSent'));
   if (version) kept.protocolVersionSent = version;
+  const faults = status === 'SUCCESS' ? [] : schemaFaults(details);
+  if (faults.length > 0) kept.faults = faults;
   return Object.keys(kept).length > 0 ? kept : undefined;
 }
 
@@ -141,14 +145,14 @@ export function checkOf({
   specReferences,
   details,
 }: Entry): CheckFact {
-  const { note, ...marks } = details ?? {};
+  const { note, faults, ...marks } = details ?? {};
   return {
     id,
     name,
     description,
     outcome: outcomes[status],
     raw: status,
-    message: errorMessage ?? note,
+    message: faults?.map(({ text }) => text).join('\n') ?? errorMessage ?? note,
     links: specReferences?.map(({ id: title, url }) => ({ title, url })),
     details: Object.keys(marks).length > 0 ? marks : undefined,
   };

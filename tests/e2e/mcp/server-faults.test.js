@@ -83,7 +83,12 @@ describe('a server that goes away midway', () => {
   test.each(['dies', 'dies-stdio'].flatMap((name) => versions.map((version) => `${name}@${version}`)))(
     '%s keeps its earlier results',
     (id) => {
-      expect(outcomes(targets[id])).toEqual(['passed', 'passed', ...Array(3).fill('subject-unreachable')]);
+      expect(outcomes(targets[id])).toEqual([
+        'passed',
+        'passed',
+        'failed',
+        ...Array(2).fill('subject-unreachable'),
+      ]);
       expect(targets[id].scenario(error).reason.detail).toBe('The server exited with status 7.');
     },
   );

@@ -9,8 +9,6 @@ import { isResponse, maxAnswerBytes, parseMessage, textAt, versionKey, type Mess
 /** One process of a stdio server, whose messages are routed to the HTTP responses that wait for them. */
 interface Channel {
   process: RunningProcess;
-  /** Whether it has written a line that is no JSON-RPC message. */
-  wroteText: boolean;
   /** Whether it has ended without being asked to. */
   hasDied: boolean;
   send(message: Message, response: ServerResponse): void;
@@ -29,13 +27,19 @@ const subscriptionKey = 'io.modelcontextprotocol/subscriptionId';
 const streamHeaders = { 'Content-Type': 'text/event-stream', 'Cache-Control': 'no-cache' };
 const announcement = /list_changed$|resources\/updated$|^notifications\/subscriptions\//;
 
+/** A structured log line is JSON too, and may have a `method` or an `error`. */
+function isMessage(message: Message): boolean {
+  const isMarked = 'jsonrpc' in message || (isResponse(message) && 'id' in message);
+  return isMarked && (isResponse(message) || typeof message.method === 'string');
+}
+
 function emit(response: ServerResponse | undefined, message: Message) {
   if (!response || response.writableLength > maxAnswerBytes) return;
   if (!response.headersSent) response.writeHead(200, streamHeaders);
   response.write(`data: ${JSON.stringify(message)}\n\n`);
 }
 
-function openChannel(options: ProcessOptions): Channel {
+function openChannel(options: ProcessOptions, onStrayLine: (line: string) => void): Channel {
   const process = startProcess({ ...options, pipes: true });
   // Over HTTP the suite reuses ids, even at once. On one pipe each request needs its own.
   const waiting = new Map<unknown, Waiting>();
@@ -55,8 +59,8 @@ function openChannel(options: ProcessOptions): Channel {
 
   function receive(line: string) {
     const message = parseMessage(line);
-    if (!message || !(isResponse(message) || message.method)) {
-      channel.wroteText ||= line.trim() !== '';
+    if (!message || !isMessage(message)) {
+      if (line.trim()) onStrayLine(line);
     } else if (isResponse(message)) {
       // An error with no id is about a request that could not be read: the last one.
       const id = message.id ?? lastId;
@@ -84,10 +88,9 @@ function openChannel(options: ProcessOptions): Channel {
 
   const channel: Channel = {
     process,
-    wroteText: false,
     hasDied: false,
     send(message, response) {
-      if (channel.hasDied) return void response.destroy();
+      if (channel.hasDied) return void response.writeHead(502).end();
       if (message.method === undefined || message.id === undefined) {
         // The id in a cancellation is the suite's; closing the request's stream cancels it instead.
         if (message.method !== 'notifications/cancelled') write(message);
@@ -116,6 +119,8 @@ function openChannel(options: ProcessOptions): Channel {
 
 export interface Bridge {
   url: URL;
+  /** Each distinct line of standard output that was no JSON-RPC message, up to a hundred. */
+  strayLines: Set<string>;
   /** The process that tells most about a failure: the first to have died, or else the newest. */
   likelyCause(): Channel | undefined;
   /** Ends the processes of sessions that the suite left open. */
@@ -130,10 +135,14 @@ export interface Bridge {
 export async function startBridge(options: ProcessOptions, protocol: string): Promise<Bridge> {
   const sessions = new Map<string, Channel>();
   const channels: Channel[] = [];
+  const strayLines = new Set<string>();
   let shared: Channel | undefined;
 
   function start(): Channel {
-    const channel = openChannel(options);
+    const channel = openChannel(
+      options,
+      (line) => strayLines.size < 100 && strayLines.add(line.slice(0, 10_000)),
+    );
     channels.push(channel);
     return channel;
   }
@@ -161,6 +170,7 @@ export async function startBridge(options: ProcessOptions, protocol: string): Pr
 
   return {
     url: listener.url,
+    strayLines,
     likelyCause: () => channels.find(({ hasDied }) => hasDied) ?? channels.at(-1),
     async endSessions() {
       const open = [...sessions.values()];

@@ -1,12 +1,24 @@
 import { request as http, type ClientRequest } from 'node:http';
 import { request as https } from 'node:https';
-import { isResponse, isStateless, versionKey, watchMessages, type Message } from './messages.ts';
+import { setTimeout as delay } from 'node:timers/promises';
+import { longestTimer } from '../../../process/process.ts';
+import type { RawExchange } from './exchange.ts';
+import {
+  isResponse,
+  isStateless,
+  versionKey,
+  watchMessages,
+  type Message,
+  type StreamPosition,
+} from './messages.ts';
 
 /** A server's address, and the headers that the target adds to each request. */
 export interface Endpoint {
   url: URL;
   headers: Record<string, string>;
   protocol: string;
+  /** Takes each exchange that `call` begins, which is filled in as its answer arrives. */
+  record?(exchange: RawExchange): void;
 }
 
 export type Answer =
@@ -83,29 +95,67 @@ export function compose(question: Call) {
   return { headers, body: { jsonrpc: '2.0', id, method, params: { ...params, _meta } } };
 }
 
-/** Asks the server one thing of the witness's own. It is `silence` once the signal aborts. */
-export function call(endpoint: Endpoint, question: Call, signal: AbortSignal): Promise<Answer> {
-  const { headers, body } = compose({ protocol: endpoint.protocol, ...question });
-  const request = open(endpoint, 'POST', headers, signal);
-  return new Promise<Answer>((resolve) => {
+/** Sends a request and reads its answer, or as much as tells that it is none. */
+function send(request: ClientRequest, exchange: RawExchange, signal: AbortSignal) {
+  let position: StreamPosition = {};
+  const answer = new Promise<Answer>((resolve) => {
     const onError = ({ code, message }: NodeJS.ErrnoException) =>
       resolve(signal.aborted ? { kind: 'silence' } : { kind: 'broken', cause: code ?? message });
     request.on('error', onError).on('response', (response) => {
-      const { statusCode: status = 0, headers: received } = response;
-      const session = received['mcp-session-id']?.toString();
-      let held: 'empty' | 'json' | 'text' = 'empty';
-      watchMessages(response, (message) => {
-        held = 'json';
-        if (isResponse(message)) resolve({ kind: 'message', message, status, session });
+      const { statusCode: status = 0, headers } = response;
+      const session = exchange.responseHeaders?.['mcp-session-id'] ?? headers['mcp-session-id'];
+      let body: 'empty' | 'json' | 'text' = 'empty';
+      position = watchMessages(response, exchange, (message) => {
+        body = 'json';
+        if (isResponse(message)) resolve({ kind: 'message', message, status, session: session?.toString() });
       });
-      response.once('data', () => (held = held === 'empty' ? 'text' : held));
+      response.once('data', () => (body = body === 'empty' ? 'text' : body));
       response.on('error', onError).on('end', () => {
-        const type = received['content-type']?.split(';')[0];
-        resolve({ kind: 'other', status, type, location: received.location, body: held });
+        const type = headers['content-type']?.split(';')[0];
+        resolve({ kind: 'other', status, type, location: headers.location, body });
       });
     });
-    request.end(JSON.stringify(body));
-  }).finally(() => request.destroy());
+  });
+  return answer.finally(() => request.destroy()).then((got) => ({ answer: got, ...position }));
+}
+
+/** Asks the server a question of Verdicts' own. It is `silence` once the signal aborts. */
+export async function call(endpoint: Endpoint, question: Call, signal: AbortSignal): Promise<Answer> {
+  const { protocol = endpoint.protocol } = question;
+  const { headers, body } = compose({ ...question, protocol });
+  const request = JSON.stringify(body);
+  const exchange: RawExchange = { httpMethod: 'POST', requestHeaders: headers, request, responses: [] };
+  endpoint.record?.(exchange);
+  let sent = await send(open(endpoint, 'POST', headers, signal).end(request), exchange, signal);
+  let retry = defaultRetry;
+
+  // A server may close a stream after an event with an id, and send the answer when the client resumes it.
+  for (
+    let resumeAt = sent.lastEventId;
+    resumeAt && isCutShort(sent.answer);
+    resumeAt = sent.lastEventId ?? resumeAt
+  ) {
+    retry = sent.retry ?? retry;
+    await delay(Math.min(retry, longestTimer), undefined, { signal }).catch(() => undefined);
+    const session = question.session ?? exchange.responseHeaders?.['mcp-session-id']?.toString();
+    const resuming = {
+      Accept: 'text/event-stream',
+      'MCP-Protocol-Version': protocol,
+      'Last-Event-ID': Buffer.from(resumeAt)
+        .toString('latin1')
+        .replace(/[^ -~\x80-\xff]/g, ''),
+      ...(session && { 'Mcp-Session-Id': session }),
+    };
+    sent = await send(open(endpoint, 'GET', resuming, signal).end(), exchange, signal);
+  }
+  return sent.answer;
+}
+
+const defaultRetry = 100;
+
+function isCutShort(answer: Answer): boolean {
+  if (answer.kind === 'broken') return answer.cause === 'ECONNRESET';
+  return answer.kind === 'other' && answer.status === 200 && answer.type === 'text/event-stream';
 }
 
 export function resultOf(answer: Answer): unknown {

@@ -9,13 +9,15 @@ import { valueAt } from '../../../util/value-at.ts';
 import { clip } from '../../reading/files.ts';
 import { parseMessage, textAt, withParams, type Message } from './messages.ts';
 import { repeatCommand } from './repeat.ts';
-import { hasCredentials, type ConnectionSettings } from './settings.ts';
+import { hasCredentials, localhost, type ConnectionSettings } from './settings.ts';
 import { abridged } from './shape.ts';
 
 type Headers = Record<string, string | string[] | undefined>;
 
 /** One request and what came back, as they were on the wire. Over stdio it has no HTTP method, headers or status. */
 export interface RawExchange {
+  /** By default its method, and the name that it asked for. */
+  title?: string;
   httpMethod?: string;
   requestHeaders?: Headers;
   /** The body or the line, which need not be JSON. Absent for what the server sent unasked. */
@@ -42,7 +44,7 @@ const maxLines = 20;
 const maxLength = 2000;
 
 const shownHeaders =
-  /^(?:content-type|accept|origin|allow|retry-after|last-event-id|www-authenticate|mcp-.*)$/i;
+  /^(?:content-type|accept|host|origin|allow|retry-after|last-event-id|www-authenticate|mcp-.*)$/i;
 const credentialHeaders = /^(?:(?:proxy-)?authorization|(?:set-)?cookie|mcp-session-id)$/i;
 const sessionMark = '[session]';
 
@@ -86,11 +88,10 @@ function withoutCredentials(raw: RawExchange, targetHeaders: string[]): RawExcha
 
 function headersThatMatter(headers: Headers | undefined): Exchange['requestHeaders'] {
   const entries = Object.entries(headers ?? {}).flatMap(([name, value]) => {
-    // Only a foreign Host is worth showing: the server's own may be private.
-    const matters =
-      shownHeaders.test(name) || (/^host$/i.test(name) && /example|\.invalid|\.test/.test(String(value)));
     const text = String(value);
-    return matters && value !== undefined ? [[name, text.length > 300 ? clip(text, 300) : text]] : [];
+    return shownHeaders.test(name) && value !== undefined
+      ? [[name, text.length > 300 ? clip(text, 300) : text]]
+      : [];
   });
   return entries.length > 0 ? Object.fromEntries(entries.slice(0, 20)) : undefined;
 }
@@ -132,14 +133,15 @@ function publishable(whole: RawExchange, target: RunContext<ConnectionSettings>[
     const path = index === faulty ? raw.fault?.path : undefined;
     const message = parseMessage(text);
     // Text that is not JSON can be shown whole or not at all.
-    const isShown = isPublic || (!message && (!method || path?.length === 0));
+    const isStray = !raw.request && !(message && 'jsonrpc' in message);
+    const isShown = isPublic || isStray || (!message && (!method || path?.length === 0));
     if (!isShown && !(valueAt(message, ['error']) && !valueAt(message, ['error', 'data']))) shapeOnly = true;
     if (!message)
       return isShown ? (clip(text, maxLength / 4) ?? []) : `(${text.length} characters, not JSON)`;
     return clip(JSON.stringify(abridged(message, { path, keepsValues: isShown })), maxLength) ?? [];
   });
   const shown = {
-    title: titleOf(request, raw),
+    title: raw.title ?? titleOf(request, raw),
     httpMethod: raw.httpMethod,
     requestHeaders: headersThatMatter(raw.requestHeaders),
     request: clip(raw.request, maxLength),
@@ -155,29 +157,38 @@ function publishable(whole: RawExchange, target: RunContext<ConnectionSettings>[
     stderr: raw.stderr
       ?.split('\n')
       .slice(-maxLines)
-      .map((line) => clip(line, 300) ?? '')
+      .map((line) => (line.length > 300 ? clip(line, 300) : line))
       .join('\n'),
     shapeOnly,
     repeat: canRepeat ? repeatCommand(shown, target, raw.repeat === 'alone') : undefined,
   };
 }
 
+/** The host of a server that is not on this machine, which may be private. */
+function remoteHost({ target: { url }, interpolate }: RunContext): string[] {
+  const host = url && URL.parse(interpolate(url, { PORT: '1' }))?.hostname;
+  return host && !localhost.includes(host) ? [host] : [];
+}
+
 /**
- * Saves the exchanges behind one check under `.verdicts/`, and gives the first few as they may be published:
+ * Saves the exchanges behind one check under `.verdicts/`, and gives the last few as they may be published:
  * bounded, with no credential or session id, and with real content reduced to its shape and its offending part.
  * Known secrets are taken out later, with the rest of the run. `name` is unique to the check.
  */
 export function publishExchanges(
-  { target, project, scratch }: RunContext<ConnectionSettings>,
+  context: RunContext<ConnectionSettings>,
   name: string,
   exchanges: RawExchange[],
 ): Exchange[] | undefined {
   if (exchanges.length === 0) return undefined;
+  const { target, project, scratch } = context;
   const targetHeaders = Object.keys(target.headers ?? {}).map((header) => header.toLowerCase());
   const whole = exchanges.map((exchange) => withoutCredentials(exchange, targetHeaders));
   const path = join(scratch, 'exchanges', `${safeName(name)}.json`);
   mkdirSync(join(path, '..'), { recursive: true });
   writeFileSync(path, `${JSON.stringify(whole, null, 2)}\n`);
   const file = pathFrom(project.root, path);
-  return whole.slice(0, maxExchanges).map((exchange) => ({ ...publishable(exchange, target), file }));
+  return whole
+    .slice(-maxExchanges)
+    .map((exchange) => ({ ...publishable(replaced(exchange, remoteHost(context), '[host]'), target), file }));
 }

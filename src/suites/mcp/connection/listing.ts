@@ -5,10 +5,26 @@ import { valueAt } from '../../../util/value-at.ts';
 import { clip } from '../../reading/files.ts';
 import { call, endSession, resultOf, type Answer, type Endpoint } from './endpoint.ts';
 import { handshake, refusalOf, within, type TimeLimit } from './handshake.ts';
-import { listAt, textAt } from './messages.ts';
+import { isStateless, listAt, textAt } from './messages.ts';
 
-/** What a server says that it has. A listing is absent when it is not declared, or could not be read. */
+/** A server's description of itself, in its own words. A list is absent when it is not declared or cannot be read. */
+export interface Description {
+  serverInfo?: unknown;
+  instructions?: string;
+  protocolVersions: string[];
+  capabilities: unknown;
+  tools?: unknown[];
+  prompts?: unknown[];
+  templates?: unknown[];
+  resourceCount?: number;
+}
+
+/** Why a listing could not be read to its end: it goes round in circles, its own cursor is refused, or it is too long. */
+export type PagingFault = 'endless' | 'refused' | 'long';
+
+/** The names of what a server has. A list is absent when it is not declared or cannot be read. */
 export interface Profile {
+  description: Description;
   subject?: Provenance['subject'];
   capabilities: string[];
   tools?: string[];
@@ -17,13 +33,16 @@ export interface Profile {
   prompts?: string[];
   resources?: string[];
   templates?: string[];
+  /** By method. What was read up to the fault is in the lists. */
+  pagingFaults: Map<string, PagingFault>;
 }
 
 /** Names that no server has. */
 export const absentName = 'test_absent_fixture';
 const absentUri = 'test://absent-fixture';
 
-const maxPages = 1000;
+export const maxPages = 1000;
+const maxPagesWithNothingNew = 100;
 
 const listings = [
   { key: 'tools', needs: 'tools', method: 'tools/list', list: 'tools', field: 'name' },
@@ -51,32 +70,67 @@ function capabilitiesIn(result: unknown): string[] {
     .sort();
 }
 
-function subjectIn(result: unknown): Profile['subject'] {
-  const info =
-    valueAt(result, ['_meta', 'io.modelcontextprotocol/serverInfo']) ?? valueAt(result, ['serverInfo']);
-  return info
-    ? { name: clip(textAt(info, 'name'), 200), version: clip(textAt(info, 'version'), 200) }
-    : undefined;
+interface Listing {
+  /** The first item of each name. */
+  items: Map<string, unknown>;
+  pages: number;
+  fault?: PagingFault;
 }
 
-/** The pages of a listing, or the answer that cut it short. */
+/** Every page of a listing, or the answer that came in place of one. */
 async function readListing(
   endpoint: Endpoint,
   { method, list, field }: (typeof listings)[number],
   session: string | undefined,
   timeLimit: TimeLimit,
-): Promise<string[][] | Answer> {
-  const pages: string[][] = [];
+): Promise<Listing | Answer> {
+  const items = new Map<string, unknown>();
   const cursors = new Set<string>();
-  for (let cursor: string | undefined; ;) {
+  let cursor: string | undefined;
+  let lastUsefulPage = 0;
+  for (let page = 1; page <= maxPages; page++) {
     const answer = await call(endpoint, { method, params: { cursor }, session }, within(timeLimit));
-    const items = listAt(resultOf(answer), list);
-    if (!items) return answer;
-    pages.push(items.flatMap((item) => textAt(item, field) ?? []));
-    cursor = textAt(resultOf(answer), 'nextCursor');
-    if (!cursor) return pages;
-    if (cursors.has(cursor) || cursors.add(cursor).size === maxPages) return answer;
+    // Only the stateless versions say that "" is a cursor. Before them, many servers send it on the last page.
+    const mayMeanEnd = cursor === '' && !isStateless(endpoint.protocol);
+    const stop = (fault: PagingFault): Listing => ({
+      items,
+      pages: lastUsefulPage,
+      fault: mayMeanEnd ? undefined : fault,
+    });
+    const found = listAt(resultOf(answer), list);
+    if (!found)
+      return page > 1 && answer.kind === 'message' && answer.status !== 429 ? stop('refused') : answer;
+    for (const item of found) {
+      const name = textAt(item, field);
+      if (name === undefined || items.has(name)) continue;
+      items.set(name, item);
+      lastUsefulPage = page;
+    }
+    const next = textAt(resultOf(answer), 'nextCursor');
+    if (next === undefined) return { items, pages: lastUsefulPage };
+    // A cursor may repeat while the server keeps the position itself.
+    if (page - lastUsefulPage >= (cursors.has(next) ? 1 : maxPagesWithNothingNew)) return stop('endless');
+    cursors.add((cursor = next));
   }
+  return { items, pages: maxPages, fault: 'long' };
+}
+
+function profileOf(result: unknown, protocol: string): Profile {
+  const serverInfo =
+    valueAt(result, ['_meta', 'io.modelcontextprotocol/serverInfo']) ?? valueAt(result, ['serverInfo']);
+  const [name, version] = ['name', 'version'].map((key) => clip(textAt(serverInfo, key), 200));
+  const versions = listAt(result, 'supportedVersions')?.filter((each) => typeof each === 'string');
+  return {
+    description: {
+      serverInfo,
+      instructions: textAt(result, 'instructions'),
+      protocolVersions: versions ?? [protocol],
+      capabilities: valueAt(result, ['capabilities']),
+    },
+    subject: serverInfo ? { name, version } : undefined,
+    capabilities: capabilitiesIn(result),
+    pagingFaults: new Map(),
+  };
 }
 
 /** Learns a server's capabilities and listings, or why it cannot be tested. */
@@ -84,16 +138,22 @@ export async function probe(endpoint: Endpoint, timeLimit: TimeLimit): Promise<P
   const opened = await handshake(endpoint, timeLimit);
   if ('code' in opened) return opened;
   const { result, session } = opened;
-  const profile: Profile = { subject: subjectIn(result), capabilities: capabilitiesIn(result) };
+  const profile = profileOf(result, endpoint.protocol);
   const declared = listings.filter(({ needs }) => profile.capabilities.includes(needs));
   const unanswered: RecordedReason[] = [];
   await Promise.all(
     declared.map(async (listing) => {
+      const { key, method } = listing;
       const read = await readListing(endpoint, listing, session, timeLimit);
-      if (Array.isArray(read)) {
-        profile[listing.key] = read.flat();
-        if (listing.key === 'tools' && read.length > 1) profile.pagesTools = true;
-      } else if (!('status' in read)) unanswered.push(refusalOf(read, listing.method, timeLimit.limit));
+      if ('kind' in read) {
+        if (!('status' in read)) unanswered.push(refusalOf(read, method, timeLimit.limit));
+        return;
+      }
+      profile[key] = [...read.items.keys()];
+      if (key === 'resources') profile.description.resourceCount = read.items.size;
+      else profile.description[key] = [...read.items.values()];
+      if (key === 'tools' && read.pages > 1) profile.pagesTools = true;
+      if (read.fault) profile.pagingFaults.set(method, read.fault);
     }),
   );
   if (unanswered[0] && unanswered.length === declared.length) return unanswered[0];

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { createParser } from 'eventsource-parser';
 import { valueAt } from '../../../util/value-at.ts';
+import type { RawExchange } from './exchange.ts';
 
 /** A JSON-RPC message, of which nothing can be assumed. */
 export type Message = Partial<Record<'id' | 'method' | 'params' | 'result' | 'error', unknown>>;
@@ -44,14 +45,38 @@ export function isResponse(message: Message): boolean {
   return message.method === undefined && (message.result !== undefined || message.error !== undefined);
 }
 
-/** Reads along with a body of JSON or server-sent events, without holding it up. */
-export function watchMessages(response: IncomingMessage, onMessage: (message: Message) => void): void {
+/** Where a stream of events stopped, so that it can be resumed. */
+export interface StreamPosition {
+  lastEventId?: string;
+  /** How long the server asked its client to wait first, in milliseconds. */
+  retry?: number;
+}
+
+const maxRecorded = 100;
+
+/** Reads along with a body of JSON or server-sent events, without holding it up, and records it in `exchange`. */
+export function watchMessages(
+  response: IncomingMessage,
+  exchange: RawExchange,
+  onMessage: (message: Message) => void,
+): StreamPosition {
+  exchange.status ??= response.statusCode;
+  exchange.responseHeaders ??= response.headers;
+  const position: StreamPosition = {};
   const emit = (text: string) => {
     const message = parseMessage(text);
+    const isKept = exchange.responses.length < maxRecorded || (message && isResponse(message));
+    if (isKept && text.trim()) exchange.responses.push(text);
     if (message) onMessage(message);
   };
   const isStream = response.headers['content-type']?.includes('text/event-stream');
-  const events = createParser({ onEvent: ({ data }) => emit(data) });
+  const events = createParser({
+    onRetry: (retry) => (position.retry = retry),
+    onEvent({ id, data }) {
+      position.lastEventId = id ?? position.lastEventId;
+      emit(data);
+    },
+  });
   const decoder = new TextDecoder();
   let body = '';
   let bytes = 0;
@@ -63,4 +88,5 @@ export function watchMessages(response: IncomingMessage, onMessage: (message: Me
     else body += text;
   });
   response.on('end', () => (isStream ? events.feed('\n\n') : emit(body)));
+  return position;
 }

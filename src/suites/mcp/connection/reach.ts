@@ -10,7 +10,7 @@ import { InputError } from '../../../util/problem.ts';
 import type { ServerObservations } from '../observations.ts';
 import { startBridge } from './bridge.ts';
 import type { Endpoint } from './endpoint.ts';
-import { defaultUrl, type ConnectionSettings } from './settings.ts';
+import { defaultUrl, localhost, type ConnectionSettings } from './settings.ts';
 
 /** A server that can be spoken to over HTTP, whatever it speaks itself. */
 export interface ReachedServer {
@@ -20,12 +20,11 @@ export interface ReachedServer {
   explain(reason: RecordedReason): Promise<AbsentSubject>;
   /** The process that Verdicts started for an HTTP server. */
   process?: RunningProcess;
+  /** What a stdio server wrote to standard output that was no message. */
+  strayLines?: Set<string>;
   betweenScenarios?(): Promise<void>;
   stop(): Promise<void>;
 }
-
-// As the suite has it.
-const localhost = ['localhost', '127.0.0.1', '[::1]'];
 
 /** Adds to a reason how the server's process ended, if it has. */
 export async function explain(reason: RecordedReason, process?: RunningProcess): Promise<AbsentSubject> {
@@ -63,9 +62,11 @@ async function reachStdio(context: RunContext, command: string, protocol: string
     reach: 'stdio',
     explain(reason) {
       const channel = bridge.likelyCause();
-      const aside = channel?.wroteText ? ' It wrote text that is not JSON-RPC to its standard output.' : '';
+      const aside =
+        bridge.strayLines.size > 0 ? ' It wrote text that is not JSON-RPC to its standard output.' : '';
       return explain({ ...reason, detail: reason.detail + aside }, channel?.process);
     },
+    strayLines: bridge.strayLines,
     betweenScenarios: bridge.endSessions,
     stop: bridge.stop,
   };

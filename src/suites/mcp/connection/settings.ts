@@ -43,3 +43,5 @@ export function connectionProblems(target: Target & ConnectionSettings): Setting
 export function hasCredentials({ headers, url = '' }: Target): boolean {
   return headers !== undefined || /[@?]|\$\{(?!PORT\})/.test(url);
 }
+
+export const localhost = ['localhost', '127.0.0.1', '[::1]'];

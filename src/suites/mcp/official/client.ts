@@ -1,13 +1,20 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { describeExit } from '../../../model/exit.ts';
 import type { Exit } from '../../../model/run.ts';
 import { longestTimer, startProcess, type RunningProcess } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import { subjectOptions } from '../../../process/subject.ts';
 import { safeName } from '../../../util/names.ts';
+import { publishExchanges, type RawExchange } from '../connection/exchange.ts';
+import { parseMessage } from '../connection/messages.ts';
+import { abridged } from '../connection/shape.ts';
 import type { ClientObservations, ClientRun } from '../observations.ts';
-import { neverStarted, untestedClient } from '../rules/client.ts';
+import { checkOf } from '../result-files.ts';
+import { crashOf, neverStarted, untestedClient } from '../rules/client.ts';
 import type { McpSettings } from '../settings.ts';
+import { withSchemaFaults } from './evidence.ts';
+import type { MockExchange } from './mock-traffic.ts';
 import type { ClientQuestion, PreparedSubject } from './suite-process.ts';
 
 /** Lets a few clients run at a time, so that none times out waiting for a core. */
@@ -33,11 +40,37 @@ function takeTurns(): (run: () => Promise<Exit>) => Promise<Exit> {
   };
 }
 
+/** Anything but an MCP message may hold a code, a token or a secret, so only the names in it are kept. */
+function namesOnly(body: string): string {
+  const value = parseMessage(body);
+  if (!body || (value && 'jsonrpc' in value)) return body;
+  return JSON.stringify(abridged(value ?? Object.fromEntries(new URLSearchParams(body)), {}));
+}
+
+function exchangeOf({ path, request, response, ...http }: MockExchange): RawExchange {
+  const { pathname, searchParams } = new URL(path, 'http://localhost');
+  const query =
+    searchParams.size > 0 ? `?${[...searchParams.keys()].map((key) => `${key}=…`).join('&')}` : '';
+  const events = [...response.matchAll(/^data: ?(.+)$/gm)].map(([, data = '']) => data);
+  const bodies = events.length > 0 ? events : [response].filter(parseMessage);
+  const { host, ...requestHeaders } = http.requestHeaders;
+  return {
+    ...{ ...http, requestHeaders },
+    title: parseMessage(request)?.method ? undefined : `${http.httpMethod} ${pathname}${query}`,
+    request: namesOnly(request) || undefined,
+    // Metadata and errors hold no token.
+    responses: http.httpMethod === 'GET' || (http.status ?? 0) >= 400 ? bodies : bodies.map(namesOnly),
+    isFixture: true,
+    repeat: 'never',
+  };
+}
+
 /** Runs the client for the suite, which would start all at once, ignore how they end, and wait for a hung one. */
 export function prepareClient(context: RunContext<McpSettings>, command: string): PreparedSubject {
   const { target, scratch, signal } = context;
   const seen: ClientObservations = { role: 'client', scenarios: {} };
   const clients = new Map<string, RunningProcess>();
+  const traffic = new Map<string, RawExchange[]>();
   const inTurn = takeTurns();
   const stopping = new AbortController();
   const options = subjectOptions(context, command);
@@ -46,7 +79,21 @@ export function prepareClient(context: RunContext<McpSettings>, command: string)
     const { scenario } = question;
     if (question.kind === 'visit') {
       const exit = await clients.get(scenario)?.exited;
-      if (exit) seen.scenarios[scenario] = { exit, connected: question.connected };
+      if (!exit) return;
+      const run: ClientRun = { exit, connected: question.connected };
+      const exchanges = question.traffic.map(exchangeOf);
+      const crash = crashOf(scenario, run);
+      if (crash || exit.timedOut) {
+        const last = exchanges.pop() ?? { title: 'Before any request', responses: [] };
+        exchanges.push({
+          ...last,
+          ending: `The client ${describeExit(exit)}.`,
+          stderr: clients.get(scenario)?.tail() || undefined,
+        });
+      }
+      if (crash) run.exchanges = publishExchanges(context, `${scenario}.exit`, exchanges.slice(-1));
+      seen.scenarios[scenario] = run;
+      traffic.set(scenario, exchanges);
       return;
     }
     await inTurn(async () => {
@@ -78,6 +125,12 @@ export function prepareClient(context: RunContext<McpSettings>, command: string)
       onClient,
     },
     observe: async () => (target.witness ? structuredClone(seen) : undefined),
+    explain: (scenario, entries) =>
+      entries.map((entry) => {
+        const all = traffic.get(scenario) ?? [];
+        const faulty = withSchemaFaults(entry, all);
+        return { check: checkOf(entry), exchanges: faulty.length > 0 ? faulty : all };
+      }),
     trouble,
     async stop() {
       stopping.abort();

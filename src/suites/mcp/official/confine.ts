@@ -1,5 +1,3 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
-import http from 'node:http';
 import { BlockList, isIP, Server, Socket } from 'node:net';
 
 export interface Confinement {
@@ -19,16 +17,16 @@ function isLoopback(host: string): boolean {
 
 type Bind = (this: Server, address: string | null, port: number, family: number, ...rest: unknown[]) => void;
 
-/** Binds this process's servers to loopback, and tells `onConnection` the port of each connection to them. */
-export function confineListening(onConnection: (port: number | undefined) => void): void {
+/** Binds this process's servers to loopback, and calls `onListen` with each. */
+export function confineListening(onListen: (server: Server) => void): void {
   // Giving `listen` a host would defer the bind, and the suite reads `address()` at once.
   const prototype = Server.prototype as Server & { _listen2?: Bind };
   const bind = prototype._listen2;
   if (!bind) throw new Error('The suite cannot be confined to loopback on this version of Node.');
   prototype._listen2 = function (address, port, family, ...rest) {
-    this.on('connection', (socket) => onConnection(socket.localPort));
     if (address && isLoopback(address)) bind.call(this, address, port, family, ...rest);
     else bind.call(this, '127.0.0.1', port, 4, ...rest);
+    onListen(this);
   };
 }
 
@@ -50,23 +48,4 @@ export function confineConnecting({ ports, host: subject }: Confinement): void {
     );
     return this;
   };
-}
-
-/**
- * A scenario that has timed out keeps running, and its requests would be taken for the next scenario's.
- * This holds them back. Call the result, before any `await`, as each scenario begins.
- */
-export function holdLateRequests(): () => void {
-  const turn = new AsyncLocalStorage<number>();
-  let latest = 0;
-  const isOver = () => (turn.getStore() ?? latest) < latest;
-
-  const { fetch } = globalThis;
-  globalThis.fetch = (...args) => (isOver() ? new Promise(() => undefined) : fetch(...args));
-  const { request } = http;
-  http.request = ((...args: Parameters<typeof request>) => {
-    if (isOver()) throw new Error('The scenario has ended.');
-    return request(...args);
-  }) as typeof request;
-  return () => turn.enterWith(++latest);
 }

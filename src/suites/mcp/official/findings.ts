@@ -1,17 +1,24 @@
 import { judgeFindings } from '../../../judge/scenario.ts';
-import type { Facts, ScenarioFact } from '../../../model/facts.ts';
+import type { CheckFact, Facts, ScenarioFact } from '../../../model/facts.ts';
 import type { ScenarioResult } from '../../../model/report.ts';
 import type { EvidenceFile } from '../../../model/run.ts';
 import type { Target } from '../../../model/target.ts';
+import type { RunContext } from '../../../process/runner.ts';
+import { publishExchanges, type RawExchange } from '../connection/exchange.ts';
 import type { Observations } from '../observations.ts';
-import { checkOf, evidenceOf, type Entry } from '../result-files.ts';
+import { evidenceOf, type Entry } from '../result-files.ts';
 import { interpret } from '../rules/interpret.ts';
+import { schemaCheck } from '../rules/ruling.ts';
+import type { McpSettings } from '../settings.ts';
+import type { Explained } from './evidence.ts';
 
 /** What a run has found so far. */
 export interface Findings {
   scenarios: ScenarioFact[];
   observations?: Observations;
   evidence: EvidenceFile[];
+  /** The exchanges behind each check, not yet fit to publish. */
+  exchanges: Map<CheckFact, RawExchange[]>;
 }
 
 export function factsOf({ scenarios, observations }: Findings): Facts {
@@ -26,12 +33,16 @@ export function factsOf({ scenarios, observations }: Findings): Facts {
 export function withAttempt(
   findings: Findings,
   id: string,
-  entries: Entry[],
+  entries: Entry[] | undefined,
+  explained: Explained[],
   failed?: ScenarioResult,
 ): Findings {
   const earlier = findings.scenarios.find((scenario) => scenario.id === id)?.evidence ?? [];
-  const file = evidenceOf(id, entries, earlier.length + 1);
-  const scenario: ScenarioFact = { id, checks: entries.map(checkOf), evidence: [...earlier, file.path] };
+  const files = entries ? [evidenceOf(id, entries, earlier.length + 1)] : [];
+  const paths = [...earlier, ...files.map(({ path }) => path)];
+  const checks = explained.map(({ check }) => check);
+  const scenario: ScenarioFact = { id, checks, evidence: paths.length > 0 ? paths : undefined };
+  for (const { check, exchanges } of explained) findings.exchanges.set(check, exchanges);
   if (failed) {
     const failures = failed.checks
       .filter(({ verdict }) => verdict === 'failed')
@@ -44,7 +55,7 @@ export function withAttempt(
   return {
     ...findings,
     scenarios: findings.scenarios.map((each) => (each.id === id ? scenario : each)),
-    evidence: [...findings.evidence, file],
+    evidence: [...findings.evidence, ...files],
   };
 }
 
@@ -65,4 +76,26 @@ export function retested(failed: ScenarioResult, retry: ScenarioResult): boolean
   return failed.checks
     .filter(({ verdict }) => verdict === 'failed')
     .every(({ id }) => retry.checks.some((check) => check.id === id && check.verdict === 'passed'));
+}
+
+/** Gives each check that does not pass its exchanges. In a run of one scenario, its passes get theirs too. */
+export function attachExchanges(context: RunContext<McpSettings>, findings: Findings): void {
+  const results = new Map(judge(findings, context.target).map((result) => [result.id, result]));
+  for (const { id, checks } of findings.scenarios) {
+    checks.forEach((check, index) => {
+      const passed = results
+        .get(id)
+        ?.checks.every(
+          ({ id, name, verdict }) => id !== check.id || name !== check.name || verdict === 'passed',
+        );
+      const saysNothing =
+        check.outcome === 'info' || (check.id === schemaCheck && check.outcome === 'success');
+      if (saysNothing || (passed && context.scenario !== id)) return;
+      check.exchanges = publishExchanges(
+        context,
+        `${id.replaceAll('/', '.')}.${index + 1}`,
+        findings.exchanges.get(check) ?? [],
+      );
+    });
+  }
 }

@@ -5,10 +5,11 @@ import { isTimeout } from '../../../process/process.ts';
 import type { Execution, Runner } from '../../../process/runner.ts';
 import { workingFolder, type AbsentSubject } from '../../../process/subject.ts';
 import { InputError } from '../../../util/problem.ts';
+import { publishExchanges } from '../connection/exchange.ts';
 import { suiteOf } from '../package.ts';
 import type { McpSettings, McpTarget } from '../settings.ts';
 import { prepareClient } from './client.ts';
-import { factsOf, type Findings } from './findings.ts';
+import { attachExchanges, factsOf, type Findings } from './findings.ts';
 import { obtainSuite } from './install.ts';
 import { nothingYet, runLaunches } from './launches.ts';
 import { planRun, type Plan } from './plan.ts';
@@ -33,6 +34,7 @@ export const runMcp: Runner<McpSettings> = async (context) => {
     transport: target.stdio ? 'stdio' : 'http',
   };
   function finish(findings: Findings, trouble?: AbsentSubject, more?: Partial<Provenance>): Execution {
+    attachExchanges(context, findings);
     const provenance = { ...known, ...more, blocked: isTimeout(signal) ? timeIsUp : trouble?.blocked };
     return { facts: factsOf(findings), evidence: findings.evidence, provenance, logTail: trouble?.logTail };
   }
@@ -44,7 +46,7 @@ export const runMcp: Runner<McpSettings> = async (context) => {
     throw new InputError({ message: `the \`cwd\` of "${target.id}" does not exist: ${target.cwd}` });
   }
   const build = await obtainSuite(context);
-  if ('blocked' in build) return finish({ scenarios: [], evidence: [] }, build);
+  if ('blocked' in build) return finish({ scenarios: [], evidence: [], exchanges: new Map() }, build);
   const plan = await planRun(context, build, protocol);
   if (plan.launches.length === 0) {
     const detail = `This build of the suite has no such ${target.role} scenario for version ${protocol}.`;
@@ -52,7 +54,10 @@ export const runMcp: Runner<McpSettings> = async (context) => {
   }
 
   const prepared = command ? prepareClient(context, command) : await prepareServer(context, build, protocol);
-  if ('blocked' in prepared) return finish(nothingYet(plan), prepared, ofSubject(prepared));
+  if ('blocked' in prepared) {
+    const exchanges = publishExchanges(context, 'start', prepared.exchanges ?? []);
+    return finish(nothingYet(plan), prepared, { ...ofSubject(prepared), exchanges });
+  }
   try {
     known.subject = prepared.subject;
     const { findings, exit, subjectTrouble, suiteTrouble } = await runLaunches(

@@ -27,6 +27,7 @@ export function nothingYet({ scenarios, unrunnable }: Plan): Findings {
   return {
     scenarios: scenarios.map((id) => ({ id, checks: [], blocked: unrunnable.get(id) })),
     evidence: [],
+    exchanges: new Map(),
   };
 }
 
@@ -47,8 +48,10 @@ async function retryFailures(
         launchAlone(id, protocol, build),
         prepared.suiteOptions,
       );
-      const attempted = withAttempt(findings, id, results.get(id) ?? [], failed);
-      const next = withObservation(attempted, id, await prepared.observe());
+      const observations = await prepared.observe();
+      const entries = results.get(id) ?? [];
+      const attempted = withAttempt(findings, id, entries, prepared.explain(id, entries), failed);
+      const next = withObservation(attempted, id, observations);
       const result = judge(next, context.target).find((scenario) => scenario.id === id);
       if (result && retested(failed, result)) findings = next;
     }
@@ -64,8 +67,11 @@ export async function runLaunches(run: ReadyRun, plan: Plan): Promise<Outcome> {
     const { scenarios } = launch;
     context.progress(`running ${scenarios.length > 1 ? `${scenarios.length} scenarios` : scenarios[0]}`);
     const { results, begun, exit, logTail } = await runSuite(context, build, launch, prepared.suiteOptions);
-    for (const [id, entries] of results) outcome.findings = withAttempt(outcome.findings, id, entries);
     outcome.findings.observations = await prepared.observe();
+    for (const id of begun) {
+      const entries = results.get(id);
+      outcome.findings = withAttempt(outcome.findings, id, entries, prepared.explain(id, entries ?? []));
+    }
     outcome.exit ??= exit;
     // The suite exits 1 for a failure, and so does Node for a crash.
     if (begun.length === scenarios.length && results.size > 0 && (exit.code ?? 2) <= 1) continue;

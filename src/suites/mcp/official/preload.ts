@@ -1,21 +1,20 @@
-// Loaded into the suite's process. It confines the suite to loopback, and hands Verdicts the two things that
-// the suite has no option for: whether a scenario starts, and the running of a client.
+// Loaded into the suite's process. The suite has no library API, and no option to leave out a scenario, to say when
+// one starts, or to let another program run the client. So this hooks the Node functions that it calls for those:
+// `fs.mkdir`, `child_process.spawn`, and its two ways to send a request. `runSuite` notices a hook that stays silent.
+import { AsyncLocalStorage } from 'node:async_hooks';
 import childProcess, { type SpawnOptions } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { promises as fs } from 'node:fs';
-import { request, type IncomingMessage } from 'node:http';
+import http, { type IncomingMessage } from 'node:http';
 import { syncBuiltinESMExports } from 'node:module';
+import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { confineConnecting, confineListening, holdLateRequests } from './confine.ts';
+import { confineConnecting, confineListening } from './confine.ts';
+import { recordMockTraffic, type MockExchange } from './mock-traffic.ts';
 import type { PreloadSettings, Question } from './suite-process.ts';
 
 const settings = JSON.parse(process.env.VERDICTS_PRELOAD ?? '') as PreloadSettings;
-const visitedPorts = new Set<number | undefined>();
-
-confineListening((port) => visitedPorts.add(port));
-confineConnecting(settings);
-// A server's scenarios run in turn, and a client's all at once.
-const nextTurn = process.argv[2] === 'server' ? holdLateRequests() : undefined;
+const { request } = http;
 
 async function ask(question: Question): Promise<unknown> {
   const outgoing = request(settings.control, { method: 'POST', agent: false }).end(JSON.stringify(question));
@@ -23,26 +22,50 @@ async function ask(question: Question): Promise<unknown> {
   return json(response);
 }
 
+/** What the mock servers of one scenario have received. */
+type Scenario = MockExchange[];
+
+const running = new AsyncLocalStorage<Scenario>();
+let latest: Scenario | undefined;
+
 // Each scenario begins by making its folder. If that throws, the suite goes on to the next.
 const { mkdir } = fs;
 fs.mkdir = (async (path, options) => {
   const folder = String(path);
   if (folder.startsWith(settings.output)) {
-    nextTurn?.();
+    running.enterWith((latest = []));
     if (!(await ask({ kind: 'begin', folder }))) throw new Error('The scenario is left out of this run.');
   }
   return mkdir(path, options);
 }) as typeof mkdir;
 
+const scenariosByPort = new Map<number | undefined, Scenario | undefined>();
+const visitedPorts = new Set<number | undefined>();
+confineConnecting(settings);
+confineListening((server) => {
+  scenariosByPort.set((server.address() as AddressInfo | null)?.port, running.getStore());
+  server.on('connection', (socket) => visitedPorts.add(socket.localPort));
+});
+recordMockTraffic((port, exchange) => scenariosByPort.get(port)?.push(exchange));
+
+// A server's scenarios run in turn. One that has timed out keeps running, and its requests would be taken for the
+// next one's.
+if (process.argv[2] === 'server') {
+  const hasEnded = () => (running.getStore() ?? latest) !== latest;
+  const { fetch } = globalThis;
+  globalThis.fetch = (...args) => (hasEnded() ? new Promise(() => undefined) : fetch(...args));
+  http.request = ((...args: Parameters<typeof request>) => {
+    if (hasEnded()) throw new Error('The scenario has ended.');
+    return request(...args);
+  }) as typeof request;
+}
+
 async function runClient(scenario: string, url: string, env: NodeJS.ProcessEnv) {
-  const variables = Object.entries(env).filter(([name]) => name.startsWith('MCP_CONFORMANCE_'));
-  await ask({
-    kind: 'client',
-    scenario,
-    url,
-    variables: Object.fromEntries(variables) as Record<string, string>,
-  });
-  await ask({ kind: 'visit', scenario, connected: visitedPorts.has(Number(new URL(url).port)) });
+  const port = Number(new URL(url).port);
+  const own = Object.entries(env).filter(([name]) => name.startsWith('MCP_CONFORMANCE_'));
+  await ask({ kind: 'client', scenario, url, variables: Object.fromEntries(own) as Record<string, string> });
+  const traffic = scenariosByPort.get(port)?.slice(-50) ?? [];
+  await ask({ kind: 'visit', scenario, connected: visitedPorts.has(port), traffic });
 }
 
 const { spawn } = childProcess;

@@ -1,19 +1,25 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { open, type Endpoint } from '../connection/endpoint.ts';
+import type { RawExchange } from '../connection/exchange.ts';
 import { listen, type Listener } from '../connection/listen.ts';
-import { watchMessages, type Message } from '../connection/messages.ts';
+import { watchMessages, type Message, type StreamPosition } from '../connection/messages.ts';
 import type { Interception } from '../connection/tool-guard.ts';
+
+/** The server `ended` its answer, `refused` the connection or left it `broken`, or the suite `abandoned` it. */
+type Closing = 'ended' | 'refused' | 'broken' | 'abandoned';
 
 /** What becomes of one request on its way through. */
 export interface Handling extends Interception {
+  /** Where to record the answer, if it continues an earlier exchange. */
+  continues?: RawExchange;
   onStatus?(status: number): void;
   onMessage?(message: Message): void;
-  /** `ended` and `broken` are the server's doing; `abandoned` is the suite's. */
-  onClose?(how: 'ended' | 'broken' | 'abandoned'): void;
+  onClose?(how: Closing, lastEventId?: string): void;
 }
 
-export type Inspect = (request: IncomingMessage, body: Buffer, cutOff: () => void) => Handling;
+/** `exchange` holds the suite's request, and is filled in as the answer arrives. */
+export type Inspect = (request: IncomingMessage, exchange: RawExchange, cutOff: () => void) => Handling;
 
 const perHop = /^(?:connection|keep-alive|transfer-encoding|te|upgrade|proxy-.*)$/i;
 
@@ -49,28 +55,44 @@ export async function startProxy(
   }
 
   function relay(request: IncomingMessage, body: Buffer, response: ServerResponse) {
-    const handling = inspect(request, body, () => response.destroy());
+    const exchange: RawExchange = {
+      httpMethod: request.method,
+      request: body.toString() || undefined,
+      responses: [],
+    };
+    const handling = inspect(request, exchange, () => response.destroy());
     if (handling.reply) {
       return response
         .writeHead(200, { 'Content-Type': 'application/json' })
         .end(JSON.stringify(handling.reply));
     }
-    const upstream = open(endpoint, request.method, forwarded(request, handling));
+    const headers = forwarded(request, handling);
+    const own = [endpoint.url.host, endpoint.url.origin];
+    exchange.requestHeaders = Object.fromEntries(
+      Object.entries(headers).filter(([, value]) => !own.includes(value)),
+    );
+    if (handling.substitute) exchange.request = JSON.stringify(handling.substitute.body);
+    const upstream = open(endpoint, request.method, headers);
+    let position: StreamPosition = {};
     let isClosed = false;
-    function close(how: 'ended' | 'broken' | 'abandoned') {
+    function close(how: Closing) {
       if (isClosed) return;
       isClosed = true;
-      handling.onClose?.(how);
+      handling.onClose?.(how, position.lastEventId);
       if (how === 'ended') return;
       upstream.destroy();
       response.destroy();
     }
     response.on('close', () => close('abandoned'));
-    upstream.on('error', () => close('broken'));
+    upstream.on('error', ({ code }: NodeJS.ErrnoException) =>
+      close(code === 'ECONNREFUSED' ? 'refused' : 'broken'),
+    );
     upstream.on('response', (answer) => {
       const status = answer.statusCode ?? 502;
       handling.onStatus?.(status);
-      watchMessages(answer, (message) => handling.onMessage?.(message));
+      position = watchMessages(answer, handling.continues ?? exchange, (message) =>
+        handling.onMessage?.(message),
+      );
       answer.on('error', () => close('broken')).on('end', () => close('ended'));
       try {
         response.writeHead(status, headersOf(answer).flat()).flushHeaders();
@@ -80,7 +102,7 @@ export async function startProxy(
         close('broken');
       }
     });
-    return upstream.end(handling.substitute ? JSON.stringify(handling.substitute.body) : body);
+    return upstream.end(handling.substitute ? exchange.request : body);
   }
 
   const listener = await listen(relay);

@@ -2,14 +2,25 @@ import type { RecordedReason } from '../../../model/verdict.ts';
 import { longestTimer } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
+import type { RawExchange } from '../connection/exchange.ts';
 import { probe, refusesUnknown } from '../connection/listing.ts';
 import { reachServer, type ReachedServer } from '../connection/reach.ts';
 import { toolGuard } from '../connection/tool-guard.ts';
 import type { ServerObservations, Traffic } from '../observations.ts';
+import type { Entry } from '../result-files.ts';
 import type { McpSettings } from '../settings.ts';
+import {
+  crashCheck,
+  explainChecks,
+  lastWords,
+  lossCheck,
+  pagingChecks,
+  strayOutputCheck,
+  type Explained,
+} from './evidence.ts';
 import { fixtureNames, type Build } from './install.ts';
 import type { PreparedSubject } from './suite-process.ts';
-import { startWitness } from './witness.ts';
+import { startWitness, type Witnessed } from './witness.ts';
 
 const maxOverdueInARow = 3;
 
@@ -40,6 +51,7 @@ function withoutWitness(
       signal: context.signal,
     },
     observe: async () => undefined,
+    explain: (scenario, entries) => explainChecks(scenario, entries, []),
     trouble: () => undefined,
     stop,
   };
@@ -52,23 +64,47 @@ function servedUnlisted(scenarios: Record<string, Traffic>): Set<string> {
   return new Set(served.map(({ method }) => method).filter((method) => /\/(?:call|get|read)$/.test(method)));
 }
 
+/** A server that could not be tested, and the exchanges that show why. */
+export interface UnreachedServer extends AbsentSubject {
+  exchanges?: RawExchange[];
+}
+
+/** Over stdio, the HTTP in an exchange is the bridge's and not the server's. */
+function onTransport(exchange: RawExchange, reach: ReachedServer['reach']): RawExchange {
+  const { httpMethod, requestHeaders, status, responseHeaders, ...messages } = exchange;
+  return reach === 'stdio' ? messages : exchange;
+}
+
 async function withWitness(
   context: RunContext<McpSettings>,
   build: Build,
   server: ReachedServer,
-): Promise<PreparedSubject | AbsentSubject> {
+): Promise<PreparedSubject | UnreachedServer> {
   const { target } = context;
   const { endpoint, reach } = server;
   const stopping = new AbortController();
   const signal = AbortSignal.any([context.signal, stopping.signal]);
   const timeLimit = { limit: target.timeouts.answer, signal };
   context.progress('asking the server what it offers');
+  const asked: RawExchange[] = [];
+  endpoint.record = (exchange) => asked.push(exchange);
   const profile = await probe(endpoint, timeLimit);
-  if ('code' in profile) return server.explain(profile);
-  const { capabilities, tools, pagesTools, subject } = profile;
+  endpoint.record = undefined;
+  if ('code' in profile) {
+    const absent = await server.explain(profile);
+    // The handshake, or else the listing that got no answer.
+    const exchange = asked.find(({ status }) => absent.exit && (status ?? 502) === 502) ?? asked[0];
+    const strays = strayOutputCheck([...(server.strayLines ?? [])]).flatMap(({ exchanges }) => exchanges);
+    const exchanges = exchange ? [{ ...onTransport(exchange, reach), ...lastWords(absent) }, ...strays] : [];
+    return { ...absent, exchanges };
+  }
+  const { capabilities, tools, pagesTools, subject, pagingFaults } = profile;
 
+  let running: string | undefined;
+  let lostIn: string | undefined;
   let trouble: AbsentSubject | undefined;
   async function onLost(reason: RecordedReason) {
+    lostIn ??= running;
     trouble ??= await server.explain(reason);
     stopping.abort();
     return trouble.blocked;
@@ -82,16 +118,51 @@ async function withWitness(
   });
   const refusals = new Map<string, boolean>();
 
+  // Each stray line counts against the scenario that was running when it first appeared, or else the first one.
+  const strayLines = new Map<string, string[]>();
+  async function settle() {
+    const seen = await witness.settle();
+    const known = [...strayLines.values()].flat();
+    const fresh = [...(server.strayLines ?? [])].filter((line) => !known.includes(line));
+    if (running) strayLines.set(running, [...(strayLines.get(running) ?? []), ...fresh]);
+    return seen;
+  }
+
+  function asSeen({ exchange, request }: Pick<Witnessed, 'exchange' | 'request'>): RawExchange {
+    const { name = '', listed, answer } = request ?? {};
+    // A server that answers any name may answer with real content.
+    const isFixture = (fixtures.has(name) || name.startsWith('test://')) && (listed || answer !== 'result');
+    return { ...onTransport(exchange, reach), isFixture };
+  }
+
+  function explain(scenario: string, entries: Entry[]): Explained[] {
+    const log = (witness.logs.get(scenario) ?? [])
+      .filter(({ exchange }) => reach !== 'stdio' || exchange.request)
+      .map((each) => ({ ...each, exchange: asSeen(each) }));
+    const loss = scenario === lostIn ? trouble : undefined;
+    const crash = loss ? crashCheck(log, loss) : [];
+    const last = log.at(-1);
+    if (loss && last && crash.length === 0) last.exchange = { ...last.exchange, ...lastWords(loss) };
+    const pages = asked.map((exchange) => asSeen({ exchange }));
+    return [
+      ...explainChecks(scenario, entries, log),
+      ...crash,
+      ...(loss && entries.length === 0 && crash.length === 0 ? lossCheck(log, loss) : []),
+      ...strayOutputCheck(strayLines.get(scenario) ?? []),
+      ...pagingChecks(scenario, pagingFaults, pages),
+    ];
+  }
+
   async function begin(scenario: string) {
-    const latest = Object.values(await witness.settle()).slice(-maxOverdueInARow);
+    const latest = Object.values(await settle()).slice(-maxOverdueInARow);
     const overdue = latest.filter(({ requests }) => requests.some(({ answer }) => answer === 'overdue'));
     if (overdue.length === maxOverdueInARow) await onLost(keepsHanging);
     await server.betweenScenarios?.();
-    if (!signal.aborted) witness.begin(scenario);
+    if (!signal.aborted) witness.begin((running = scenario));
   }
 
   async function observe(): Promise<ServerObservations> {
-    const scenarios = structuredClone(await witness.settle());
+    const scenarios = structuredClone(await settle());
     await server.betweenScenarios?.();
     for (const method of servedUnlisted(scenarios)) {
       if (!refusals.has(method)) refusals.set(method, await refusesUnknown(endpoint, method, timeLimit));
@@ -117,6 +188,7 @@ async function withWitness(
     },
     subject,
     observe,
+    explain,
     trouble: () => trouble,
     async stop() {
       stopping.abort();
@@ -130,9 +202,12 @@ export async function prepareServer(
   context: RunContext<McpSettings>,
   build: Build,
   protocol: string,
-): Promise<PreparedSubject | AbsentSubject> {
+): Promise<PreparedSubject | UnreachedServer> {
   const server = await reachServer(context, protocol);
-  if ('blocked' in server) return server;
+  if ('blocked' in server) {
+    const start = { title: 'Starting the server', responses: [], ...lastWords(server) };
+    return { ...server, exchanges: start.stderr ? [start] : [] };
+  }
   if (!context.target.witness) return withoutWitness(context, build, server);
   let prepared: PreparedSubject | AbsentSubject | undefined;
   try {

@@ -10,7 +10,9 @@ import type { Observations } from '../observations.ts';
 import { programIn } from '../package.ts';
 import { readEntries, resultName, type Entry } from '../result-files.ts';
 import type { Confinement } from './confine.ts';
+import type { Explained } from './evidence.ts';
 import { ownEnvironment, type Build } from './install.ts';
+import type { MockExchange } from './mock-traffic.ts';
 import type { Launch } from './plan.ts';
 
 export interface PreloadSettings extends Confinement {
@@ -21,7 +23,7 @@ export interface PreloadSettings extends Confinement {
 
 export type ClientQuestion =
   | { kind: 'client'; scenario: string; url: string; variables: Record<string, string> }
-  | { kind: 'visit'; scenario: string; connected: boolean };
+  | { kind: 'visit'; scenario: string; connected: boolean; traffic: MockExchange[] };
 
 export type Question = { kind: 'begin'; folder: string } | ClientQuestion;
 
@@ -103,6 +105,8 @@ export interface PreparedSubject {
   subject?: Provenance['subject'];
   /** Once a process of the suite has ended: all that was seen, with the last attempt of each scenario. */
   observe(): Promise<Observations | undefined>;
+  /** After `observe`: the checks of a scenario's latest attempt, the suite's and then those of Verdicts. */
+  explain(scenario: string, entries: Entry[]): Explained[];
   /** Why the subject cannot be tested any further. */
   trouble(): AbsentSubject | undefined;
   stop(): Promise<void>;

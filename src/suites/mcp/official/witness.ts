@@ -2,6 +2,7 @@ import type { RecordedReason } from '../../../model/verdict.ts';
 import { valueAt } from '../../../util/value-at.ts';
 import { clip } from '../../reading/files.ts';
 import type { Endpoint } from '../connection/endpoint.ts';
+import type { RawExchange } from '../connection/exchange.ts';
 import { whyGone, type TimeLimit } from '../connection/handshake.ts';
 import { listsResource, type Profile } from '../connection/listing.ts';
 import {
@@ -58,14 +59,28 @@ export interface WitnessOptions {
   onLost(reason: RecordedReason): Promise<RecordedReason>;
 }
 
+/** One exchange between suite and server. */
+export interface Witnessed {
+  exchange: RawExchange;
+  /** When the suite sent it, in milliseconds since 1970. */
+  time: number;
+  /** Absent when it holds no method. */
+  request?: SeenRequest;
+  /** The server took it, and dropped the connection without answering. */
+  wasDropped?: true;
+}
+
 export interface Witness {
   url: URL;
+  /** The exchanges of each scenario's latest attempt. */
+  logs: Map<string, Witnessed[]>;
   /** Ends the scenario in progress, once it is known whether the server is alive, and returns what was seen in each. */
   settle(): Promise<Record<string, Traffic>>;
   begin(scenario: string): void;
   close(): void;
 }
 
+const maxLogged = 200;
 const lateAfter = 500;
 const suspectAfter = 2000;
 const suspectStatuses = [401, 502, 503, 504];
@@ -82,6 +97,10 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
   const { endpoint, profile, timeLimit, scenarioLimit } = options;
   const seen: Record<string, Traffic> = {};
   const unanswered = new Set<() => void>();
+  const logs = new Map<string, Witnessed[]>();
+  /** The requests whose streams were closed before their answers, by the id of the last event. */
+  const resumable = new Map<string, Handling>();
+  let log: Witnessed[] = [];
   let current: Traffic = { requests: [] };
   let aliveCheck: Promise<void> | undefined;
 
@@ -94,16 +113,23 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
     })();
   }
 
-  const inspect: Inspect = ({ headers }, body, cutOff) => {
-    const message = parseMessage(body.toString()) ?? {};
+  const inspect: Inspect = ({ headers }, exchange, cutOff) => {
+    const resumed = resumable.get(String(headers['last-event-id']));
+    if (resumed) return resumed;
+    const witnessed: Witnessed = { exchange, time: Date.now() };
+    if (log.length < maxLogged) log.push(witnessed);
+    const message = parseMessage(exchange.request ?? '') ?? {};
     const { method } = message;
     if (typeof method !== 'string') return {};
     const traffic = current;
     const request = requestOf(method, message, profile);
     traffic.requests.push(request);
+    witnessed.request = request;
     const guarded = options.guard(message);
     if (guarded.reply) {
       request.answer = 'held';
+      exchange.ending = 'Verdicts held this call back, so the server never got it.';
+      exchange.repeat = 'never';
       return guarded;
     }
 
@@ -125,6 +151,8 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
       if (!stopWaiting()) return;
       if (!hasBegun) request.late = true;
       const isListening = method === 'subscriptions/listen';
+      if (!isListening && message.id !== undefined)
+        exchange.ending = 'No answer had come when the suite stopped waiting.';
       if (!isListening && waited() > Math.min(suspectAfter, scenarioLimit / 2)) request.answer = 'overdue';
     }
     function giveUp() {
@@ -133,9 +161,7 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
     }
     unanswered.add(giveUp);
 
-    return {
-      ...guarded,
-      ...askingFor(endpoint.protocol, message),
+    const watching: Handling = {
       onStatus(status) {
         hasBegun = true;
         if (waited() > lateAfter) request.late = true;
@@ -151,25 +177,41 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
           traffic.negotiated = clip(version, 200);
         }
       },
-      onClose(how) {
-        if (how === 'abandoned') abandon();
-        else if (stopWaiting() && how === 'broken') checkAlive(traffic, session);
+      onClose(how, lastEventId) {
+        if (how === 'abandoned') return abandon();
+        if (!stopWaiting()) return;
+        if (how === 'ended') {
+          if (lastEventId) resumable.set(lastEventId, resuming);
+          return;
+        }
+        if (how === 'broken') witnessed.wasDropped = true;
+        exchange.ending = `The connection was ${how === 'broken' ? 'closed with no answer' : 'refused'}.`;
+        checkAlive(traffic, session);
       },
     };
+    const resuming: Handling = {
+      continues: exchange,
+      onMessage: (response) => void (isResponse(response) && (request.answer = answerIn(response))),
+    };
+    return { ...guarded, ...askingFor(endpoint.protocol, message), ...watching };
   };
 
   const proxy = await startProxy(endpoint, options.isRemote, inspect);
   return {
     url: proxy.url,
+    logs,
     async settle() {
       for (const giveUp of unanswered) giveUp();
       await aliveCheck;
       current.requests = noteworthy(current.requests);
       current = { requests: [] };
+      log = [];
+      resumable.clear();
       return seen;
     },
     begin(scenario) {
       current = seen[scenario] = { requests: [] };
+      logs.set(scenario, (log = []));
     },
     close() {
       for (const giveUp of unanswered) giveUp();

@@ -29,7 +29,7 @@ export function untestedClient({ exit }: ClientRun, client: ClientObservations):
 }
 
 /** The suite ignores how a client ends when it runs more than one scenario. */
-export function crashOf(scenario: string, { exit }: ClientRun): CheckFact | undefined {
+export function crashOf(scenario: string, { exit, exchanges }: ClientRun): CheckFact | undefined {
   // A shell reports death by a signal as 128 and the signal's number.
   const wasKilled = exit.code === undefined || (exit.code > 128 && exit.code < 160);
   if (exit.code === 0 || (!wasKilled && allowsErrorExit.test(scenario))) return undefined;
@@ -40,6 +40,7 @@ export function crashOf(scenario: string, { exit }: ClientRun): CheckFact | unde
     raw: exit.signal ?? `exit ${exit.code}`,
     message: `The client ${ending(exit)}.`,
     observed: true,
+    exchanges,
   };
 }
 

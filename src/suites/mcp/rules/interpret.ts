@@ -66,7 +66,7 @@ function unwitnessedRules(scenario: ScenarioFact, all: ScenarioFact[], { protoco
 function applyRules(scenario: ScenarioFact, rules: Rules): ScenarioFinding {
   const { whole, each, companions = ({ id }) => companionsOf(scenario.id, id), observed } = rules;
   const checks = scenario.checks.map((check): CheckFinding => {
-    if (check.outcome === 'info') return check;
+    if (check.outcome === 'info' || check.observed) return check;
     const finding: CheckFinding = { ...check, ...(whole ?? each(check) ?? fileRule(check, scenario)) };
     if (check.id === schemaCheck) finding.bookkeeping = true;
     else if (check.outcome === 'success') finding.companions = companions(check);

@@ -40,7 +40,11 @@ function lookUp(table: [RegExp, string][], key: string): string[] {
 }
 
 /** In most scenarios every check depends on every request. These mix checks that need a fixture with checks that do not. */
-function requestsBehind(scenario: string, { id, name = '' }: CheckFact, all: SeenRequest[]): SeenRequest[] {
+export function requestsBehind(
+  scenario: string,
+  { id, name = '' }: CheckFact,
+  all: SeenRequest[],
+): SeenRequest[] {
   switch (scenario) {
     case 'server-stateless':
       return all.filter(({ method, name: tool = '' }) =>
@@ -97,14 +101,14 @@ export function untestedServer(
   if (limited)
     return block('subject-unreachable', `The server answered ${limited.method} with HTTP 429, a rate limit.`);
   const overdue = requests.find(({ answer }) => answer === 'overdue');
-  return overdue && block('timed-out', `The server did not answer ${describe(overdue)} in time.`);
+  return overdue && block('timed-out', `The server did not answer ${describeRequest(overdue)} in time.`);
 }
 
 export function httpCheckOverStdio({ id }: CheckFact, { reach }: ServerObservations): Correction | undefined {
   return reach === 'stdio' && httpCheck.test(id) ? notApplicable(testsTheBridge) : undefined;
 }
 
-function describe({ method, name }: SeenRequest): string {
+export function describeRequest({ method, name }: SeenRequest): string {
   return name ? `${method} for ${name}` : method;
 }
 
@@ -153,7 +157,10 @@ export function unmetNeed(
   // This scenario reads each stream for about a second, which a distant or busy server can miss.
   const late = scenario === 'server-stateless' && requests.find((request) => request.late);
   if (late && emptyStream.test(check.message ?? '')) {
-    return block('timed-out', `The suite stopped listening before the server answered ${describe(late)}.`);
+    return block(
+      'timed-out',
+      `The suite stopped listening before the server answered ${describeRequest(late)}.`,
+    );
   }
 
   const broken = requests.find(({ listed, answer }) => listed && answer.endsWith('error'));

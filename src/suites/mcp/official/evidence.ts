@@ -1,0 +1,150 @@
+import type { CheckFact } from '../../../model/facts.ts';
+import { describeExit } from '../../../model/exit.ts';
+import type { AbsentSubject } from '../../../process/subject.ts';
+import type { RawExchange } from '../connection/exchange.ts';
+import { maxPages, type PagingFault } from '../connection/listing.ts';
+import { parseMessage, textAt } from '../connection/messages.ts';
+import { checkOf, type Entry } from '../result-files.ts';
+import { describeRequest, requestsBehind } from '../rules/server.ts';
+import { digestOf } from '../schema-faults.ts';
+import type { Witnessed } from './witness.ts';
+
+/** A check, with the exchanges that show why it might not pass. */
+export interface Explained {
+  check: CheckFact;
+  exchanges: RawExchange[];
+}
+
+/** The exchanges that hold a message in which the suite's schema check found a fault, pointing at it. */
+export function withSchemaFaults({ details }: Entry, exchanges: RawExchange[]): RawExchange[] {
+  return (details?.faults ?? []).flatMap(({ digest, path }) => {
+    const isIt = (text = '') => digestOf(parseMessage(text)) === digest;
+    const exchange = exchanges.find(({ request, responses }) => isIt(request) || responses.some(isIt));
+    return exchange ? { ...exchange, fault: { response: exchange.responses.findIndex(isIt), path } } : [];
+  });
+}
+
+/** A handshake that succeeded, or the opening and closing of a session's stream. */
+function isRoutine({ request, exchange: { request: body, status = 200 } }: Witnessed): boolean {
+  if (!request) return body === undefined;
+  if (request.method === 'initialize') return request.answer === 'result';
+  return request.method === 'notifications/initialized' && status < 300;
+}
+
+/** The suite does not say which requests a check judged, but it stamps most checks just after them. */
+function sentBefore(entry: Entry, entries: Entry[], log: Witnessed[]): Witnessed[] {
+  const sentBy = ({ timestamp = '' }: Entry) => log.filter(({ time }) => time < Date.parse(timestamp)).length;
+  const end = sentBy(entry);
+  const start = Math.max(0, ...entries.map(sentBy).filter((count) => count < end));
+  return log.slice(start, end);
+}
+
+/** Each of the suite's checks of a server, with the exchanges behind it. */
+export function explainChecks(scenario: string, entries: Entry[], log: Witnessed[]): Explained[] {
+  const all = log.map(({ exchange }) => exchange);
+  const requests = log.flatMap(({ request }) => request ?? []);
+  const isAboutRoutine = /initialize|session|dns-|sse-/.test(scenario);
+  const telling = isAboutRoutine ? log : log.filter((each) => !isRoutine(each));
+  return entries.map((entry) => {
+    const check = checkOf(entry);
+    const faulty = withSchemaFaults(entry, all);
+    if (faulty.length > 0) return { check, exchanges: faulty };
+    const needed = requestsBehind(scenario, check, requests);
+    const isNeeded = ({ request }: Witnessed) => request && needed.includes(request);
+    const recent = sentBefore(entry, entries, telling);
+    const isSelective = needed.length < requests.length;
+    const choices = isSelective ? [recent.filter(isNeeded), telling.filter(isNeeded), recent] : [recent];
+    const chosen = [...choices, telling, log].find((each) => each.length > 0) ?? [];
+    return { check, exchanges: chosen.map(({ exchange }) => exchange) };
+  });
+}
+
+// Checks of Verdicts' own, for defects that the suite does not look for.
+
+function observed(id: string, description: string, raw: string, message: string): CheckFact {
+  return { id, description, outcome: 'failure', raw, message, observed: true };
+}
+
+/** The end of the log of a server that died, to show beside the last thing that it was asked. */
+export function lastWords({ exit, logTail }: AbsentSubject): Pick<RawExchange, 'ending' | 'stderr'> {
+  return exit ? { ending: `The server ${describeExit(exit)}.`, stderr: logTail || undefined } : {};
+}
+
+/** A server that ends by itself while it holds a request has crashed. */
+export function crashCheck(log: Witnessed[], loss: AbsentSubject): Explained[] {
+  const { exit } = loss;
+  const wasKilled =
+    exit?.timedOut ||
+    /^SIG(?:KILL|TERM|INT|HUP)$/.test(exit?.signal ?? '') ||
+    [130, 137, 143].includes(exit?.code ?? 0);
+  // A new session's process may exit because it cannot run beside another.
+  const { request, exchange } =
+    log.find((each) => each.wasDropped && each.request?.method !== 'initialize') ?? {};
+  if (!exit || wasKilled || !request || !exchange) return [];
+  const message = `The server ${describeExit(exit)} before it answered ${describeRequest(request)}.`;
+  const check = observed(
+    'server-exit',
+    'The server keeps running',
+    exit.signal ?? `exit ${exit.code}`,
+    message,
+  );
+  return [{ check, exchanges: [{ ...exchange, ...lastWords(loss) }] }];
+}
+
+/** Shows what a server was last asked, in a scenario that was stopped before the suite wrote any check. */
+export function lossCheck(log: Witnessed[], { blocked }: AbsentSubject): Explained[] {
+  const check = observed('server-answers', 'The server keeps answering', 'no answer', blocked.detail);
+  const exchanges = log.filter((each) => !isRoutine(each)).map(({ exchange }) => exchange);
+  return [{ check: { ...check, outcome: 'untested', code: blocked.code }, exchanges: exchanges }];
+}
+
+export function strayOutputCheck(lines: string[]): Explained[] {
+  if (lines.length === 0) return [];
+  const message =
+    'The server wrote a line that is no JSON-RPC message to standard output. Logs belong on standard error.';
+  const check = observed(
+    'stdout-only-messages',
+    'Standard output holds only messages',
+    'stray output',
+    message,
+  );
+  const exchanges = lines.slice(0, 3).map((line) => ({
+    title: 'Standard output',
+    responses: [line],
+    fault: { path: [] },
+  }));
+  return [{ check, exchanges }];
+}
+
+const pagingMessages: Record<PagingFault, string> = {
+  endless: 'keeps giving a nextCursor, and lists nothing new',
+  refused: 'does not answer its own nextCursor with a page',
+  long: `has more than ${maxPages} pages, and was not read to its end`,
+};
+
+/** The suite reads only the first page of a listing. `asked` is what Verdicts asked before the suite ran. */
+export function pagingChecks(
+  scenario: string,
+  faults: Map<string, PagingFault>,
+  asked: RawExchange[],
+): Explained[] {
+  return [...faults]
+    .filter(([method]) => scenario === `${method.split('/')[0]}-list`)
+    .map(([method, fault]) => {
+      const check = observed(
+        'listing-ends',
+        'The listing can be read to its end',
+        fault,
+        `${method} ${pagingMessages[fault]}.`,
+      );
+      const pages = asked.filter(({ request = '' }) => textAt(parseMessage(request), 'method') === method);
+      return {
+        check: fault === 'long' ? { ...check, outcome: 'untested', code: 'not-testable' } : check,
+        exchanges: pages
+          .slice(-2)
+          .map((page) =>
+            fault === 'endless' ? { ...page, fault: { path: ['result', 'nextCursor'] } } : page,
+          ),
+      };
+    });
+}
