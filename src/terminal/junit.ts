@@ -1,31 +1,30 @@
 import { escapeUTF8 } from 'entities/escape';
-import { printable } from '../util/printable.ts';
-import type { Report, ScenarioResult } from '../model/report.ts';
-import { tally, type Verdict } from '../model/verdict.ts';
+import { decidingResults, failedChecks } from '../judge/outcomes.ts';
+import type { ClaimReport, Report, ScenarioResult, TargetReport } from '../model/report.ts';
+import type { Tally } from '../model/verdict.ts';
+import { safeText } from '../site/document/safe.ts';
 
-type Case = Verdict & { id: string; message?: string };
+type Case = ScenarioResult | TargetReport | ClaimReport;
 
-/** XML has no way to write control characters or non-characters. */
-const xml = (text: string) =>
-  escapeUTF8(
-    printable(text)
-      .toWellFormed()
-      .replace(/[\uFFFE\uFFFF]/g, ''),
-  ).replaceAll('\n', '&#10;');
+const xml = (text: string) => escapeUTF8(safeText(text)).replaceAll('\n', '&#10;');
+
+function failureMessage(result: Case): string {
+  const checks = 'checks' in result ? failedChecks(result) : [];
+  return checks.map(({ id, why, message }) => why ?? message ?? id).join('\n') || 'failed';
+}
 
 function caseElement(suite: string, result: Case): string {
   const start = `    <testcase classname="${xml(suite)}" name="${xml(result.id)}"`;
   if (result.verdict === 'passed') return `${start}/>`;
   const inner =
     result.verdict === 'failed'
-      ? `<failure message="${xml(result.message ?? 'failed')}"/>`
+      ? `<failure message="${xml(failureMessage(result))}"/>`
       : `<skipped message="${xml(`blocked ${result.reason.code}: ${result.reason.detail}`)}"/>`;
   return `${start}>${inner}</testcase>`;
 }
 
-function suiteElement(name: string, cases: Case[]): string[] {
+function suiteElement(name: string, cases: Case[], { failed, blocked }: Tally): string[] {
   if (cases.length === 0) return [];
-  const { failed, blocked } = tally(cases);
   const start = `  <testsuite name="${xml(name)}" tests="${cases.length}" failures="${failed}" errors="0" skipped="${blocked}">`;
   return [start].concat(
     cases.map((result) => caseElement(name, result)),
@@ -33,22 +32,17 @@ function suiteElement(name: string, cases: Case[]): string[] {
   );
 }
 
-function withMessage(scenario: ScenarioResult): Case {
-  if (scenario.verdict !== 'failed') return scenario;
-  const failures = scenario.checks.filter((check) => check.verdict === 'failed');
-  return { ...scenario, message: failures.map(({ id, why, message }) => why ?? message ?? id).join('\n') };
-}
-
 /** The verdicts as JUnit XML: a case for each scenario and claim, with blocked ones as skips. Controls stay out. */
-export function junitXml({ title, targets, claims }: Report): string {
+export function junitXml({ title, targets, claims, totals }: Report): string {
   const suites = targets
     .filter(({ control }) => control === undefined)
     .flatMap((target) => {
-      const cases = (scored: boolean) =>
-        target.scenarios.filter((each) => each.scored === scored).map(withMessage);
-      const scored = target.scenarios.length > 0 ? cases(true) : [target];
-      return suiteElement(target.id, scored).concat(suiteElement(`${target.id} (unscored)`, cases(false)));
+      const { results, counts } = decidingResults(target);
+      const unscored = target.scenarios.filter(({ scored }) => !scored);
+      return suiteElement(target.id, results, counts).concat(
+        suiteElement(`${target.id} (unscored)`, unscored, target.counts.unscored.scenarios),
+      );
     });
   const head = ['<?xml version="1.0" encoding="UTF-8"?>', `<testsuites name="${xml(title)}">`];
-  return head.concat(suites, suiteElement('claims', claims), '</testsuites>\n').join('\n');
+  return head.concat(suites, suiteElement('claims', claims, totals.claims), '</testsuites>\n').join('\n');
 }

@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import { oneLine } from '../util/printable.ts';
+import { failedChecks } from '../judge/outcomes.ts';
 import type { ClaimReport, Report, ScenarioResult, TargetReport } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
 import { isStale, severity } from '../model/verdict.ts';
@@ -8,7 +9,7 @@ import { bold, dim, isEmpty, reasonText, tallyText, verdictRows } from './style.
 const rowsShown = 40;
 
 function remarkOn(scenario: ScenarioResult): string {
-  const failure = scenario.checks.find((check) => check.verdict === 'failed' && !check.outsideRollUp);
+  const [failure] = failedChecks(scenario);
   const message = failure?.why ?? failure?.message ?? failure?.description ?? '';
   return [
     !scenario.scored && '(unscored)',
