@@ -5,8 +5,6 @@ import { measured, tally, type Verdict } from '../model/verdict.ts';
 import { scenarioChanges } from './diff-results.ts';
 import { worstFirst } from './diff-verdicts.ts';
 
-const changesKept = 20;
-
 export interface JudgedRun {
   id: string;
   run: Run;
@@ -53,7 +51,7 @@ export function historyStep(
       imported: current.run.imported,
       version: current.run.release ?? current.run.subject?.version,
       counts: tally(current.scenarios.filter(({ scored }) => scored).map(measured)),
-      changes: changes.slice(0, changesKept),
+      changes: changes.map(({ message, ...change }) => change),
       changeCounts,
     },
     flipped: flips.flatMap(({ scenario }) => scenario ?? []),

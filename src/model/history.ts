@@ -12,9 +12,9 @@ const historyPointSchema = z.object({
   version: z.string().optional(),
   /** Scored scenarios. */
   counts: tallySchema,
-  /** The first of the scenario changes since the run before, worst first. None for a target's first run. */
+  /** The scenario changes since the run before, worst first. None for a target's first run. */
   changes: z.array(resultChangeSchema),
-  /** How many changes of each kind there were in all. */
+  /** How many changes of each kind there were. */
   changeCounts: z.partialRecord(z.enum(changeKindNames), z.number()),
 });
 

@@ -23,10 +23,29 @@ function deepened(nodes: Block[], levels: number): Block[] {
   });
 }
 
-function framed(content: Blocks, { under = 1 }: Call): RootContent[] {
+/** These name results, which the search has in its own index. Pagefind would add hits for the wrong ones. */
+const namingResults = new Set([
+  'results',
+  'suite-tally',
+  'warnings',
+  'gate',
+  'gate-causes',
+  'history',
+  'latest-changes',
+  'changes',
+]);
+
+function framed(content: Blocks, { name, under = 1 }: Call): RootContent[] {
   const nodes = blocks(content);
   // `not-content` turns off Starlight's styles for prose.
-  return nodes.length > 0 ? [box({ class: 'vd not-content' }, deepened(nodes, under - 1))] : [];
+  return nodes.length > 0
+    ? [
+        box(
+          { class: 'vd not-content', 'data-pagefind-ignore': namingResults.has(name) ? '' : undefined },
+          deepened(nodes, under - 1),
+        ),
+      ]
+    : [];
 }
 
 const definitions = new Map<string, Definition>([

@@ -120,11 +120,7 @@ function resultSection(
     plainPasses(context, target, scenarios.filter(isPlain)),
   );
   const reason = first.verdict === 'blocked' ? first.reason.code : undefined;
-  // The site's search finds scenarios in its own index.
-  return styled(content, {
-    ...filterData({ scored: String(first.scored), reason }),
-    'data-pagefind-ignore': '',
-  });
+  return styled(content, filterData({ scored: String(first.scored), reason }));
 }
 
 /** A target's scenarios, failures first. */

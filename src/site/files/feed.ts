@@ -1,10 +1,10 @@
 import { sha256 } from '../../util/names.ts';
 import { transition } from '../changes/words.ts';
 import { escapeText } from '../document/html.ts';
-import { changeCount, changedRuns, changeSummary } from '../history/events.ts';
+import { changeCount, changedRuns, changesHref, changeSummary } from '../history/events.ts';
 import { absolute, fileHref, generatedHref, targetHref } from '../links.ts';
 import { minute, timeOf } from '../parts/stamp.ts';
-import { brief, number, tallyText } from '../parts/words.ts';
+import { brief, namedInSummary, number, tallyText } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
 const mostEntries = 50;
@@ -24,11 +24,15 @@ export function feedXml(context: ViewContext): string {
   const entries = changedRuns(context)
     .slice(0, mostEntries)
     .map(({ target, point }) => {
-      const lines = point.changes.map((change) => `${brief(change.scenario ?? '')}: ${transition(change)}`);
+      const lines = point.changes
+        .slice(0, namedInSummary)
+        .map((change) => `${brief(change.scenario ?? '')}: ${transition(change)}`);
       const more = changeCount(point) - lines.length;
       const text = [
         ...lines,
-        ...(more > 0 ? [`and ${number(more)} more`] : []),
+        ...(more > 0
+          ? [`and ${number(more)} more: ${absolute(address, changesHref(context, target.id, point))}`]
+          : []),
         `Scored scenarios in the run of ${timeOf(point, minute)}: ${tallyText(point.counts)}.`,
       ];
       return [

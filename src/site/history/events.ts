@@ -1,6 +1,7 @@
 import { changeKindNames, changeKinds } from '../../model/changes.ts';
 import type { HistoryPoint } from '../../model/history.ts';
 import type { TargetReport } from '../../model/report.ts';
+import { filtered, generatedHref } from '../links.ts';
 import { targetsById } from '../lookup.ts';
 import { memo } from '../memo.ts';
 import { number } from '../parts/words.ts';
@@ -30,3 +31,9 @@ export const changedRuns = memo(
     return runs.sort((a, b) => Date.parse(b.point.startedAt) - Date.parse(a.point.startedAt));
   },
 );
+
+export const runKey = (target: string, { runId }: HistoryPoint): string => `${target}/${runId}`;
+
+/** The list of all changes in a run that has many. */
+export const changesHref = (context: ViewContext, target: string, point: HistoryPoint): string =>
+  filtered(generatedHref(context, 'history'), { run: runKey(target, point) });

@@ -1,10 +1,21 @@
 import type { TableRow } from 'mdast';
+import type { ResultChange } from '../../model/changes.ts';
 import type { HistoryPoint, TargetHistory } from '../../model/history.ts';
 import type { TargetReport } from '../../model/report.ts';
 import { transition } from '../changes/words.ts';
-import { aside, bullets, footnote, heading, link, paragraph, section } from '../document/nodes.ts';
+import {
+  aside,
+  bullets,
+  footnote,
+  heading,
+  item,
+  list,
+  paragraph,
+  section,
+  styled,
+} from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
-import { scenarioHref, scenarioLink } from '../evidence/layout.ts';
+import { scenarioLink } from '../evidence/layout.ts';
 import { unknown } from '../evidence/provenance.ts';
 import { callout } from '../evidence/summary.ts';
 import { listHref } from '../links.ts';
@@ -15,24 +26,25 @@ import { commitOf, day, minute, timeOf } from '../parts/stamp.ts';
 import { plainRow, table } from '../parts/table.ts';
 import { tallyMarks } from '../parts/tally.ts';
 import { tag, targetLink } from '../parts/target.ts';
-import { brief, count, number, someOf } from '../parts/words.ts';
+import { filterable, filterData } from '../parts/verdict.ts';
+import { andMore, count, namedInSummary, number, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { trendChart } from './chart.ts';
-import { changeCount, changedRuns, changeSummary } from './events.ts';
+import { changeCount, changedRuns, changesHref, changeSummary, runKey } from './events.ts';
 
 export const hasHistory = ({ points }: TargetHistory): boolean => points.length > 1;
 
-function changeLines(context: ViewContext, target: string, point: HistoryPoint, most: number): Inline {
-  const shown = point.changes.slice(0, most);
-  const lines = shown.map((change) =>
-    aside([
-      link(scenarioHref(context, target, change.scenario), brief(change.scenario ?? '')),
-      `: ${transition(change)}`,
-    ]),
-  );
+const changeLine = (context: ViewContext, target: string, change: ResultChange): Inline => [
+  scenarioLink(context, target, change.scenario ?? ''),
+  `: ${transition(change)}`,
+];
+
+/** A run's first changes, and a link to all of them. */
+function changeLines(context: ViewContext, target: string, point: HistoryPoint): Inline {
+  const shown = point.changes.slice(0, namedInSummary);
   return [
-    lines,
-    changeCount(point) > shown.length && aside(`and ${number(changeCount(point) - shown.length)} more`),
+    shown.map((change) => aside(changeLine(context, target, change))),
+    aside(andMore(point.changes.length - shown.length, changesHref(context, target, point))),
   ];
 }
 
@@ -47,7 +59,7 @@ function runRow(context: ViewContext, past: TargetHistory, point: HistoryPoint):
     [timeOf(point, minute), aside(commitOf(context, point))],
     tallyMarks(point.counts),
     changeCount(point) > 0
-      ? [changeSummary(point), changeLines(context, past.target, point, 8)]
+      ? [changeSummary(point), changeLines(context, past.target, point)]
       : unknown(quiet),
   );
 }
@@ -86,6 +98,33 @@ function targetHistory(context: ViewContext, target: TargetReport, past: TargetH
   return section(content);
 }
 
+/** Every change of each run whose row names only some. */
+function longChangePages(
+  context: ViewContext,
+  shown: { target: TargetReport; past: TargetHistory }[],
+): Pages {
+  const rows = shown.flatMap(({ target, past }) =>
+    past.points
+      .toReversed()
+      .flatMap((point) =>
+        point.changes.length > namedInSummary
+          ? point.changes.map((change) => ({ target, point, change }))
+          : [],
+      ),
+  );
+  const runSection = (members: typeof rows) => {
+    const [{ target, point }] = members as [(typeof rows)[number]];
+    const lines = members.map(({ change }) =>
+      styled(item(paragraph(changeLine(context, target.id, change))), filterable([change.after])),
+    );
+    const title = heading(2, `Changes in ${target.title}, ${timeOf(point, minute)}`);
+    return styled(section(title, list(lines)), filterData({ run: runKey(target.id, point) }));
+  };
+  return rows.length > 0
+    ? pagesOf(rows, (page) => [...Map.groupBy(page, ({ point }) => point).values()].map(runSection))
+    : [];
+}
+
 /** The history of the chosen targets, or of all. */
 export function historyPages(context: ViewContext, chosen?: TargetReport[]): Pages {
   const shown = context.history.filter(hasHistory).flatMap((past) => {
@@ -93,11 +132,12 @@ export function historyPages(context: ViewContext, chosen?: TargetReport[]): Pag
     return target && (chosen?.includes(target) ?? true) ? { target, past } : [];
   });
   if (shown.length === 0) return [() => paragraph('There is no earlier run to compare with.')];
-  return pagesOf(
+  const charts = pagesOf(
     shown,
     (page) => page.map(({ target, past }) => targetHistory(context, target, past, chosen?.length !== 1)),
     ({ past }) => listedRuns(past).length,
   );
+  return [...charts, ...longChangePages(context, shown)];
 }
 
 /** The newest runs that changed a verdict. Nothing while no target has a second run. */
@@ -107,7 +147,7 @@ export function latestChanges(context: ViewContext): Blocks {
     .slice(0, 4)
     .map(({ target, point }) => [
       [`${timeOf(point, day)}, `, targetLink(context, target), `. ${changeSummary(point)}`],
-      changeLines(context, target.id, point, 3),
+      changeLines(context, target.id, point),
     ]);
   return [
     bullets(lines) ?? paragraph('No recent run changed a verdict.'),

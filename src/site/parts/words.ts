@@ -1,6 +1,6 @@
 import type { Tally } from '../../model/verdict.ts';
 import { oneLine, printable } from '../../util/printable.ts';
-import { joined, link, type Inline } from '../document/nodes.ts';
+import { joined, link, span, type Inline } from '../document/nodes.ts';
 
 export const number = (value: number): string => String(value).replace(/\B(?=(?:\d{3})+$)/g, ',');
 
@@ -58,5 +58,13 @@ export function someOf<Item>(
   all = items.length,
 ): Inline {
   const shown = items.slice(0, namedInSummary);
-  return joined([allOf(shown, show), andMore(all - shown.length, href)], ' ');
+  const more = andMore(all - shown.length, href);
+  const names = shown.map((each, index) =>
+    span(undefined, [
+      show(each),
+      index < shown.length - 1 && span('vd-comma', ','),
+      (more || index < shown.length - 1) && ' ',
+    ]),
+  );
+  return span('vd-names', [names, more]);
 }

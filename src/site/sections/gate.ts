@@ -14,6 +14,7 @@ import {
   paragraph,
   span,
   strong,
+  styled,
 } from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
@@ -87,7 +88,8 @@ function cause(context: ViewContext, { cause: name, count, items }: Gate['causes
 
 /** Why the gate is red. Nothing while it is green. */
 export function gateCauseList(context: ViewContext): Blocks {
-  return list(context.report.gate.causes.map((each) => cause(context, each)));
+  const causes = list(context.report.gate.causes.map((each) => cause(context, each)));
+  return causes && styled(causes, { class: 'vd-causes' });
 }
 
 /** What the gate asks for, its state, and the targets that it treats otherwise. */

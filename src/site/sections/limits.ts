@@ -1,6 +1,6 @@
 import type { CheckResult, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { claimHref, exceptText, itemId } from '../claims/evidence.ts';
-import { aside, box, bullets, link, paragraph, type Blocks, type Inline } from '../document/nodes.ts';
+import { aside, bullets, link, paragraph, type Blocks, type Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { setAside } from '../evidence/scenario.ts';
 import { publishedTargets } from '../lookup.ts';
@@ -57,14 +57,11 @@ export function warningPages(context: ViewContext, targets = publishedTargets(co
     paragraph(
       'A warning means that the subject missed something that it should do, and reads “failed (advisory)”. A skip is never a pass, and reads “blocked”.',
     ),
-    box(
-      { 'data-pagefind-ignore': '' },
-      table(
-        'warnings',
-        'Warnings and skips',
-        ['Check', 'What happened'],
-        page.map((each) => warningRow(context, ...each)),
-      ),
+    table(
+      'warnings',
+      'Warnings and skips',
+      ['Check', 'What happened'],
+      page.map((each) => warningRow(context, ...each)),
     ),
   ]);
 }

@@ -45,13 +45,13 @@ function markContinued(): void {
 export function addFilter(): void {
   const main = document.querySelector('main') ?? document.body;
   const rows = rowsIn(main);
-  if (rows.length === 0 || (rows.length < fewestRows && !pagedList && !isActive())) return;
+  if (!pagedList && rows.length < (isActive() ? 1 : fewestRows)) return;
   const form = makeForm(rows);
   const controls = all<HTMLInputElement>('[name]', form);
   const [chips, output, offer] = [element('span'), element('output'), element('span')];
   const more = element('p', { className: 'vd-filter' });
   form.append(chips, output, offer);
-  rows[0]?.closest('.vd')?.before(form);
+  (rows[0] ?? pagedList?.own)?.closest('.vd')?.before(form);
   pagedList?.own.after(more);
   let newest = 0;
 
