@@ -66,7 +66,7 @@ export async function commands(repeats) {
   );
   for (const cases of sizes) {
     const folder = makeFolder();
-    const base = junitProject(cases, { shift: 1 });
+    const base = junitProject(cases, { run: 1 });
     await verdicts(base, ['ingest', 'unit', 'junit']);
     cpSync(base, folder, { recursive: true });
     await verdicts(writeFiles(folder, junitFiles(cases)), ['ingest', 'unit', 'junit']);

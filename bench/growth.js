@@ -71,16 +71,16 @@ export async function history(repeats) {
 
 function claimsOnSuites(claims) {
   const claim = (_, index) =>
-    `- { id: c${index}, title: Claim ${index}, evidence: [{ target: unit, scenarios: ['*.Suite${index * 50}*'] }] }`;
+    `- { id: c${index}, title: Claim ${index}, evidence: [{ target: unit, scenarios: ['*_${index * 50}*'] }] }`;
   return { 'content/claims.yaml': Array.from({ length: claims }, claim).join('\n') };
 }
 
 export async function shapes(repeats) {
   const inputs = [
     ['the usual mix', 100_000],
-    ['one file, one suite', 100_000, { perFile: 100_000, perSuite: 100_000 }],
-    ['20,000 files', 100_000, { perFile: 5 }],
-    ['all failing, with 2 KB traces', 100_000, { failEvery: 1, messageLines: 50 }],
+    ['one file, one suite', 100_000, { perFile: [100_000, 100_000], perSuite: [100_000, 100_000] }],
+    ['20,000 files', 100_000, { perFile: [5, 5] }],
+    ['all failing, with 2 KB traces', 100_000, { failing: 1, traceLines: [50, 50] }],
     ['1,000 claims with wildcards', 100_000, {}, claimsOnSuites(1000)],
     ['the usual mix', 1_000_000],
   ];

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -19,40 +20,57 @@ export function remove(folder, ...paths) {
   for (const path of paths) rmSync(join(folder, path), { recursive: true, force: true });
 }
 
+/** A seeded source of numbers from 0 up to 1, so that every run measures the same input. */
+function seeded(seed) {
+  let count = 0;
+  return () => hash('sha256', `${seed}:${count++}`, 'buffer').readUInt32BE() / 2 ** 32;
+}
+
+/** A whole number from `least` to `most`. Small ones are the more common, as with real files and suites. */
+const skewed = (random, least, most) => Math.round(least * (most / least) ** random());
+const pick = (random, list) => list[Math.floor(random() * list.length)];
+
 const verbs = ['parses', 'rejects', 'streams', 'retries', 'encodes', 'resumes', 'cancels'];
 const things = ['a_header', 'an_empty_body', 'large_frames', 'the_handshake', 'unicode_names'];
 
-function testCase(index, suite, { failEvery, messageLines, shift }) {
-  const name = `test_${verbs[index % 7]}_${things[index % 5]}_${index}`;
-  const start = `<testcase classname="${suite}" name="${name}" time="0.0${index % 97}"`;
-  if ((index + shift) % failEvery === 0) {
-    const trace = Array.from(
-      { length: messageLines },
-      (_, line) => `  at step${line} (src/module_${index % 89}.py:${line + index})`,
-    );
-    return `${start}><failure message="expected ${index}, got ${index + 1}">${trace.join('\n')}</failure></testcase>`;
-  }
-  return index % 33 === 1 ? `${start}><skipped message="needs a database"/></testcase>` : `${start}/>`;
+function failure(random, index, traceLines) {
+  const trace = Array.from(
+    { length: skewed(random, ...traceLines) },
+    () => `  at ${pick(random, verbs)} (src/module_${skewed(random, 1, 90)}.py:${skewed(random, 1, 900)})`,
+  );
+  return `<failure message="expected ${index}, got ${index + 1}">${trace.join('\n')}</failure>`;
 }
 
-/** JUnit files by path. By default 5% of cases fail and 3% are skipped, in suites of 50 and files of 1,000. */
+/**
+ * JUnit files by path. By default a file holds 3 to 2,000 cases in suites of 3 to 200; 6% fail with traces of 3 to 40
+ * lines, and 3% are skipped. Another `run` has the same cases, with other outcomes.
+ */
 export function junitFiles(
   cases,
-  { perFile = 1000, perSuite = 50, failEvery = 20, messageLines = 5, shift = 0 } = {},
+  { perFile = [3, 2000], perSuite = [3, 200], failing = 0.06, traceLines = [3, 40], run = 0 } = {},
 ) {
+  const layout = seeded('layout');
+  const outcomes = seeded(`run ${run}`);
+  function testCase(index, suite) {
+    const name = `test_${pick(layout, verbs)}_${pick(layout, things)}_${index}`;
+    const start = `<testcase classname="${suite}" name="${name}" time="${skewed(layout, 1, 4000) / 1000}"`;
+    const draw = outcomes();
+    if (draw < failing) return `${start}>${failure(outcomes, index, traceLines)}</testcase>`;
+    return draw < failing + 0.03 ? `${start}><skipped message="needs a database"/></testcase>` : `${start}/>`;
+  }
   const files = {};
-  for (let first = 0; first < cases; first += perFile) {
+  for (let index = 0; index < cases;) {
+    const path = `junit/TEST-${index}.xml`;
     const lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<testsuites>'];
-    const last = Math.min(cases, first + perFile);
-    for (let start = first; start < last; start += perSuite) {
-      const suite = `tests.area_${start % 13}.Suite${start}`;
-      const end = Math.min(last, start + perSuite);
-      lines.push(`<testsuite name="${suite}" tests="${end - start}">`);
-      for (let index = start; index < end; index++)
-        lines.push(testCase(index, suite, { failEvery, messageLines, shift }));
+    const last = Math.min(cases, index + skewed(layout, ...perFile));
+    while (index < last) {
+      const suite = `tests.area_${skewed(layout, 1, 30)}.Suite${index}`;
+      const end = Math.min(last, index + skewed(layout, ...perSuite));
+      lines.push(`<testsuite name="${suite}" tests="${end - index}">`);
+      while (index < end) lines.push(testCase(index++, suite));
       lines.push('</testsuite>');
     }
-    files[`junit/TEST-${first}.xml`] = `${lines.join('\n')}\n</testsuites>\n`;
+    files[path] = `${lines.join('\n')}\n</testsuites>\n`;
   }
   return files;
 }

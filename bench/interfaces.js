@@ -40,7 +40,7 @@ async function devServer(folder, cases) {
   try {
     const start = await secondsUntil(address, 'Provenance');
     const version = `build-${port}`;
-    await verdicts(writeFiles(folder, junitFiles(cases, { shift: port })), [
+    await verdicts(writeFiles(folder, junitFiles(cases, { run: port })), [
       'ingest',
       'unit',
       'junit',
