@@ -1,4 +1,5 @@
-import { Parser, type Plan, type Result } from 'tap-parser';
+import { createRequire } from 'node:module';
+import type { Parser, Plan, Result } from 'tap-parser';
 import { printable } from '../../util/printable.ts';
 import { InputError } from '../../util/problem.ts';
 import { maxChecks, refuseTooMany } from '../reading/collector.ts';
@@ -44,7 +45,9 @@ function follow(parser: Parser): TapStream {
 }
 
 function parseStream(text: string): TapStream {
-  const parser = new Parser();
+  // Loading it stops the `yaml` package from reading dates, in Astro's front matter too. So a build never does.
+  const tap = createRequire(import.meta.url)('tap-parser') as typeof import('tap-parser');
+  const parser = new tap.Parser();
   const stream = follow(parser);
   for (const [whole] of text.replace(timingOnly, '').matchAll(/[^\n]*\n|[^\n]+/g)) {
     // The parser stalls at a Unicode line separator, and slows on a long line. A directive is at the end.
