@@ -27,6 +27,9 @@ for (const [name, text] of Object.entries(await editorSchemas())) {
   writeFileSync(path, text);
 }
 
+const { compileShell } = await import('../lib/starlight/shell/compile.js');
+await compileShell(join(out, 'starlight/shell/compiled'));
+
 // What has lost its source goes last, so that a command that is running never finds the folder empty.
 for (const path of globSync('**/*.{js,ts,astro,css,svg}', { cwd: out })) {
   if (statSync(join(out, path)).mtimeMs < started - 2000) rmSync(join(out, path));

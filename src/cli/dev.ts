@@ -1,22 +1,15 @@
 import { InvalidArgumentError, type Command } from 'commander';
-
-interface Options {
-  port?: number;
-  host?: string | true;
-  open?: true;
-}
+import type { ServerOptions } from '../starlight/dev.ts';
 
 function parsePort(value: string): number {
   if (/^\d+$/.test(value) && Number(value) <= 65535) return Number(value);
   throw new InvalidArgumentError('It must be a whole number up to 65535.');
 }
 
-async function dev(server: Options): Promise<void> {
+async function dev(server: ServerOptions): Promise<void> {
   const { loadProject } = await import('../config/load.ts');
-  const { openApp, rethrowAsInput } = await import('../starlight/astro-project.ts');
-  const project = await loadProject(process.cwd());
-  const { astro, root } = await openApp(project, 'dev');
-  await astro.dev({ root, server }).catch(rethrowAsInput(project.root));
+  const { startDev } = await import('../starlight/dev.ts');
+  await startDev(await loadProject(process.cwd()), server);
 }
 
 export default function define(command: Command): void {

@@ -28,7 +28,9 @@ export function localeFolder({ locales, defaultLocale }: StarlightUserConfig): s
   return locales && locale !== 'root' ? locale : undefined;
 }
 
-export function addressOf(astro: AstroConfig, request: Request, prefix: string): SiteAddress {
+type AddressConfig = Pick<AstroConfig, 'site' | 'base' | 'trailingSlash'> & { build: { format: string } };
+
+export function addressOf(astro: AddressConfig, request: Request, prefix: string): SiteAddress {
   const { site, base, trailingSlash, build } = astro;
   const hasSlash = trailingSlash === 'ignore' ? build.format === 'directory' : trailingSlash === 'always';
   // A preview must not link to the published site.

@@ -4,23 +4,31 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import type * as Astro from 'astro';
-import { writeEditorSchemas } from '../config/editor-schemas.ts';
+import type { Project } from '../model/project.ts';
+import { scratchFolder } from '../store/scratch.ts';
 import { pathFrom } from '../util/paths.ts';
 import { InputError, type Problem } from '../util/problem.ts';
-import type { Project } from '../model/project.ts';
-import { usesPlugin } from '../config/host.ts';
-import { scratchFolder } from '../store/scratch.ts';
 
 type Command = 'build' | 'dev';
 
-/** The Astro project that publishes a Verdicts project. */
-export interface App {
-  astro: typeof Astro;
-  root: string;
-  /** Whether it is the user's own Astro site. */
-  isHost: boolean;
-  /** A folder of this process's own, deleted when it exits. */
-  scratch: string;
+/** A new folder in `.verdicts/` that is deleted when this process exits. */
+export function workFolder(project: Project, command: Command): string {
+  const folder = mkdtempSync(join(scratchFolder(project), `${command}-`));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  process.once('SIGINT', () => process.exit(130)).once('SIGTERM', () => process.exit(143));
+  return folder;
+}
+
+/** Refuses to go on without Astro, which a light install leaves out. */
+export function requireAstro(need: string): void {
+  try {
+    for (const name of ['astro', '@astrojs/starlight']) import.meta.resolve(name);
+  } catch {
+    throw new InputError({
+      message: `${need} needs Astro and Starlight, which this install of Verdicts leaves out`,
+      hint: 'Install Verdicts again with its peer dependencies: without `--omit=peer` or `--legacy-peer-deps`.',
+    });
+  }
 }
 
 /** The site's own Astro, since the command may be installed elsewhere. */
@@ -35,7 +43,7 @@ function hostAstro(root: string): string {
   }
 }
 
-function prepareEnvironment(command: Command): void {
+export function prepareEnvironment(command: Command): void {
   // These are often set for the subject's sake. Astro would take them for its own, and lose the base path
   // or publish drafts.
   for (const name of ['BASE_URL', 'SITE', 'MODE', 'DEV', 'PROD', 'SSR'])
@@ -45,7 +53,8 @@ function prepareEnvironment(command: Command): void {
   process.env.ASTRO_DISABLE_UPDATE_CHECK = 'true';
 }
 
-export async function openApp(project: Project, command: Command): Promise<App> {
+/** Loads Astro for a project: the one in `host`, the user's own Astro site, or else ours. */
+export async function loadAstro(project: Project, command: Command, host?: string): Promise<typeof Astro> {
   const [mark] = /[#?]/.exec(project.root) ?? [];
   if (mark) {
     const hint = 'Rename the folder, or build from a copy elsewhere.';
@@ -55,17 +64,7 @@ export async function openApp(project: Project, command: Command): Promise<App> 
     });
   }
   prepareEnvironment(command);
-  const scratch = mkdtempSync(join(scratchFolder(project), `${command}-`));
-  process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
-  process.once('SIGINT', () => process.exit(130)).once('SIGTERM', () => process.exit(143));
-
-  // They are not committed, so a fresh clone gets them here.
-  await writeEditorSchemas(project);
-
-  const isHost = usesPlugin(project.root);
-  if (!isHost) (await import('./standalone/scaffold.ts')).scaffold(project.root, scratch, command === 'dev');
-  const astro = (await import(isHost ? hostAstro(project.root) : 'astro')) as typeof Astro;
-  return { astro, root: isHost ? project.root : scratch, isHost, scratch };
+  return (await import(host ? hostAstro(host) : 'astro')) as typeof Astro;
 }
 
 interface BuildError extends Error {

@@ -38,7 +38,7 @@ export function watchSite(server: Server, site: Site, { reload, restart, logger 
 
   async function compare(): Promise<void> {
     try {
-      if ((await reload()).digest !== site.digest) restart();
+      if ((await reload()).digest() !== site.digest()) restart();
     } catch (error) {
       const message = printable((error as Error).message);
       logger.error(message);

@@ -64,7 +64,7 @@ function stateSlug({ astro }: FileData, path: string, site: Site): void {
   if (page && astro?.frontmatter) astro.frontmatter.slug = site.slugOf(path, page.name) || '/';
 }
 
-function satteriPlugin(site: Site): MdastPluginDefinition {
+export function satteriPlugin(site: Site): MdastPluginDefinition {
   return {
     name: 'starlight-verdicts',
     before(root, document) {
@@ -87,7 +87,7 @@ function remarkPlugin(site: Site) {
 /** Runs first, so that no other plugin sees prose that a claim withholds. */
 export function addDirectives({ processor }: AstroConfig['markdown'], site: Site): void {
   const options = processor.options as { mdastPlugins?: unknown[]; remarkPlugins?: unknown[] };
-  const { digest } = site;
+  const digest = site.digest();
   if (options.mdastPlugins) options.mdastPlugins.unshift(renderedAgainOn(digest, satteriPlugin(site)));
   else if (options.remarkPlugins)
     options.remarkPlugins.unshift([remarkPlugin(site), renderedAgainOn(digest, {})]);

@@ -2,20 +2,13 @@ import { join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { glob, type Loader, type LoaderContext } from 'astro/loaders';
 import type { GeneratedPage } from '../site/types.ts';
+import { generatedData, withLinks } from './entries.ts';
 import { announceAnchors } from './private/link-validator.ts';
 import { keepingEntries } from './private/shared-collection.ts';
 import { currentSite } from './shared.ts';
 import type { Site } from './site.ts';
 
 type Data = Record<string, unknown>;
-
-function withLinks<Parsed extends Data>(data: Parsed, id: string, site: Site): Parsed {
-  if (id === '404' || data.draft) return data;
-  return {
-    ...data,
-    head: [...((data.head as unknown[]) ?? []), ...site.headLinks(id === 'index' ? '' : id)],
-  };
-}
 
 /** Parses a written page as usual, then adds its links. */
 function parsing(context: LoaderContext, site: Site, adjust = (data: Data) => data): LoaderContext {
@@ -54,22 +47,9 @@ async function loadGenerated(context: LoaderContext, site: Site, page: Generated
   // That needs the Report in memory, which an adapter or a worker thread does not have.
   const { adapter, experimental } = context.config;
   const body = page.wide && !adapter && !experimental.parallelPrerender ? undefined : page.render();
-  const data = {
-    title: page.title,
-    description: page.description,
-    pagefind: page.searchable,
-    tableOfContents: page.wide ? false : undefined,
-    sidebar: { hidden: true, attrs: {} },
-    template: 'doc',
-    draft: false,
-    editUrl: false,
-    lastUpdated: false,
-    verdicts: 'generated',
-    ...(!body && { verdictsDeferred: true }),
-  };
   context.store.set({
     id,
-    data: withLinks(data, id, site),
+    data: { ...generatedData(page, site), ...(!body && { verdictsDeferred: true }) },
     body: '',
     filePath: relative(fileURLToPath(context.config.root), path).replaceAll('\\', '/'),
     rendered: { html: body?.html ?? '', metadata: { headings: body?.headings ?? [] } },
@@ -92,7 +72,11 @@ export function verdictsLoader(docs?: Loader): Loader {
       await docs?.load(parsing(context, site));
       await loadWritten(context, site);
       for (const page of site.generated.values()) await loadGenerated(context, site, page);
-      site.astro.docs = { store, root: config.root };
+      const root = fileURLToPath(config.root);
+      site.entries = () =>
+        store
+          .values()
+          .map(({ id, data, filePath }) => ({ id, data, path: filePath && resolve(root, filePath) }));
     },
   };
 }

@@ -2,14 +2,16 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { HookParameters } from '@astrojs/starlight/types';
 import type { AstroIntegration } from 'astro';
+import { parseFrontmatter } from 'astro/markdown';
+import { loadProject } from '../config/load.ts';
 import { ownFile } from '../util/own-file.ts';
 import { InputError } from '../util/problem.ts';
 import { addressOf, joinRoute, localeFolder } from './address.ts';
 import { serveFiles, watchSite } from './dev-server.ts';
 import { addDirectives } from './directives.ts';
-import { writeSiteFiles } from './files.ts';
+import { everyPage } from './entries.ts';
+import { finishSite } from './files.ts';
 import { parseOptions, type VerdictsOptions } from './options.ts';
-import { makeRelative, previewBanner } from './preview.ts';
 import { distantComponents } from './private/component-paths.ts';
 import { relativeScripts } from './private/relative-scripts.ts';
 import { restarter } from './private/restart.ts';
@@ -17,11 +19,44 @@ import { shared } from './shared.ts';
 import { sidebarWith } from './sidebar.ts';
 import { loadSite, type Site } from './site.ts';
 
-interface Wiring {
+type Hook = HookParameters<'config:setup'>;
+
+/** Adds our components, styles and script to Starlight. They hold nothing of a project. */
+export function addLayout({
+  config,
+  astroConfig,
+  updateConfig,
+  addRouteMiddleware,
+  addIntegration,
+}: Hook): void {
+  // The link to the mirror wraps EditLink, which few plugins override. A site's own Footer may not show that.
+  const slot = config.components?.Footer ? 'Footer' : 'EditLink';
+  const wrapped = config.components?.[slot] ?? `@astrojs/starlight/components/${slot}.astro`;
+  updateConfig({
+    components: { ...config.components, [slot]: ownFile('starlight/components/MirrorLink.astro') },
+    customCss: [ownFile('site/assets/verdicts.css'), ...(config.customCss ?? [])],
+  });
+  addRouteMiddleware({ entrypoint: ownFile('starlight/route-middleware.ts'), order: 'pre' });
+  const root = fileURLToPath(astroConfig.root);
+  const alias = { 'starlight-verdicts:wrapped': wrapped.startsWith('.') ? resolve(root, wrapped) : wrapped };
+  addIntegration({
+    name: 'starlight-verdicts:layout',
+    hooks: {
+      'astro:config:setup'({ injectScript, updateConfig }) {
+        injectScript('page', `import ${JSON.stringify(ownFile('site/assets/filter.ts'))};`);
+        // The MCP suite depends on an older `cookie` than Astro does, and npm may hoist that one.
+        updateConfig({
+          vite: { resolve: { alias, noExternal: ['cookie'] }, plugins: [distantComponents()] },
+        });
+      },
+    },
+  });
+}
+
+interface Loaded {
   site: Site;
   reload(): Promise<Site>;
-  /** The component that the mirror's link is added to. */
-  wrapped: string;
+  prefix: string;
 }
 
 const noLoader = {
@@ -29,31 +64,16 @@ const noLoader = {
   hint: 'In content.config.ts, make its loader `verdictsLoader(docsLoader())`, from "starlight-verdicts/loaders".',
 };
 
-function integration({ site, reload, wrapped }: Wiring): AstroIntegration {
-  const isPreview = site.context.changes !== undefined;
+function integration({ site, reload }: Loaded): AstroIntegration {
   let restart: ReturnType<typeof restarter>;
   return {
     name: 'starlight-verdicts',
     hooks: {
       'astro:config:setup'(hook) {
-        const { config, injectScript, updateConfig } = hook;
-        const root = fileURLToPath(config.root);
         restart = restarter(hook);
-        addDirectives(config.markdown, site);
-        injectScript('page', `import ${JSON.stringify(ownFile('site/assets/filter.ts'))};`);
-        const alias = {
-          'starlight-verdicts:wrapped': wrapped.startsWith('.') ? resolve(root, wrapped) : wrapped,
-        };
-        const define = { VERDICTS_PREVIEW_BANNER: JSON.stringify(previewBanner(site.context)) };
-        // The suite depends on an older `cookie` than Astro does, and npm may hoist that one.
-        const noExternal = ['cookie'];
-        updateConfig({
-          vite: {
-            resolve: { alias, noExternal },
-            define,
-            plugins: [distantComponents(), isPreview && relativeScripts()],
-          },
-        });
+        addDirectives(hook.config.markdown, site);
+        const define = { VERDICTS_EVERY_PAGE: JSON.stringify(everyPage(site)) };
+        hook.updateConfig({ vite: { define, plugins: [site.context.changes && relativeScripts()] } });
       },
       'astro:routes:resolved'({ routes }) {
         for (const { origin, pathname } of routes) {
@@ -65,42 +85,40 @@ function integration({ site, reload, wrapped }: Wiring): AstroIntegration {
         watchSite(server, site, { reload, restart: () => restart(server), logger });
       },
       'astro:build:start'() {
-        if (!site.astro.docs) throw new InputError(noLoader);
+        if (!site.entries) throw new InputError(noLoader);
       },
-      'astro:build:generated'({ dir }) {
-        writeSiteFiles(fileURLToPath(dir), site);
-        if (isPreview) makeRelative(fileURLToPath(dir), site.context.address.base);
-      },
+      'astro:build:generated': ({ dir }) => finishSite(fileURLToPath(dir), site),
     },
   };
 }
 
-export async function setup(hook: HookParameters<'config:setup'>, options: VerdictsOptions): Promise<void> {
-  const { astroConfig, config } = hook;
-  const { prefix, root, mirrors } = parseOptions(options);
-  const reload = () =>
-    loadSite({
-      root: resolve(fileURLToPath(astroConfig.root), root),
-      source: fileURLToPath(astroConfig.srcDir),
-      address: addressOf(astroConfig, shared.request, joinRoute(localeFolder(config), prefix)),
-      mirrorAll: mirrors === 'all',
-      isDev: hook.command === 'dev',
-    });
-  const site = (shared.site = await reload());
+/** Adds a loaded site's pages and files to Starlight, and the layout that they need. */
+export function addSite(hook: Hook, loaded: Loaded): void {
+  const { config } = hook;
+  const site = (shared.site = loaded.site);
   site.astro.isLinkChecked = config.plugins?.some(({ name }) => name === 'starlight-links-validator');
-
-  // The link to the mirror wraps EditLink, which few plugins override. A site's own Footer may not show that.
-  const slot = config.components?.Footer ? 'Footer' : 'EditLink';
-  const wrapped = config.components?.[slot] ?? `@astrojs/starlight/components/${slot}.astro`;
+  addLayout(hook);
   hook.updateConfig({
-    sidebar: sidebarWith(config.sidebar, site, prefix),
-    components: { ...config.components, [slot]: ownFile('starlight/components/MirrorLink.astro') },
-    customCss: [ownFile('site/assets/verdicts.css'), ...(config.customCss ?? [])],
+    sidebar: sidebarWith(config.sidebar, site, loaded.prefix),
     markdown: {
       ...config.markdown,
       processedDirs: [...(config.markdown?.processedDirs ?? []), site.content.folder],
     },
   });
-  hook.addRouteMiddleware({ entrypoint: ownFile('starlight/route-middleware.ts'), order: 'pre' });
-  hook.addIntegration(integration({ site, reload, wrapped }));
+  hook.addIntegration(integration(loaded));
+}
+
+/** The plugin's work in the user's own Astro site. */
+export async function setup(hook: Hook, options: VerdictsOptions): Promise<void> {
+  const { astroConfig, config } = hook;
+  const { prefix, root, mirrors } = parseOptions(options);
+  const reload = async () =>
+    loadSite(shared.request.project ?? (await loadProject(resolve(fileURLToPath(astroConfig.root), root))), {
+      source: fileURLToPath(astroConfig.srcDir),
+      address: addressOf(astroConfig, shared.request, joinRoute(localeFolder(config), prefix)),
+      mirrorAll: mirrors === 'all',
+      isDev: hook.command === 'dev',
+      parseFrontmatter,
+    });
+  addSite(hook, { site: await reload(), reload, prefix });
 }

@@ -15,11 +15,19 @@ export interface Request {
   site?: string;
 }
 
+/** What the two config files of a generated Astro project export. */
+export interface Scaffolded {
+  config(): unknown;
+  collections?: object;
+}
+
+/** Stands for a standalone site's title in Starlight's config, until a page is rendered. */
+export const titleMark = 'starlight-verdicts:title';
+
 interface Shared {
   request: Request;
   site?: Site;
-  /** What the two config files of a project without an Astro site export. */
-  standalone?: { config(): Promise<unknown>; collections: unknown };
+  scaffolded?: Scaffolded;
 }
 
 // Vite bundles its own copies of the loaders and components. They reach the one loaded Report through a

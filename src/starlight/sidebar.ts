@@ -2,7 +2,7 @@ import type { StarlightUserConfig } from '@astrojs/starlight/types';
 import { joinRoute } from './address.ts';
 import type { Site } from './site.ts';
 
-type Items = NonNullable<StarlightUserConfig['sidebar']>;
+export type SidebarItems = NonNullable<StarlightUserConfig['sidebar']>;
 
 const placeholder = 'starlight-verdicts:items';
 
@@ -39,11 +39,9 @@ function linksOf({ builtIn, content }: Site): Link[] {
   return [...links, ...more];
 }
 
-function itemsOf(site: Site, prefix: string): Items {
-  const toItem = ({ name, label }: Link) => ({
-    label,
-    link: `/${joinRoute(prefix, name === 'index' ? '' : name)}`.replace(/(.)$/, '$1/').replace('//', '/'),
-  });
+/** The status pages' part of the sidebar. `linkTo` gives the link to a route under the prefix. */
+export function statusSidebar(site: Site, linkTo: (route: string) => string): SidebarItems {
+  const toItem = ({ name, label }: Link) => ({ label, link: linkTo(name === 'index' ? '' : name) });
   const groups = Map.groupBy(linksOf(site), ({ group }) => group ?? '');
   const outside = Object.entries(site.project.config.links).map(([label, link]) => ({ label, link }));
   return [
@@ -56,10 +54,10 @@ function itemsOf(site: Site, prefix: string): Items {
 }
 
 /** The site's sidebar with the status pages where it places them, or else at its end. */
-export function sidebarWith(sidebar: Items | undefined, site: Site, prefix: string): Items {
-  const items = itemsOf(site, prefix);
-  const fill = (entries: Items): Items =>
-    entries.flatMap((entry): Items => {
+export function sidebarWith(sidebar: SidebarItems | undefined, site: Site, prefix: string): SidebarItems {
+  const items = statusSidebar(site, (route) => `/${joinRoute(prefix, route)}/`.replace('//', '/'));
+  const fill = (entries: SidebarItems): SidebarItems =>
+    entries.flatMap((entry): SidebarItems => {
       if (typeof entry === 'string') return [entry];
       if ('items' in entry) return [{ ...entry, items: fill(entry.items) }];
       return 'label' in entry && entry.label === placeholder ? items : [entry];

@@ -1,33 +1,40 @@
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
-import type { DataStore } from 'astro/loaders';
+import type { parseFrontmatter } from 'astro/markdown';
 import { sha256 } from '../util/names.ts';
 import { collecting, formatProblem, InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { loadHistory } from '../report/history.ts';
-import { loadProject } from '../config/load.ts';
 import { guardProject } from '../prose/project.ts';
 import { loadReport } from '../report/report.ts';
 import { usesDirective } from '../site/directives/usage.ts';
 import { slugOf } from '../site/links.ts';
 import { generatedPages } from '../site/site.ts';
 import type { GeneratedPage, SiteAddress, ViewContext } from '../site/types.ts';
-import { headLinks, mirrorBody } from './files.ts';
+import { mirrorBody } from './files.ts';
 import { shared } from './shared.ts';
+import type { Branding } from './standalone/branding.ts';
 import { contentPages, pageName, pagePattern, readPages, type ContentPage } from './written.ts';
 
 export interface SiteSettings {
-  /** The folder that holds `verdicts.yaml`. */
-  root: string;
-  /** The Astro project's source folder. */
-  source: string;
+  /** The source folder of the user's own Astro site. */
+  source?: string;
   address: SiteAddress;
   mirrorAll: boolean;
   isDev: boolean;
+  /** Astro's own, or the shell's copy of it. */
+  parseFrontmatter: typeof parseFrontmatter;
+}
+
+/** A published page, as Starlight's `docs` collection holds it. */
+export interface Entry {
+  id: string;
+  /** The file of a written page. */
+  path?: string;
+  data: Record<string, unknown>;
 }
 
 /** Everything that one build publishes, loaded once. */
-export interface Site {
+export interface Site extends Pick<SiteSettings, 'parseFrontmatter'> {
   project: Project;
   context: ViewContext;
   content: { folder: string; pattern: string; pages: Map<string, ContentPage> };
@@ -38,13 +45,15 @@ export interface Site {
   /** The paths of the written pages that get a mirror. */
   mirrored: Set<string>;
   /** Changes whenever a page could, other than by an edit of its own body. */
-  digest: string;
+  digest(): string;
   /** The slug of the file at `entry`, a path from `content/`. */
   slugOf(entry: string, slug?: unknown): string;
-  /** The `<head>` links of a page with a mirror. */
-  headLinks(slug: string): { tag: 'link'; attrs: Record<string, string> }[];
-  /** What Astro's hooks and the loader learn later. */
-  astro: { routes: Set<string>; docs?: { store: DataStore; root: URL }; isLinkChecked?: boolean };
+  /** Absent for the user's own Astro site. */
+  branding?: Branding;
+  /** Set once the pages are loaded. */
+  entries?(): Entry[];
+  /** What Astro's hooks learn later. */
+  astro: { routes: Set<string>; isLinkChecked?: boolean };
 }
 
 async function loadContext(project: Project, address: SiteAddress): Promise<ViewContext> {
@@ -69,26 +78,22 @@ function digestOf(project: Project, context: ViewContext, pages: unknown): strin
   return sha256(JSON.stringify([brief, project.config, pages, version]));
 }
 
-export async function loadSite({ root, source, address, mirrorAll, isDev }: SiteSettings): Promise<Site> {
-  const project = shared.request.project ?? (await loadProject(root));
+export async function loadSite(project: Project, settings: SiteSettings): Promise<Site> {
+  const { source, address, mirrorAll, parseFrontmatter } = settings;
   const folder = project.dirs.content;
   const problems = await guardProject(project);
   const context = await collecting(problems, () => loadContext(project, address));
 
-  const hostFiles = readPages(root, source, '**/*.{md,mdx}');
+  const hostFiles = source ? readPages(project.root, source, '**/*.{md,mdx}') : [];
   const guests = hostFiles.filter(usesDirective);
   for (const { file, source } of guests) {
     const { guardProse } = await import('../prose/index.ts');
     for (const problem of guardProse(source, { file, config: project.config.prose })) problems.push(problem);
   }
-  const pages = await contentPages(
-    project,
-    { docs: join(source, 'content/docs'), withDrafts: isDev },
-    problems,
-  );
+  const pages = await contentPages(project, settings, problems);
   // Expanding now finds every bad directive at once, and before Astro has written anything.
   for (const page of [...pages, ...guests]) {
-    if (context) await collecting(problems, () => mirrorBody(page, '', context));
+    if (context) await collecting(problems, () => mirrorBody(page, '', { context, parseFrontmatter }));
   }
   if (!context || problems.length > 0) {
     throw new InputError([...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()]);
@@ -100,13 +105,13 @@ export async function loadSite({ root, source, address, mirrorAll, isDev }: Site
   return {
     project,
     context,
+    parseFrontmatter,
     content: { folder, pattern: pagePattern, pages: new Map(pages.map((page) => [page.path, page])) },
     generated: new Map(builtIn.filter(({ name }) => !replaced.has(name)).map((page) => [page.slug, page])),
     builtIn,
     mirrored: new Set(mirrored),
-    digest: digestOf(project, context, [mirrored, pages.map(({ frontmatter }) => frontmatter)]),
+    digest: () => digestOf(project, context, [mirrored, pages.map(({ frontmatter }) => frontmatter)]),
     slugOf: (entry, slug) => slugOf(address, pageName(entry, slug)),
-    headLinks: (slug) => headLinks(context, slug),
     astro: { routes: new Set() },
   };
 }

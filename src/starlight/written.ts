@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
-import { parseFrontmatter } from 'astro/markdown';
+import { join } from 'node:path';
 import { slug as slugify } from 'github-slugger';
 import { globSync } from 'tinyglobby';
 import { z } from 'zod';
@@ -9,6 +9,9 @@ import { safeName } from '../util/names.ts';
 import { collecting, InputError, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { isWithin, pathFrom } from '../util/paths.ts';
+import type { SiteSettings } from './site.ts';
+
+type Parser = Pick<SiteSettings, 'parseFrontmatter'>;
 
 export const pagePattern = '**/[^_]*.{md,mdx}';
 
@@ -45,7 +48,10 @@ export function readPages(root: string, folder: string, pattern = pagePattern): 
 }
 
 /** The body keeps its line numbers. */
-export function splitPage({ file, source }: PageFile): { frontmatter: unknown; content: string } {
+export function splitPage(
+  { file, source }: PageFile,
+  { parseFrontmatter }: Parser,
+): { frontmatter: Record<string, unknown>; content: string } {
   try {
     return parseFrontmatter(source.replace(/^\uFEFF/, ''), { frontmatter: 'empty-with-lines' });
   } catch (error) {
@@ -64,16 +70,9 @@ export function pageName(entry: string, slug?: unknown): string {
   return route.replace(/^\/+|\/+$/g, '').replace(/\/index$/, '') || 'index';
 }
 
-function contentPage(page: PageFile, folder: string): ContentPage {
-  const { path, file } = page;
-  if (!isUtf8(readFileSync(path))) {
-    throw new InputError({ file, message: 'is not in UTF-8', hint: 'Astro reads only UTF-8. Save it so.' });
-  }
-  const { frontmatter } = splitPage(page);
-  const parsed = frontmatterSchema.safeParse(frontmatter);
-  if (parsed.success) {
-    return { ...page, name: pageName(pathFrom(folder, path), parsed.data.slug), frontmatter: parsed.data };
-  }
+export function checkedFrontmatter<Data>(schema: z.ZodType<Data>, frontmatter: unknown, file: string): Data {
+  const parsed = schema.safeParse(frontmatter);
+  if (parsed.success) return parsed.data;
   throw new InputError(
     describeIssues(parsed.error, frontmatter).map(({ message }) => ({
       file,
@@ -84,18 +83,26 @@ function contentPage(page: PageFile, folder: string): ContentPage {
   );
 }
 
+function contentPage(page: PageFile, folder: string, parser: Parser): ContentPage {
+  const { path, file } = page;
+  if (!isUtf8(readFileSync(path))) {
+    throw new InputError({ file, message: 'is not in UTF-8', hint: 'Astro reads only UTF-8. Save it so.' });
+  }
+  const frontmatter = checkedFrontmatter(frontmatterSchema, splitPage(page, parser).frontmatter, file);
+  return { ...page, name: pageName(pathFrom(folder, path), frontmatter.slug), frontmatter };
+}
+
 /** The sound pages of `content/`, less those in the Astro site's own `docs`. The rest become `problems`. */
 export async function contentPages(
   { root, dirs }: Project,
-  { docs, withDrafts }: { docs: string; withDrafts: boolean },
+  settings: SiteSettings,
   problems: Problem[],
 ): Promise<ContentPage[]> {
+  const docs = settings.source && pathFrom(root, join(settings.source, 'content/docs'));
   const pages = new Map<string, ContentPage>();
-  for (const file of readPages(root, dirs.content).filter(
-    ({ file }) => !isWithin(file, pathFrom(root, docs)),
-  )) {
-    const page = await collecting(problems, () => contentPage(file, dirs.content));
-    if (!page || (page.frontmatter.draft && !withDrafts)) continue;
+  for (const file of readPages(root, dirs.content).filter(({ file }) => !docs || !isWithin(file, docs))) {
+    const page = await collecting(problems, () => contentPage(file, dirs.content, settings));
+    if (!page || (page.frontmatter.draft && !settings.isDev)) continue;
     const twin = pages.get(page.name);
     if (twin)
       problems.push({

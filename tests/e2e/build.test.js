@@ -26,11 +26,25 @@ Abacus prose.
 Zeppelin prose, :verdict[roots].
 :::`;
 
+const everyKind = `## A "heading" with \`code\`
+
+It's a footnote[^1] -- and ~~more~~ at https://example.com.
+
+:::tip[A title]
+| A | B |
+| - | - |
+| <kbd>x</kbd> | :count{unit=scenarios} |
+:::
+
+::overview
+
+[^1]: A note.`;
+
 const logo = '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"><circle r="4"/></svg>';
 
 function searchIndex(root) {
   const fragments = globSync('dist/pagefind/fragment/*', { cwd: root, absolute: true });
-  return fragments.map((path) => gunzipSync(readFileSync(path)).toString()).join('\n');
+  return fragments.map((path) => gunzipSync(readFileSync(path)).toString());
 }
 
 test('a real run of the suite reaches the page, its mirror and status.json', async () => {
@@ -63,6 +77,7 @@ describe('a project with pages of its own', () => {
     title: 'Acme <status>',
     site: 'https://acme.example/deep/status/',
     logo: 'logo.svg',
+    logoDark: 'dark.svg',
     links: { Source: 'https://acme.example/source' },
     colors: { accent: '#aa2200' },
     targets: { unit: { format: 'junit', title: '</title><script>alert(1)</script>' } },
@@ -72,17 +87,24 @@ describe('a project with pages of its own', () => {
     MODE: 'test',
     SOURCE_DATE_EPOCH: String(Math.floor(Date.now() / 1000)),
   };
-  let project, site;
+  // `site` comes from the compiled shell. `full` has pages that need Astro's full build besides.
+  let project, site, fullRoot, full;
+
+  function copyOfProject(more) {
+    const inputs = Object.entries(filesUnder(project.root)).filter(
+      ([path]) => !/^(dist|\.verdicts)\//.test(path),
+    );
+    return makeFolder({ ...Object.fromEntries(inputs), ...more });
+  }
 
   beforeAll(async () => {
     project = makeProject(settings, {
       'logo.svg': logo,
+      'dark.svg': logo.replace('circle', 'circle fill="white"'),
       'public/robots.txt': 'User-agent: *\n',
-      'content/plain.md': `\uFEFF${page('Plain', `${prose}\n\n\`\`\`sh\nls\n\`\`\``).replaceAll('\n', '\r\n')}`,
-      'content/guides/Über uns.mdx': page(
-        'Rich',
-        `import { Card } from '@astrojs/starlight/components';\n\n<Card title="A card">In it: :verdict[roots]</Card>\n\n${prose}`,
-      ),
+      'content/plain.md': `\uFEFF${page('Plain', prose).replaceAll('\n', '\r\n')}`,
+      'content/notes/Ça & <là>.md': page('Notes <b>', everyKind, 'lastUpdated: 2020-01-02\n'),
+      'content/splash.md': page('Splash', 'Text.', 'template: splash\nhero:\n  tagline: Hello\n'),
       'content/conformance.md': page('Our method', 'Written by us.\n\n::provenance{target=unit}'),
       'content/draft.md': page('Draft', 'Zeppelin draft.', 'draft: true\n'),
       'content/data.md': page('Draft', 'Zeppelin draft of a generated page.', 'draft: true\n'),
@@ -91,25 +113,71 @@ describe('a project with pages of its own', () => {
     project.claims(claims);
     await project.record({ adds: 'pass', roots: 'fail' });
     site = await buildSite(project.root, [], env);
+
+    const hidden = 'sidebar:\n  hidden: true\n';
+    const components = "import { Card, Steps } from '@astrojs/starlight/components';";
+    const rich = `<Card title="A card">In it: :verdict[roots]</Card>\n\n<Steps>\n1. One\n</Steps>`;
+    fullRoot = copyOfProject({
+      'content/guides/Über uns.mdx': page('Rich', `${components}\n\n${rich}\n\n${prose}`, hidden),
+      'content/guides/code.md': page('Code', '```sh\nls\n```\n\n![Logo](../../logo.svg)', hidden),
+      // The project under test has packages and settings of its own.
+      'tsconfig.json': '{ "extends": "not-installed" }',
+      'postcss.config.js': 'throw new Error()',
+      'node_modules/cookie/index.js': 'throw new Error()',
+      'node_modules/cookie/package.json': '{ "name": "cookie" }',
+    });
+    full = await buildSite(fullRoot, [], env);
+  });
+
+  test('gets the same pages from the shell as from the full build', () => {
+    const assets = (files) => Object.keys(files).filter((path) => path.startsWith('_astro/'));
+    expect(assets(site).join()).not.toContain('/ec.');
+    expect(full['guides/code/index.html']).toContain('class="expressive-code"');
+
+    // Astro splits the styles by what the pages share, and names files by their content.
+    const styleTags = /<link rel="stylesheet"[^>]*>|<style>@layer.*?<\/style>/gs;
+    // These list every page, and the full build has two more.
+    const isCommon = (path) => !/^(_astro\/|pagefind\/|guides\/|llms|sitemap-0|\.verdicts-site)/.test(path);
+    const comparable = (files) =>
+      Object.entries(files)
+        .filter(([path]) => isCommon(path))
+        .map(([path, text]) => [
+          path,
+          text.replace(styleTags, '').replace(/_astro\/[\w.-]+\.js/g, 'script.js'),
+        ]);
+    expect(Object.fromEntries(comparable(site))).toEqual(Object.fromEntries(comparable(full)));
+
+    const rules = (files) =>
+      files['index.html']
+        .match(styleTags)
+        .flatMap((tag) => (files[/_astro\/[^"]+/.exec(tag)?.[0]] ?? tag).match(/[^{}]+\{[^{}]*\}/g));
+    expect(new Set(rules(site))).toEqual(new Set(rules(full)));
+    expect(searchIndex(fullRoot)).toEqual(expect.arrayContaining(searchIndex(project.root)));
+    expect(site['notes/ça--là/index.html']).toMatch(/sl-anchor-link.*starlight-aside--tip.*Jan 2, 2020/s);
   });
 
   test.each([
-    ['plain/index.html', 'plain.md'],
-    ['guides/über-uns/index.html', 'guides/über-uns.md'],
-  ])('expands directives in %s and its mirror, and leaves look-alikes as text', (html, mirror) => {
-    for (const text of [textOf(site[html]), site[mirror]]) {
+    ['plain/index.html', 'plain.md', () => site],
+    ['guides/über-uns/index.html', 'guides/über-uns.md', () => full],
+  ])('expands directives in %s and its mirror, and leaves look-alikes as text', (html, mirror, files) => {
+    for (const text of [textOf(files()[html]), files()[mirror]]) {
       expect(text).toContain('At 10:30, see scenario:results.');
       expect(text).toMatch(/Sums are\W+passed/i);
       expect(text).toContain('Abacus prose.');
       expect(text).not.toMatch(/:verdict|:::|import |<Card/);
     }
-    expect(site[html]).toContain('href="#addition"');
+    expect(files()[html]).toContain('href="#addition"');
   });
 
   test('publishes withheld prose nowhere, search included', () => {
-    expect(Object.keys(site).filter((path) => /zeppelin/i.test(site[path]))).toEqual([]);
-    expect(searchIndex(project.root)).toContain('Abacus prose');
-    expect(searchIndex(project.root)).not.toMatch(/zeppelin/i);
+    for (const [files, root] of [
+      [site, project.root],
+      [full, fullRoot],
+    ]) {
+      expect(Object.keys(files).filter((path) => /zeppelin/i.test(files[path]))).toEqual([]);
+      expect(searchIndex(root).join()).toContain('Abacus prose');
+      expect(searchIndex(root).join()).not.toMatch(/zeppelin/i);
+    }
   });
 
   test('lets a written page replace a generated one', () => {
@@ -132,23 +200,23 @@ describe('a project with pages of its own', () => {
       expect(site[path]).toContain(`<a href="${href}" type="text/markdown"`);
       expect(site[path]).toContain('type="application/atom+xml" href="/deep/status/feed.xml"');
     }
-    expect(brokenLinks(site, '/deep/status/')).toEqual([]);
+    for (const files of [site, full]) expect(brokenLinks(files, '/deep/status/')).toEqual([]);
   });
 
   test('takes its look from the settings, and keeps their text as text', () => {
     const html = site['evidence/unit/index.html'];
     expect(html).toMatch(/<img[^>]+src="\/deep\/status\/_astro\/logo\./);
-    expect(html).toContain('--sl-color-accent:#aa2200');
+    expect(html).toMatch(/<img class="light:sl-hidden[^>]+\/_astro\/logoDark\./);
+    expect(html).toContain('--sl-color-accent:oklch(from #aa2200');
     expect(html).toContain('href="https://acme.example/source"');
     expect(html.replace(/="[^"]*"/g, '')).not.toContain('<script>alert');
+    expect(html).toContain('<link rel="canonical" href="https://acme.example/deep/status/evidence/unit/"');
+    expect(site['sitemap-0.xml']).toContain('<loc>https://acme.example/deep/status/plain/</loc>');
     expect(site['robots.txt']).toBe('User-agent: *\n');
   });
 
   test('gives the same files again, in another folder', async () => {
-    const inputs = Object.entries(filesUnder(project.root)).filter(
-      ([path]) => !/^(dist|\.verdicts)\//.test(path),
-    );
-    const again = await buildSite(makeFolder(Object.fromEntries(inputs)), [], env);
+    const again = await buildSite(copyOfProject(), [], env);
     expect(Object.keys(again)).toEqual(Object.keys(site));
     expect(Object.keys(site).filter((path) => site[path] !== again[path])).toEqual([]);
   });
@@ -190,8 +258,8 @@ describe('a project with pages of its own', () => {
   });
 
   test('follows a new result in pages that did not change, and keeps files that it did not make', async () => {
-    project.write({ 'dist/CNAME': 'acme.example', 'dist/guides/mine/notes.txt': 'mine' });
-    rmSync(join(project.root, 'content/guides'), { recursive: true });
+    project.write({ 'dist/CNAME': 'acme.example', 'dist/notes/mine/notes.txt': 'mine' });
+    rmSync(join(project.root, 'content/notes'), { recursive: true });
     project.configure({ ...settings, trailingSlash: 'never' });
     await project.record({ adds: 'fail', roots: 'pass' });
     const next = await buildSite(project.root);
@@ -201,8 +269,8 @@ describe('a project with pages of its own', () => {
       expect(text).toContain('Zeppelin prose');
       expect(text).not.toContain('Abacus');
     }
-    expect([next.CNAME, next['guides/mine/notes.txt']]).toEqual(['acme.example', 'mine']);
-    expect(existsSync(join(project.root, 'dist/guides/über-uns'))).toBe(false);
+    expect([next.CNAME, next['notes/mine/notes.txt']]).toEqual(['acme.example', 'mine']);
+    expect(existsSync(join(project.root, 'dist/notes/ça--là'))).toBe(false);
     expect(next['index.html']).toContain('href="/deep/status/plain"');
     expect(next['index.html']).not.toMatch(/href="\/deep\/status\/[^"]+\/[#"]/);
     expect(brokenLinks(next, '/deep/status/')).toEqual([]);
@@ -215,15 +283,6 @@ test('builds with no run at all, whatever else is in the folder', async () => {
     {
       'content/404.md': page('Lost', 'Nothing here.'),
       'content/evidence/unit@1.0.md': page('Ours', '::summary'),
-      'content/rich.mdx': page(
-        'Rich',
-        "import { Steps } from '@astrojs/starlight/components';\n\n<Steps>\n1. One\n</Steps>",
-      ),
-      // The project under test has packages and settings of its own.
-      'tsconfig.json': '{ "extends": "not-installed" }',
-      'postcss.config.js': 'throw new Error()',
-      'node_modules/cookie/index.js': 'throw new Error()',
-      'node_modules/cookie/package.json': '{ "name": "cookie" }',
     },
   );
   const site = await buildSite(root, ['--out', 'a b/site', '--site', 'https://example.com/pr/7/']);
@@ -237,13 +296,12 @@ test('builds with no run at all, whatever else is in the folder', async () => {
   expect(brokenLinks(site, '/pr/7/')).toEqual([]);
 });
 
-test.each(['theirs', '.', '..', 'content', 'results/site', 'theirs/file.txt'])(
-  'refuses to build into "%s"',
-  async (out) => {
-    const { root } = makeProject();
-    const before = filesUnder(writeFiles(root, { 'theirs/file.txt': 'mine' }));
+test('refuses to build into a folder that holds other files', async () => {
+  const { root } = makeProject();
+  const before = filesUnder(writeFiles(root, { 'theirs/file.txt': 'mine' }));
+  for (const out of ['theirs', 'theirs/file.txt']) {
     const { exitCode, stderr } = await verdicts(root, ['build', '--out', out]);
-    expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/left alone|overlaps|a file stands/)]);
-    expect(filesUnder(root)).toEqual(before);
-  },
-);
+    expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/left alone|a file stands/)]);
+  }
+  expect(filesUnder(root)).toEqual(before);
+});

@@ -44,43 +44,29 @@ async function built(root) {
   return filesUnder(join(root, 'dist'));
 }
 
-describe.each([
-  ['Sätteri', '', ''],
-  ['unified', "import { unified } from '@astrojs/markdown-remark';", 'markdown: { processor: unified() },'],
-])('a host site with %s', (_name, imports, astro) => {
-  test('expands directives, and follows a new result through Astro’s cache', async () => {
-    const project = await makeHost(
-      {
-        'astro.config.mjs': configWith({ imports, astro, starlight: 'plugins: [verdicts()]' }),
-        'src/content/docs/guides/plain.md': page(
-          'Plain',
-          `${prose}\n\n## State :verdict[sums]\n\n::overview`,
-        ),
-        'src/content/docs/guides/rich.mdx': page('Rich', `${prose}\n\n## State :verdict[sums]\n\n::overview`),
-      },
-      ['@astrojs/markdown-remark'],
-    );
-    const pages = ['guides/plain', 'guides/rich'];
-    const before = await built(project.root);
-    for (const name of pages) {
-      expect(textOf(before[`${name}/index.html`])).toMatch(
-        /At 10:30 sums are\W+passed.*Abacus prose.*1 passed/is,
-      );
-      expect(before[`${name}/index.html`]).toContain('href="#abacus"');
-      expect(before[`${name}/index.html`]).not.toContain('&lt;');
-      expect(before[`${name}.md`]).toMatch(/sums are\W+passed/i);
-    }
-    // With no sidebar of its own, a site keeps Starlight's automatic one.
-    expect(before['status/index.html']).toMatch(/Example guide.*>Status<.*>Overview</s);
+const withDirectives = {
+  'src/content/docs/guides/plain.md': page('Plain', `${prose}\n\n## State :verdict[sums]\n\n::overview`),
+  'src/content/docs/guides/rich.mdx': page('Rich', `${prose}\n\n## State :verdict[sums]\n\n::overview`),
+};
 
-    await project.record({ adds: 'fail' });
-    const after = await built(project.root);
-    for (const name of pages) expect(textOf(after[`${name}/index.html`])).toMatch(/sums are\W+failed/i);
-    expect(Object.keys(after).filter((path) => /abacus/i.test(after[path]))).toEqual([]);
-  });
-});
+function expectExpanded(site, locale = '') {
+  for (const name of [`${locale}guides/plain`, `${locale}guides/rich`]) {
+    const html = site[`${name}/index.html`];
+    expect(textOf(html)).toMatch(/At 10:30 sums are\W+passed.*Abacus prose.*1 passed/is);
+    expect(html).toContain('href="#abacus"');
+    expect(html).not.toContain('&lt;');
+    expect(site[`${name}.md`]).toMatch(/sums are\W+passed/i);
+  }
+}
 
-describe('a host site with much of its own', () => {
+/** The pages did not change between two builds, so Astro would have taken them from its cache. */
+function expectFailedNow(site, locale = '') {
+  for (const name of [`${locale}guides/plain`, `${locale}guides/rich`])
+    expect(textOf(site[`${name}/index.html`])).toMatch(/sums are\W+failed/i);
+  expect(Object.keys(site).filter((path) => /abacus/i.test(site[path]))).toEqual([]);
+}
+
+describe('a host site with Sätteri, and much of its own', () => {
   let project, site;
 
   beforeAll(async () => {
@@ -95,6 +81,7 @@ describe('a host site with much of its own', () => {
             sidebar: [{ ...verdictsSidebarGroup, label: 'Proof' }, 'guides/example'],
             plugins: [validator(), verdicts({ prefix: '/project/proof/' })]`,
         }),
+        ...withDirectives,
         'src/Footer.astro': '<p>Our own footer</p>',
         'src/pages/llms.txt.js': "export const GET = () => new Response('Our own index');",
         'src/content/docs/project/proof/data.md': page('Our data', 'Ours.'),
@@ -114,6 +101,8 @@ describe('a host site with much of its own', () => {
     site = await built(project.root);
   });
 
+  test('expands directives', () => expectExpanded(site));
+
   test('keeps its pages, routes, sidebar, locales and overrides', () => {
     expect(site['llms.txt']).toBe('Our own index');
     expect(site['project/proof/llms.txt']).toContain('(/docs/project/proof/more.md)');
@@ -126,12 +115,15 @@ describe('a host site with much of its own', () => {
     expect(brokenLinks(site, '/docs/')).toEqual([]);
   });
 
-  test('has its links to status pages checked', async () => {
+  test('follows a new result, and has its links to status pages checked', async () => {
+    await project.record({ adds: 'fail' });
     project.write({
       'src/content/docs/guides/extra.md': page('Extra', '[Gone](/docs/project/proof/#nowhere)'),
     });
     const { exitCode, all } = await astroBuild(project.root);
     expect([exitCode, all]).toEqual([1, expect.stringContaining('invalid hash')]);
+    // Links are checked once the site is written.
+    expectFailedNow(filesUnder(join(project.root, 'dist')));
   });
 
   test('has the prose guard on the pages that use a directive', async () => {
@@ -144,28 +136,53 @@ describe('a host site with much of its own', () => {
   });
 });
 
-test('a site with no root locale gets the pages under its default one, with typed collections', async () => {
+describe('a host site with unified, no root locale and typed collections', () => {
   const { 'src/content.config.ts': collections } = starterSite();
-  const project = await makeHost({
-    'astro.config.mjs': configWith({
-      starlight: `defaultLocale: 'en', locales: { en: { label: 'English' }, de: { label: 'Deutsch' } },
+  const inEnglish = Object.entries(withDirectives).map(([path, text]) => [
+    path.replace('docs/', 'docs/en/'),
+    text,
+  ]);
+  let project, site;
+
+  beforeAll(async () => {
+    project = await makeHost(
+      {
+        ...Object.fromEntries(inEnglish),
+        'astro.config.mjs': configWith({
+          imports: "import { unified } from '@astrojs/markdown-remark';",
+          astro: 'markdown: { processor: unified() },',
+          starlight: `defaultLocale: 'en', locales: { en: { label: 'English' }, de: { label: 'Deutsch' } },
         plugins: [verdicts({ mirrors: 'all' })]`,
-    }),
-    'src/content.config.ts': `
+        }),
+        'src/content.config.ts': `
       import { claimsLoader, targetsLoader } from 'starlight-verdicts/loaders';
       import { claimSchema, targetSchema } from 'starlight-verdicts/schemas';
       ${collections}
       collections.targets = defineCollection({ loader: targetsLoader(), schema: targetSchema });
       collections.claims = defineCollection({ loader: claimsLoader(), schema: claimSchema });`,
-    'src/pages/own.json.js': `import { getEntry } from 'astro:content';
+        'src/pages/own.json.js': `import { getEntry } from 'astro:content';
       export const GET = async () =>
         Response.json([(await getEntry('claims', 'sums')).data.verdict, (await getEntry('targets', 'unit')).data.counts.scenarios]);`,
+      },
+      ['@astrojs/markdown-remark'],
+    );
+    site = await buildSite(project.root);
   });
-  const site = await buildSite(project.root);
-  expect(JSON.parse(site['own.json'])).toEqual(['passed', { passed: 1, failed: 0, blocked: 0 }]);
-  expect(site['de/status/index.html']).toContain('href="/de/status/capabilities/"');
-  expect(site['llms.txt']).toContain('(/en/status.md)');
-  expect(site['guides/example.md']).toContain('A guide.');
+
+  test('expands directives', () => expectExpanded(site, 'en/'));
+
+  test('gets the pages under its default locale, after Starlight’s automatic sidebar', () => {
+    expect(site['en/status/index.html']).toMatch(/>Plain<.*>Status<.*>Overview</s);
+    expect(JSON.parse(site['own.json'])).toEqual(['passed', { passed: 1, failed: 0, blocked: 0 }]);
+    expect(site['de/status/index.html']).toContain('href="/de/status/capabilities/"');
+    expect(site['llms.txt']).toContain('(/en/status.md)');
+    expect(site['guides/example.md']).toContain('A guide.');
+  });
+
+  test('follows a new result', async () => {
+    await project.record({ adds: 'fail' });
+    expectFailedNow(await built(project.root), 'en/');
+  });
 });
 
 test.each([

@@ -1,95 +1,71 @@
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import starlight from '@astrojs/starlight';
+import type { HookParameters } from '@astrojs/starlight/types';
 import type { AstroUserConfig } from 'astro';
 import { passthroughImageService } from 'astro/config';
-import { configFile, type Config } from '../../model/config.ts';
-import { InputError } from '../../util/problem.ts';
-import type { Project } from '../../model/project.ts';
-import { loadProject } from '../../config/load.ts';
-import { siteAndBase } from '../address.ts';
 import { ownFile } from '../../util/own-file.ts';
-import { verdicts } from '../plugin.ts';
-import { shared } from '../shared.ts';
+import { titleMark, type VitePlugin } from '../shared.ts';
 import { verdictsSidebarItems } from '../sidebar.ts';
-import { readPages } from '../written.ts';
-import { externalsByPath, peerFolders } from './packages.ts';
+import type { Site } from '../site.ts';
+import { peerFolder, peers } from './scaffold.ts';
 
-function accentStyles({ accent, accentDark }: Config['colors']): string {
-  const mix = (colour: string, other: string, share: number) =>
-    `color-mix(in oklab, ${colour} ${share}%, ${other})`;
-  const theme = (name: string, low: string, mid: string, high: string) =>
-    `:root[data-theme='${name}']{--sl-color-accent-low:${low};--sl-color-accent:${mid};--sl-color-accent-high:${high}}`;
-  // Links take the middle shade in the light theme, and the high one in the dark.
-  const dark = accentDark ?? (accent && mix(accent, 'white', 40));
-  return [
-    accent && theme('light', mix(accent, 'white', 15), accent, mix(accent, 'black', 60)),
-    dark && theme('dark', mix(dark, 'black', 35), mix(dark, 'black', 70), dark),
-  ].join('');
+interface Settings {
+  /** The Astro project's root. */
+  scratch: string;
+  /** Absent for the shell, which serves every site. */
+  site?: Site;
+  isDev?: boolean;
+  setup(hook: HookParameters<'config:setup'>): void;
+  plugins: VitePlugin[];
 }
 
-function logoOf({ root, config: { logo } }: Project): { src: string } | undefined {
-  if (!logo) return undefined;
-  const src = resolve(root, logo);
-  if (existsSync(src)) return { src };
-  throw new InputError({
-    file: configFile,
-    message: `logo: there is no file "${logo}"`,
-    hint: 'Give its path from the folder of this file.',
-  });
-}
-
-/** The Astro config of a project that has none. `scratch` is the Astro project's root. */
-export async function standaloneConfig(
-  root: string,
-  scratch: string,
-  isDev: boolean,
-): Promise<AstroUserConfig> {
-  const project = shared.request.project ?? (await loadProject(root));
-  const { title, description, site, trailingSlash, colors } = project.config;
-  // Code highlighting and MDX take a third of a small build, so they are left out where no page needs them.
-  const pages = readPages(root, project.dirs.content, '**/*.{md,mdx}');
-  const hasMdx = isDev || pages.some(({ path }) => path.endsWith('.mdx'));
-  const hasCode = hasMdx || pages.some(({ source }) => /```|~~~/.test(source));
-  const logo = logoOf(project);
-  const styles = accentStyles(colors);
+/** Sätteri has a native part that cannot be bundled, and zod is large and already loaded. */
+function externals(): VitePlugin {
   return {
-    ...(site && siteAndBase(site)),
-    trailingSlash,
-    publicDir: project.dirs.public,
+    name: 'starlight-verdicts:externals',
+    apply: 'build',
+    applyToEnvironment: ({ name }) => name !== 'client',
+    resolveId: {
+      order: 'pre',
+      filter: { id: /^(?:satteri|zod)(?:\/|$)/ },
+      async handler(id, importer) {
+        const resolved = await this.resolve(id, importer);
+        // The shell lies in this package, and finds them by name. A full build runs in the project under test.
+        const isShell = this.environment.name === 'ssr';
+        return resolved && { id: isShell ? id : pathToFileURL(resolved.id).href, external: true };
+      },
+    },
+  };
+}
+
+/** The Astro config of a project that has none. The shell and the full build both come from it. */
+export function standaloneConfig({ scratch, site, isDev, setup, plugins }: Settings): AstroUserConfig {
+  const address = site?.context.address;
+  return {
+    ...(address && { base: address.base.replace(/(.)\/$/, '$1'), trailingSlash: address.trailingSlash }),
+    publicDir: site?.project.dirs.public,
     cacheDir: './cache',
     prefetch: false,
     devToolbar: { enabled: false },
     image: { service: passthroughImageService() },
-    markdown: { syntaxHighlight: hasCode ? undefined : false },
     integrations: [
       starlight({
-        title,
-        description,
-        logo,
-        // It puts the root's path in single quotes, unescaped. Without it, Astro highlights the code.
-        expressiveCode: hasCode && !scratch.includes("'"),
-        head: styles ? [{ tag: 'style', content: styles }] : [],
-        sidebar: [verdictsSidebarItems],
-        plugins: [verdicts({ prefix: '', root })],
+        title: titleMark,
+        // Expressive Code puts the root's path in single quotes, unescaped. Without it, Astro highlights the code.
+        expressiveCode: site !== undefined && !scratch.includes("'"),
+        disable404Route: !site,
+        components: { SiteTitle: ownFile('starlight/components/SiteTitle.astro') },
+        routeMiddleware: ownFile('starlight/standalone/route-middleware.ts'),
+        sidebar: site ? [verdictsSidebarItems] : [],
+        plugins: [{ name: 'starlight-verdicts', hooks: { 'config:setup': setup } }],
       }),
-      // Starlight adds these two unless it finds their names.
-      ...(hasMdx ? [] : [{ name: '@astrojs/mdx', hooks: {} }]),
-      ...((site ?? shared.request.site) ? [] : [{ name: '@astrojs/sitemap', hooks: {} }]),
     ],
     vite: {
       cacheDir: join(scratch, 'cache/vite'),
-      plugins: [externalsByPath()],
+      plugins: [externals(), ...plugins],
       server: {
-        fs: {
-          allow: [
-            scratch,
-            project.dirs.content,
-            logo?.src ?? [],
-            ownFile('.'),
-            ...peerFolders.values(),
-          ].flat(),
-        },
+        fs: { allow: [scratch, site?.content.folder ?? [], ownFile('.'), peers.map(peerFolder)].flat() },
       },
       css: { postcss: {} },
       // An import that a build left external would be looked up in the packages of the project under test.

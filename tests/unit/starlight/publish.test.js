@@ -107,3 +107,10 @@ test('links, empty folders and the folder’s mode are kept', () => {
   expect(fs.existsSync(join(out, '.git/refs'))).toBe(true);
   expect(fs.statSync(out).mode & 0o777).toBe(0o750);
 });
+
+test.each(['.', '..', 'content', 'results/site'])('refuses to build into "%s"', (path) => {
+  const { root, build } = published();
+  const before = filesUnder(root);
+  expect(() => build('new', undefined, join(root, path))).toThrow('overlaps what the site is built from');
+  expect(filesUnder(root)).toEqual(before);
+});

@@ -1,0 +1,43 @@
+import { pathToFileURL } from 'node:url';
+import { useTranslations } from '@astrojs/starlight/internal';
+import type { MarkdownHeading } from 'astro';
+import type { MdastPluginDefinition } from 'satteri';
+import { satteriDirectivesRestoration, starlightSatteriPlugins } from 'starlight-verdicts:starlight-markdown';
+import { createSatteriMarkdownProcessor } from 'starlight-verdicts:astro-markdown';
+
+interface Source {
+  path: string;
+  content: string;
+  frontmatter: Record<string, unknown>;
+}
+
+/**
+ * Renders a Markdown page as Starlight does, outside an Astro build. Starlight gives its asides and heading links
+ * only to Astro's config, and exports no renderer, so the shell bundles them from their files (see
+ * `markdown-modules.ts`). Gives nothing for a page with a code block or an image file, which Astro must compile.
+ */
+export async function renderMarkdown(
+  { path, content, frontmatter }: Source,
+  first: MdastPluginDefinition,
+): Promise<{ html: string; headings: MarkdownHeading[] } | undefined> {
+  const fileURL = pathToFileURL(path);
+  const root = new URL('.', fileURL);
+  const starlight = starlightSatteriPlugins({
+    starlightConfig: { markdown: { headingLinks: true, processedDirs: ['.'] } },
+    astroConfig: { root, srcDir: root },
+    useTranslations,
+    absolutePathToLang: () => 'en',
+  });
+  let hasCode = false;
+  const findCode = { name: 'find-code', code: () => void (hasCode = true) };
+  const processor = await createSatteriMarkdownProcessor({
+    syntaxHighlight: false,
+    features: { directive: true },
+    mdastPlugins: [first, ...starlight.mdastPlugins, satteriDirectivesRestoration(), findCode],
+    hastPlugins: starlight.hastPlugins,
+  });
+  const { code, metadata } = await processor.render(content, { fileURL, frontmatter });
+  return hasCode || metadata.localImagePaths.length > 0
+    ? undefined
+    : { html: code, headings: metadata.headings };
+}
