@@ -33,6 +33,7 @@ export interface SubjectItem extends Omit<JudgedItem, 'tests'> {
 }
 
 export interface SubjectInterface extends Omit<Interface, 'items' | 'protocol'> {
+  subject: TargetReport['subject'];
   targets: TargetReport[];
   protocols: string[];
   items: SubjectItem[];
@@ -66,5 +67,11 @@ export function subjectInterface(ofSubject: readonly TargetReport[]): SubjectInt
     },
   );
   const protocols = [...new Set(seen.flatMap(({ offered }) => offered.protocol ?? []))].sort();
-  return { ...seen[0].offered, targets: seen.map(({ target }) => target), protocols, items };
+  return {
+    ...seen[0].offered,
+    subject: seen[0].target.subject,
+    targets: seen.map(({ target }) => target),
+    protocols,
+    items,
+  };
 }

@@ -9,6 +9,7 @@ import { resultPages } from '../evidence/results.ts';
 import { suiteTally } from '../evidence/suite-tally.ts';
 import { summary } from '../evidence/summary.ts';
 import { latestChanges } from '../history/history.ts';
+import { interfaceList, interfaceName, interfacePages } from '../interface/page.ts';
 import { evidenceName } from '../links.ts';
 import { legend } from '../matrix/pages.ts';
 import { lists, wholeList, type ListName } from '../pages/lists.ts';
@@ -68,6 +69,13 @@ function results(call: Call): Blocks {
   return showPage(call.context, evidenceName(target.id), resultPages(call.context, target), pageNumber(call));
 }
 
+function interfaces(call: Call): Blocks {
+  const { context } = call;
+  return [...new Set(targetsOf(call).map(({ subject }) => subject.id))].map((id) =>
+    showPage(context, interfaceName(id), interfacePages(context, id), pageNumber(call)),
+  );
+}
+
 function groupOf(call: Call): string | undefined {
   const { group } = call.attributes;
   const groups = [...new Set(call.context.report.claims.flatMap((claim) => claim.group ?? []))];
@@ -102,6 +110,8 @@ export const blockDirectives: Record<string, BlockDirective> = {
   provenance: ofEach(provenance),
   'suite-tally': ofEach(suiteTally),
   results: { attributes: [...choosing, 'page'], view: results },
+  interface: { attributes: [...choosing, 'page'], view: interfaces },
+  interfaces: ofProject(interfaceList),
   files: ofEach(runFiles),
   history: paged('history'),
   changes: paged('changes', []),

@@ -1,6 +1,7 @@
 import type { TargetReport } from '../../model/report.ts';
 import { layoutOf } from '../evidence/layout.ts';
 import { hasHistory } from '../history/history.ts';
+import { interfaceName, interfacePages, interfacesOf, sizesText } from '../interface/page.ts';
 import { evidenceName } from '../links.ts';
 import { publishedTargets } from '../lookup.ts';
 import { comparisonsOf } from '../matrix/families.ts';
@@ -33,6 +34,19 @@ function evidencePlan(context: ViewContext, target: TargetReport): PagePlan {
     target: target.id,
     pages: layoutOf(context, target).pages.length,
   };
+}
+
+function interfacePlans(context: ViewContext): PagePlan[] {
+  return [...interfacesOf(context.report)].map(([id, offered]) => ({
+    name: interfaceName(id),
+    title: `What ${offered.subject.title} offers`,
+    description: `The interface of ${offered.subject.title}, with what was tested of it: ${sizesText(offered)}.`,
+    sidebar: { label: offered.subject.title, group: 'Interface' },
+    wide: false,
+    template: 'interface',
+    target: offered.targets[0]?.id,
+    pages: interfacePages(context, id).length,
+  }));
 }
 
 export function planPages(context: ViewContext): PagePlan[] {
@@ -94,5 +108,8 @@ export function planPages(context: ViewContext): PagePlan[] {
     ),
     page('data', true, 'The results as JSON, Markdown, a feed and badges.', { wide: false }),
   ];
-  return plans.concat(report.targets.map((target) => evidencePlan(context, target)));
+  return plans.concat(
+    interfacePlans(context),
+    report.targets.map((target) => evidencePlan(context, target)),
+  );
 }

@@ -5,26 +5,15 @@ import { valueAt } from '../../../util/value-at.ts';
 import { clip } from '../../reading/files.ts';
 import { call, endSession, resultOf, type Answer, type Endpoint } from './endpoint.ts';
 import { handshake, refusalOf, within, type TimeLimit } from './handshake.ts';
+import { capabilitiesIn, serverInfoIn, type Answers } from './interface.ts';
 import { isStateless, listAt, textAt } from './messages.ts';
-
-/** A server's description of itself, in its own words. A list is absent when it is not declared or cannot be read. */
-export interface Description {
-  serverInfo?: unknown;
-  instructions?: string;
-  protocolVersions: string[];
-  capabilities: unknown;
-  tools?: unknown[];
-  prompts?: unknown[];
-  templates?: unknown[];
-  resourceCount?: number;
-}
 
 /** Why a listing could not be read to its end: it goes round in circles, its own cursor is refused, or it is too long. */
 export type PagingFault = 'endless' | 'refused' | 'long';
 
 /** The names of what a server has. A list is absent when it is not declared or cannot be read. */
 export interface Profile {
-  description: Description;
+  answers: Answers;
   subject?: Provenance['subject'];
   capabilities: string[];
   tools?: string[];
@@ -45,10 +34,25 @@ export const maxPages = 1000;
 const maxPagesWithNothingNew = 100;
 
 const listings = [
-  { key: 'tools', needs: 'tools', method: 'tools/list', list: 'tools', field: 'name' },
-  { key: 'prompts', needs: 'prompts', method: 'prompts/list', list: 'prompts', field: 'name' },
-  { key: 'resources', needs: 'resources', method: 'resources/list', list: 'resources', field: 'uri' },
+  { kind: 'tool', key: 'tools', needs: 'tools', method: 'tools/list', list: 'tools', field: 'name' },
   {
+    kind: 'prompt',
+    key: 'prompts',
+    needs: 'prompts',
+    method: 'prompts/list',
+    list: 'prompts',
+    field: 'name',
+  },
+  {
+    kind: 'resource',
+    key: 'resources',
+    needs: 'resources',
+    method: 'resources/list',
+    list: 'resources',
+    field: 'uri',
+  },
+  {
+    kind: 'template',
     key: 'templates',
     needs: 'resources',
     method: 'resources/templates/list',
@@ -56,19 +60,6 @@ const listings = [
     field: 'uriTemplate',
   },
 ] as const;
-
-/** Each declared capability, and each of its parts, as a dotted name. */
-function capabilitiesIn(result: unknown): string[] {
-  const keysOf = (value: unknown) =>
-    Object.entries(typeof value === 'object' ? (value ?? {}) : {}).flatMap(([key, part]) =>
-      part ? key : [],
-    );
-  const declared = valueAt(result, ['capabilities']);
-  return keysOf(declared)
-    .filter((name) => name !== 'experimental')
-    .flatMap((name) => [name, ...keysOf(valueAt(declared, [name])).map((part) => `${name}.${part}`)])
-    .sort();
-}
 
 interface Listing {
   /** The first item of each name. */
@@ -116,17 +107,10 @@ async function readListing(
 }
 
 function profileOf(result: unknown, protocol: string): Profile {
-  const serverInfo =
-    valueAt(result, ['_meta', 'io.modelcontextprotocol/serverInfo']) ?? valueAt(result, ['serverInfo']);
+  const serverInfo = serverInfoIn(result);
   const [name, version] = ['name', 'version'].map((key) => clip(textAt(serverInfo, key), 200));
-  const versions = listAt(result, 'supportedVersions')?.filter((each) => typeof each === 'string');
   return {
-    description: {
-      serverInfo,
-      instructions: textAt(result, 'instructions'),
-      protocolVersions: versions ?? [protocol],
-      capabilities: valueAt(result, ['capabilities']),
-    },
+    answers: { opening: result, protocol, lists: {} },
     subject: serverInfo ? { name, version } : undefined,
     capabilities: capabilitiesIn(result),
     pagingFaults: new Map(),
@@ -150,8 +134,7 @@ export async function probe(endpoint: Endpoint, timeLimit: TimeLimit): Promise<P
         return;
       }
       profile[key] = [...read.items.keys()];
-      if (key === 'resources') profile.description.resourceCount = read.items.size;
-      else profile.description[key] = [...read.items.values()];
+      if (!read.fault) profile.answers.lists[listing.kind] = [...read.items.values()];
       if (key === 'tools' && read.pages > 1) profile.pagesTools = true;
       if (read.fault) profile.pagingFaults.set(method, read.fault);
     }),
@@ -161,13 +144,12 @@ export async function probe(endpoint: Endpoint, timeLimit: TimeLimit): Promise<P
   return profile;
 }
 
-/** Whether a resource is listed. A template counts only in the suite's scheme, as `{uri}` would fit anything. */
+/** A template counts only in the suite's scheme, as `{uri}` would fit anything. */
+export const fitsTemplate = (template: string, uri: string): boolean =>
+  template.startsWith('test://') && template.includes('{') && fitsParts(template.split(/\{[^}]*\}/), uri);
+
 export function listsResource({ resources, templates = [] }: Profile, uri: string): boolean | undefined {
-  const fitsTemplate = templates.some(
-    (template) =>
-      template.startsWith('test://') && template.includes('{') && fitsParts(template.split(/\{[^}]*\}/), uri),
-  );
-  return fitsTemplate || resources?.includes(uri);
+  return templates.some((template) => fitsTemplate(template, uri)) || resources?.includes(uri);
 }
 
 /** Whether a method such as `tools/call` turns down a name that nothing has. */

@@ -9,6 +9,14 @@ export const defaultUrl = 'http://127.0.0.1:${PORT}/mcp';
 /** What both MCP formats add to `start`, `url`, `headers` and `protocol`, which every target has. */
 export const connectionSettings = z.object({
   stdio: text.optional().describe('Starts an MCP server that speaks over stdio.'),
+  interface: z
+    .boolean()
+    .optional()
+    .describe('Whether to publish what the server lists. Off where it is given credentials.'),
+  listResources: z
+    .boolean()
+    .optional()
+    .describe('Whether to publish the URI of each resource, and not only their number.'),
 });
 
 export type ConnectionSettings = z.output<typeof connectionSettings>;
@@ -39,9 +47,10 @@ export function connectionProblems(target: Target & ConnectionSettings): Setting
   ];
 }
 
-/** Whether the server is reached with headers, or with credentials in its URL. What it lists may then be private. */
-export function hasCredentials({ headers, url = '' }: Target): boolean {
-  return headers !== undefined || /[@?]|\$\{(?!PORT\})/.test(url);
+/** Whether the server gets headers, credentials in its URL, or a value from the environment. What it lists may then be private. */
+export function hasCredentials({ headers, url = '', env, args, commands }: Target): boolean {
+  const settings = JSON.stringify([url, env, args, commands]);
+  return headers !== undefined || /[@?]/.test(url) || /\$\{(?!PORT\}|VERDICTS_)/.test(settings);
 }
 
 export const localhost = ['localhost', '127.0.0.1', '[::1]'];

@@ -6,6 +6,7 @@ import type { Execution, Runner } from '../../../process/runner.ts';
 import { workingFolder, type AbsentSubject } from '../../../process/subject.ts';
 import { InputError } from '../../../util/problem.ts';
 import { publishExchanges } from '../connection/exchange.ts';
+import { interfaceOf, type Answers } from '../connection/interface.ts';
 import { suiteOf } from '../package.ts';
 import type { McpSettings, McpTarget } from '../settings.ts';
 import { prepareClient } from './client.ts';
@@ -14,6 +15,7 @@ import { obtainSuite } from './install.ts';
 import { nothingYet, runLaunches } from './launches.ts';
 import { planRun, type Plan } from './plan.ts';
 import { prepareServer } from './server.ts';
+import { testsOf } from './tested-items.ts';
 
 const timeIsUp: RecordedReason = { code: 'timed-out', detail: 'The run was stopped at its time limit.' };
 
@@ -33,10 +35,18 @@ export const runMcp: Runner<McpSettings> = async (context) => {
     witnessed: target.witness,
     transport: target.stdio ? 'stdio' : 'http',
   };
+  let answers: Answers | undefined;
   function finish(findings: Findings, trouble?: AbsentSubject, more?: Partial<Provenance>): Execution {
     attachExchanges(context, findings);
     const provenance = { ...known, ...more, blocked: isTimeout(signal) ? timeIsUp : trouble?.blocked };
-    return { facts: factsOf(findings), evidence: findings.evidence, provenance, logTail: trouble?.logTail };
+    const offered =
+      answers && interfaceOf(target, answers, (kind, name) => testsOf(findings.observations, kind, name));
+    return {
+      facts: { ...factsOf(findings), interface: offered },
+      evidence: findings.evidence,
+      provenance,
+      logTail: trouble?.logTail,
+    };
   }
   // If the subject cut the run short, its command and exit status are recorded in place of the suite's.
   const ofSubject = ({ exit }: AbsentSubject) => ({ command: command ?? target.stdio ?? target.start, exit });
@@ -60,6 +70,7 @@ export const runMcp: Runner<McpSettings> = async (context) => {
   }
   try {
     known.subject = prepared.subject;
+    answers = prepared.answers;
     const { findings, exit, subjectTrouble, suiteTrouble } = await runLaunches(
       { context, build, protocol, prepared },
       plan,

@@ -187,6 +187,7 @@ async function withWitness(
       begin,
     },
     subject,
+    answers: profile.answers,
     observe,
     explain,
     trouble: () => trouble,

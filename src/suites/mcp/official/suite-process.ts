@@ -6,6 +6,7 @@ import type { RunContext } from '../../../process/runner.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
 import { collecting } from '../../../util/problem.ts';
 import { listen } from '../connection/listen.ts';
+import type { Answers } from '../connection/interface.ts';
 import type { Observations } from '../observations.ts';
 import { programIn } from '../package.ts';
 import { readEntries, resultName, type Entry } from '../result-files.ts';
@@ -103,6 +104,8 @@ export interface PreparedSubject {
   suiteOptions: SuiteOptions;
   /** As it names itself. */
   subject?: Provenance['subject'];
+  /** What a server listed, if a witness asked it. */
+  answers?: Answers;
   /** Once a process of the suite has ended: all that was seen, with the last attempt of each scenario. */
   observe(): Promise<Observations | undefined>;
   /** After `observe`: the checks of a scenario's latest attempt, the suite's and then those of Verdicts. */
