@@ -5,6 +5,7 @@ import { git } from '../util/git.ts';
 import { loadProject } from '../config/load.ts';
 import { checkPages } from '../prose/project.ts';
 import { loadReport } from '../report/report.ts';
+import { rememberReports } from '../sources/outputs.ts';
 import { annotations } from '../terminal/annotations.ts';
 import { gateText } from '../terminal/gate.ts';
 
@@ -16,11 +17,14 @@ async function check(options: { junit?: string; json?: boolean }): Promise<void>
     const { junitXml } = await import('../terminal/junit.ts');
     mkdirSync(dirname(options.junit), { recursive: true });
     writeFileSync(options.junit, junitXml(report));
+    rememberReports(project, [options.junit]);
   }
   const isRed = report.gate.state === 'red' || typed.length > 0;
   process.exitCode = isRed ? 1 : 0;
-  if (options.json)
-    return console.log(JSON.stringify({ ...report.gate, state: isRed ? 'red' : 'green', typed }));
+  if (options.json) {
+    const freshness = Object.fromEntries(report.targets.map((target) => [target.id, target.freshness]));
+    return console.log(JSON.stringify({ ...report.gate, state: isRed ? 'red' : 'green', typed, freshness }));
+  }
   if (process.env.GITHUB_ACTIONS !== 'true') return console.log(gateText(report, typed));
 
   // The runner would obey a workflow command in a result's text, so commands are off while that is printed.

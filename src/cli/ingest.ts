@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { z } from 'zod';
-import { shownPath } from '../suites/reading/files.ts';
+import { findFiles, shownPath } from '../suites/reading/files.ts';
 import { expandPaths } from '../suites/reading/paths.ts';
 import { webUrl } from '../model/fields.ts';
 import { InputError } from '../util/problem.ts';
@@ -11,6 +11,7 @@ import { selectTargets } from '../config/select.ts';
 import { clockSkew } from '../record/ingest-time.ts';
 import { ingest, type IngestFlags } from '../record/ingest.ts';
 import { platformsDiffer } from '../record/platform.ts';
+import { rememberReports } from '../sources/outputs.ts';
 import { batchOption, ofRelease, printRecorded, releaseOption } from './recorded.ts';
 
 const zonedTime = z.union([
@@ -60,6 +61,10 @@ async function action(reference: string, patterns: string[], flags: Flags) {
   const project = await loadProject(process.cwd());
   const target = chooseTarget(project, reference, flags);
   const paths = await expandPaths(patterns);
+  rememberReports(
+    project,
+    findFiles(paths, (name) => /\.(?:xml|tap|json|txt)$/i.test(name)),
+  );
   const { stored, current } = await ingest(project, target, paths, {
     ...flags,
     batch: flags.batch || undefined,

@@ -1,6 +1,6 @@
 import { variableDigest } from '../config/settings.ts';
 import type { Project } from '../model/project.ts';
-import type { EvidenceFile, Provenance } from '../model/run.ts';
+import { sourcesFile, type EvidenceFile, type Provenance, type Reading } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { listOfSources } from '../sources/compare.ts';
 import { readOutputs, rememberOutputs } from '../sources/outputs.ts';
@@ -13,6 +13,14 @@ import { isSecretVariable, type Secrets } from './redact/secrets.ts';
 export interface RecordedSources {
   provenance: Pick<Provenance, 'sources' | 'sameSources'>;
   evidence: EvidenceFile[];
+}
+
+/** The reading, with the list of its sources among its evidence. */
+export function withSources<Found extends Reading>(reading: Found, { evidence }: RecordedSources): Found {
+  return {
+    ...reading,
+    evidence: [...(reading.evidence ?? []).filter(({ path }) => path !== sourcesFile), ...evidence],
+  };
 }
 
 /** `others` are states of the checkout that count as the same sources. */

@@ -7,9 +7,9 @@ import type { Provenance, StoredRun, Suite, Reading } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { git } from '../util/git.ts';
 import { currentSuite, settingsDigest } from '../config/settings.ts';
-import { sourcesDigest } from '../sources/sources.ts';
 import { listRuns, readRun, readRunRecord } from '../store/read.ts';
 import { ciProvenance } from './ci.ts';
+import { sourcesOfIngest, withSources } from './freshness.ts';
 import { plausibleWallTime, timeOfFiles } from './ingest-time.ts';
 import { platformsDiffer } from './platform.ts';
 import { declaredSubject, layered, recordRun } from './record.ts';
@@ -86,7 +86,6 @@ async function provenanceOf(
       suite: await suiteOf(project, target, files.suite, suiteVersion),
       subject: subjectVersion ? { name: files.subject?.name, version: subjectVersion } : undefined,
       exit: exitCode === undefined ? undefined : { code: exitCode },
-      sources: commit && !dirty ? sourcesDigest(project, target, commit) : undefined,
       settings: settingsDigest(target),
     },
   );
@@ -100,6 +99,8 @@ async function record(
 ): Promise<Ingested> {
   const files = reading.provenance ?? {};
   const provenance = await provenanceOf(project, target, files, flags);
+  const sources = sourcesOfIngest(project, target, provenance);
+  provenance.sources = sources.provenance.sources;
   const inputs = sha256(
     JSON.stringify([provenance, flags.time, files.inputs ?? reading, project.known.get(target.id)]),
   );
@@ -113,8 +114,9 @@ async function record(
   const { notice, ...timing } = flags.time
     ? { startedAt: flags.time, timeSource: 'flag' as const, notice: undefined }
     : timeOfFiles(files, reading.facts, current, now);
-  const stored = recordRun(project, target, reading, {
+  const stored = recordRun(project, target, withSources(reading, sources), {
     ...provenance,
+    ...sources.provenance,
     ...timing,
     inputs,
     wallTime: flags.time ? undefined : plausibleWallTime(files, now),

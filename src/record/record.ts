@@ -13,7 +13,7 @@ export function recordRun(
   target: Target,
   reading: Execution,
   provenance: Provenance,
-  redactor: Redactor = createRedactor(secretsOf(target), project.root),
+  redactor: Redactor = createRedactor(secretsOf(target, provenance.command), project.root),
 ): StoredRun {
   const expected = reading.expected ?? project.known.get(target.id);
   const {

@@ -4,7 +4,7 @@ import type { Target } from '../model/target.ts';
 import { currentSuite, settingsDigest } from '../config/settings.ts';
 import { ciProvenance } from './ci.ts';
 import { createContext } from './context.ts';
-import { recordedVariables, watchSources } from './freshness.ts';
+import { recordedVariables, watchSources, withSources } from './freshness.ts';
 import { thisPlatform } from './platform.ts';
 import { limited } from '../process/process.ts';
 import { declaredSubject, layered, recordRun } from './record.ts';
@@ -84,13 +84,7 @@ export async function runTarget(
       idle.length > 0 ? { notices: [...(execution.provenance?.notices ?? []), ...idle] } : {},
       { startedAt, finishedAt: new Date().toISOString(), timeSource: 'clock' },
     );
-    const stored = recordRun(
-      project,
-      target,
-      { ...execution, evidence: [...(execution.evidence ?? []), ...sources.evidence] },
-      provenance,
-      redactor(),
-    );
+    const stored = recordRun(project, target, withSources(execution, sources), provenance, redactor());
     return { stored, scratch, logTail: execution.logTail && redactor().text(execution.logTail) };
   } catch (error) {
     if (interrupt.aborted) return undefined;

@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { SourcesNow } from '../judge/freshness.ts';
 import type { Project } from '../model/project.ts';
 import { sourcesFile, type EvidenceFile, type StoredRun } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
-import { git } from '../util/git.ts';
-import { isRepository } from './listing.ts';
+import { git, isInRepository } from '../util/git.ts';
 import { Checkout, digestOf, hasSources, type Snapshot } from './sources.ts';
 
 /** The run's one digest decides whether anything differs. These only say what does, so they can be short. */
@@ -32,9 +31,6 @@ function differences(...snapshots: [Snapshot, Snapshot]): string[] {
     .filter((path) => then.get(path) !== now.get(path))
     .sort();
 }
-
-const isInRepository = (folder: string): boolean =>
-  isRepository(folder) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
 
 /** Compares a run's sources with the present ones. It gives nothing where they were never known. */
 export type CompareSources = (target: Target, stored: Pick<StoredRun, 'run' | 'folder'>) => SourcesNow;

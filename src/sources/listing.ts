@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
-import { git, gitOrThrow, records } from '../util/git.ts';
+import { git, gitOrThrow, isRepository, records } from '../util/git.ts';
 import { isWithin, pathFrom } from '../util/paths.ts';
 import { findOnDisk } from './globs.ts';
 
@@ -37,8 +37,6 @@ export function trackedFiles(root: string, commit?: string): SourceFile[] {
     object: /[0-9a-f]{40,}/.exec(record)?.[0],
   }));
 }
-
-export const isRepository = (folder: string): boolean => existsSync(join(folder, '.git'));
 
 function fileOnDisk(root: string, listed: string): SourceFile {
   const path = listed.replace(/\/$/, '');

@@ -2,6 +2,7 @@ import { existsSync, fstatSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../model/project.ts';
 import { replaceFile } from '../store/replace-file.ts';
+import { isInRepository } from '../util/git.ts';
 import { pathFrom } from '../util/paths.ts';
 
 /**
@@ -34,6 +35,7 @@ export function rememberOutputs(project: Project, added: Iterable<readonly [stri
 
 /** Remembers the reports that a command read or wrote, by their paths from the working folder. */
 export function rememberReports(project: Project, paths: string[]): void {
+  if (!isInRepository(project.root)) return;
   rememberOutputs(
     project,
     paths.map((path) => [pathFrom(project.root, path), anyContent]),

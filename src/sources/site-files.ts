@@ -34,7 +34,7 @@ export function siteFileTest(
   const own = [
     ...['verdicts.yaml', 'verdicts.yml', dirs.results, dirs.scratch],
     ...targets.flatMap(({ baseline }) => baseline ?? []),
-    ...(config.logo ? [config.logo] : []),
+    ...[config.logo, config.logoDark].filter((path) => path !== undefined),
     // `public/` may be the subject's too. A folder that was chosen for the site is the site's alone.
     ...(fromRoot(dirs.public) === 'public' ? [] : [dirs.public]),
     ...sitesAmong(root, files),

@@ -3,14 +3,13 @@ import { join, sep } from 'node:path';
 import type { Project } from '../model/project.ts';
 import type { Target } from '../model/target.ts';
 import { contentDigest } from '../store/digest.ts';
-import { git, GitError, readBlobs } from '../util/git.ts';
+import { git, GitError, isRepository, readBlobs } from '../util/git.ts';
 import { sha256 } from '../util/names.ts';
 import { fileMatcher, matcher, splitGlobs } from './globs.ts';
 import {
   changedSince,
   changesInSubmodules,
   filesOnDisk,
-  isRepository,
   linkedFiles,
   trackedFiles,
   untrackedFiles,

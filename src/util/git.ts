@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { oneLine } from './printable.ts';
 import { InputError } from './problem.ts';
@@ -47,6 +47,12 @@ export function git(cwd: string, args: string[]): string | undefined {
     return undefined;
   }
 }
+
+export const isRepository = (folder: string): boolean => existsSync(join(folder, '.git'));
+
+/** Asks the disk, so that it holds even where git refuses to work. */
+export const isInRepository = (folder: string): boolean =>
+  isRepository(folder) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
 
 /** The records that a git command prints with `-z`. */
 export const records = (output = ''): string[] => output.split('\0').filter(Boolean);

@@ -5,7 +5,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { loadProject } from '../../../src/config/load.ts';
 import { ingest } from '../../../src/record/ingest.ts';
 import { runTarget } from '../../../src/record/target.ts';
-import { commitAll, git, makeFolder, writeFiles } from '../../support/cli.js';
+import { commitAll, git, makeFolder, verdicts, writeFiles } from '../../support/cli.js';
 import { makeProject } from '../../support/project.js';
 import { loadReport } from '../../../src/report/report.ts';
 import { gateText } from '../../../src/terminal/gate.ts';
@@ -223,6 +223,18 @@ describe('sources that cannot be confirmed', () => {
     expect(await freshness(clone)).toBe('unknown');
     expect(gateText(await loadReport(project), [])).toContain('(freshness unknown)');
   });
+});
+
+test('an ingested run is fresh beside its report and what its suite left, and names what changes later', async () => {
+  const { root, write, commit } = await repository({ unit: { format: 'tap' } });
+  write({ 'out/unit.txt': tap, 'made.db': '' });
+  await verdicts(root, ['ingest', 'unit', 'out/unit.txt', '--commit', commit]);
+  write({ 'out/unit.txt': 'rewritten' });
+  expect(await freshness(root)).toBe('fresh');
+  await git(root, 'commit', '--quiet', '--allow-empty', '--message', 'Later');
+  const clone = await cleanCheckout(root);
+  expect(await freshness(clone)).toBe('fresh');
+  expect(await freshness(writeFiles(clone, { 'src/b.py': '' }))).toBe(changed('src/b.py'));
 });
 
 test('a changed variable is a changed setting where it is set, unless it is a secret or the machine’s', async () => {

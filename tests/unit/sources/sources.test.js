@@ -14,7 +14,7 @@ async function digest(root, commit) {
   return sourcesDigest(project, project.targets[0], commit);
 }
 
-test('by default the sources are what git tracks, less Verdicts’ own files and synced documents', async () => {
+test('by default the sources are the repository’s files, less Verdicts’ own files and synced documents', async () => {
   const root = makeFolder({
     'verdicts.yaml': config(),
     'app é.py': 'a\nb\n',
