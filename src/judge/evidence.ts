@@ -1,17 +1,9 @@
 import type { Selector } from '../model/claims.ts';
+import type { CheckResult, ClaimCell, ClaimReport, ScenarioResult, TargetReport } from '../model/report.ts';
+import { blocked, isStale, measured, severity, tally, verdictOf, worst } from '../model/verdict.ts';
+import type { Verdict } from '../model/verdict.ts';
 import { fits } from '../util/pattern.ts';
-import type { CheckResult, ClaimCell, ScenarioResult } from '../model/report.ts';
-import {
-  blocked,
-  isStale,
-  measured,
-  severity,
-  tally,
-  verdictOf,
-  worst,
-  type Verdict,
-} from '../model/verdict.ts';
-import type { TargetLookup } from './lookup.ts';
+import { TargetLookup } from './lookup.ts';
 import { countsAgainst, onlyBookkeeping, withoutStandIns } from './scenario.ts';
 import { isInGroups, looksIn } from './selectors.ts';
 import { wholeRun } from './target.ts';
@@ -148,6 +140,19 @@ export function judgeEvidence(selectors: Selector[], except: string[], targets: 
       .filter((list) => list !== undefined);
     return lists.length > 0 ? toCell(lookup.report.id, lists.flat()) : [];
   });
+}
+
+/** The claims that each of a target's scenarios is evidence for. A claim's cell keeps only its first results. */
+export function claimsByScenario(claims: ClaimReport[], target: TargetReport): Map<string, Set<string>> {
+  const lookup = new TargetLookup(target, false);
+  const found = new Map<string, Set<string>>();
+  for (const { id, selectors, except } of claims) {
+    const items = selectors
+      .filter((selector) => looksIn(selector, target))
+      .flatMap((selector) => select(lookup, selector, new Set(except)) ?? []);
+    for (const { scenario } of items) found.set(scenario, (found.get(scenario) ?? new Set<string>()).add(id));
+  }
+  return found;
 }
 
 export function verdictOfEvidence(parts: Verdict[]): Verdict {

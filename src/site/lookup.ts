@@ -1,3 +1,4 @@
+import { claimsByScenario } from '../judge/evidence.ts';
 import { unexpectedResults, type Unexpected } from '../judge/unexpected.ts';
 import type { BaselineReport, ClaimReport, Report, TargetReport } from '../model/report.ts';
 import { memo } from './memo.ts';
@@ -59,3 +60,10 @@ const unexpectedByTarget = memo(({ targets, baseline }: Report) => {
 /** A target's results that turn the gate red, by scenario. */
 export const unexpectedIn = (report: Report, target: string): Map<string, Unexpected[]> =>
   unexpectedByTarget(report).get(target) ?? new Map();
+
+const claimsIn = memo((target: TargetReport, { claims }: Report) => claimsByScenario(claims, target));
+
+/** The ids of the claims that a scenario is evidence for. */
+export const claimsOn = (report: Report, target: TargetReport, scenario: string): string[] => [
+  ...(claimsIn(target, report).get(scenario) ?? []),
+];

@@ -1,4 +1,5 @@
 import type { TableCell, TableRow } from 'mdast';
+import { resultsDiffer } from '../../judge/compare.ts';
 import type { ClaimCell, ClaimReport, TargetReport } from '../../model/report.ts';
 import { severity } from '../../model/verdict.ts';
 import {
@@ -73,19 +74,21 @@ function targetCell(
   const was = changeMark(context, { claim: claim.id, target: target.id });
   if (!found) return cell([noVerdict('no evidence here'), was]);
   const href = cellHref(context, found);
+  const figures = cellFigures(context, claim, found);
   // A claim's only column would repeat its verdict.
-  if (isOnly && claim.claims.length === 0) return cell(link(href, cellFigures(found) || 'none'));
-  return cell([verdictBlock(found, href, reasonLabel), was, aside(cellFigures(found))]);
+  if (isOnly && claim.claims.length === 0) return cell(figures || link(href, 'none'));
+  return cell([verdictBlock(found, href, reasonLabel), was, aside(figures)]);
 }
 
-function targetsCell(context: ViewContext, { id, cells }: ClaimReport): TableCell {
+function targetsCell(context: ViewContext, claim: ClaimReport): TableCell {
   const line = (each: ClaimCell) =>
     span('vd-line', [
       verdictPhrase(each, cellHref(context, each)),
       ` on ${targetsById(context.report).get(each.target)?.title ?? each.target}`,
-      changeMark(context, { claim: id, target: each.target }),
+      changeMark(context, { claim: claim.id, target: each.target }),
+      aside(cellFigures(context, claim, each)),
     ]);
-  const lines = cells.toSorted((a, b) => severity(b) - severity(a)).map(line);
+  const lines = claim.cells.toSorted((a, b) => severity(b) - severity(a)).map(line);
   if (lines.length === 0) return cell(noVerdict('no evidence here'));
   return cell(lines.map((each, index) => [index > 0 && separator('; '), each]));
 }
@@ -94,12 +97,17 @@ function claimRow(context: ViewContext, claim: ClaimReport, columns: TargetRepor
   const cells = columns
     ? columns.map((target) => targetCell(context, claim, target, columns.length === 1))
     : [targetsCell(context, claim)];
-  const differs = new Set(claim.cells.map(({ verdict }) => verdict)).size > 1;
+  // A version or platform that has no evidence for the claim differs from one that has.
+  const names = new Set(claim.cells.map(({ target }) => targetsById(context.report).get(target)?.name));
+  const isLacking = columns?.some(
+    ({ id, name }) => names.has(name) && !claim.cells.some(({ target }) => target === id),
+  );
+  const differs = isLacking || resultsDiffer(claim.cells);
   return row(about(context, claim), [verdictCell(context, claim), ...cells], {
     id: anchor('c', claim.id),
     class: claim.basis === 'measured' ? undefined : 'vd-declared',
     ...filterable([claim]),
-    'data-differs': claim.cells.length > 1 ? String(differs) : undefined,
+    'data-differs': claim.cells.length > 1 || differs ? String(differs) : undefined,
   });
 }
 

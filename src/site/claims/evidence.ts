@@ -1,7 +1,7 @@
 import type { ClaimCell, ClaimReport, Report } from '../../model/report.ts';
-import { code, type Inline } from '../document/nodes.ts';
+import { code, link, type Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
-import { anchor, generatedHref } from '../links.ts';
+import { anchor, generatedHref, listHref } from '../links.ts';
 import { memo } from '../memo.ts';
 import { paginate } from '../parts/paging.ts';
 import { shortTally } from '../parts/tally.ts';
@@ -30,7 +30,12 @@ export function cellHref(context: ViewContext, { target, items }: ClaimCell): st
   return scenarioHref(context, target, items[0]?.scenario);
 }
 
-export function cellFigures({ counts, verdict }: ClaimCell): string {
+/** How much evidence a cell has, as a link to all of it. */
+export function cellFigures(
+  context: ViewContext,
+  claim: ClaimReport,
+  { target, counts, verdict }: ClaimCell,
+): Inline {
   const units = [
     ['scenario', counts.scenarios],
     ['check', counts.checks],
@@ -40,7 +45,8 @@ export function cellFigures({ counts, verdict }: ClaimCell): string {
     const size = count(total(tally), unit);
     return tally[verdict] === total(tally) ? size : `${shortTally(tally)} of ${size}`;
   });
-  return figures.filter(Boolean).join('; ');
+  const words = figures.filter(Boolean).join('; ');
+  return words && link(listHref(context, target, { claim: claim.id }), words);
 }
 
 export const itemId = ({ scenario, check }: { scenario: string; check?: string }): string =>

@@ -2,7 +2,7 @@ import type { ClaimCell, ClaimReport } from '../../model/report.ts';
 import { aside, box, bullets, code, footnote, link, paragraph, strong } from '../document/nodes.ts';
 import type { Block, Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
-import { targetHref } from '../links.ts';
+import { listHref } from '../links.ts';
 import { claimsById, targetsBehind, targetsById } from '../lookup.ts';
 import { asOf } from '../parts/stamp.ts';
 import { targetLink } from '../parts/target.ts';
@@ -11,7 +11,7 @@ import { brief, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { cellFigures, cellHref, claimHref, exceptText, itemId } from './evidence.ts';
 
-function cellLine(context: ViewContext, cell: ClaimCell): Inline {
+function cellLine(context: ViewContext, claim: ClaimReport, cell: ClaimCell): Inline {
   const target = targetsById(context.report).get(cell.target);
   const open = cell.items.filter(({ verdict }) => verdict !== 'passed');
   const { scenarios, checks } = cell.counts;
@@ -20,9 +20,12 @@ function cellLine(context: ViewContext, cell: ClaimCell): Inline {
     link(scenarioHref(context, cell.target, item.scenario), code(itemId(item)));
   return [
     [target ? targetLink(context, target) : cell.target, ': ', verdictPhrase(cell, cellHref(context, cell))],
-    aside(cellFigures(cell)),
+    aside(cellFigures(context, claim, cell)),
     open.length > 0 &&
-      aside(['Still to pass: ', someOf(open, named, targetHref(context, cell.target), openCount)]),
+      aside([
+        'Still to pass: ',
+        someOf(open, named, listHref(context, cell.target, { claim: claim.id }), openCount),
+      ]),
   ];
 }
 
@@ -40,7 +43,9 @@ export function requires(context: ViewContext, claim: ClaimReport): Block {
   const open = grounds.filter(({ verdict }) => verdict !== 'passed');
   const met = grounds.filter(({ verdict }) => verdict === 'passed');
   const lines = (some: typeof grounds) =>
-    bullets(some.map((each) => ('target' in each ? cellLine(context, each) : claimLine(context, each))));
+    bullets(
+      some.map((each) => ('target' in each ? cellLine(context, claim, each) : claimLine(context, each))),
+    );
   const stamp = asOf(context, targetsBehind(context.report, claim));
   const standing =
     claim.label && (claim.verdict === 'passed' ? 'This label is earned.' : 'This label is not earned.');

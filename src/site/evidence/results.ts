@@ -18,6 +18,7 @@ import {
 } from '../document/nodes.ts';
 import type { Blocks } from '../document/nodes.ts';
 import { anchor } from '../links.ts';
+import { claimsOn } from '../lookup.ts';
 import type { Pages } from '../parts/paging.ts';
 import { filterData, mark } from '../parts/verdict.ts';
 import { allOf, brief, capital, count } from '../parts/words.ts';
@@ -77,7 +78,11 @@ function areaList(
       remark && aside(remark),
     );
     const said = suiteDisagreed(scenario);
-    return styled(item(line), { id: anchor('s', id), 'data-tag': said && `suite-said-${said}` });
+    const data = filterData({
+      claim: claimsOn(context.report, target, id),
+      tag: said && `suite-said-${said}`,
+    });
+    return styled(item(line), { id: anchor('s', id), ...data });
   });
   return styled(
     { type: 'list', children: rows },

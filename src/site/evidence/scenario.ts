@@ -22,7 +22,7 @@ import {
 } from '../document/nodes.ts';
 import type { Attributes, Block, Blocks } from '../document/nodes.ts';
 import { anchor, generatedHref } from '../links.ts';
-import { entriesFor, flakyScenarios, unexpectedIn } from '../lookup.ts';
+import { claimsOn, entriesFor, flakyScenarios, unexpectedIn } from '../lookup.ts';
 import { webLink } from '../parts/stamp.ts';
 import { tag } from '../parts/target.ts';
 import { chip, filterData, reasonLabel, reasonText } from '../parts/verdict.ts';
@@ -106,6 +106,7 @@ function scenarioData(context: ViewContext, target: TargetReport, scenario: Scen
   const said = suiteDisagreed(scenario);
   return filterData({
     area: group ?? '',
+    claim: claimsOn(context.report, target, id),
     check: [...new Set(checks.map(({ verdict }) => verdict))],
     tag: [
       flakyScenarios(context, target).has(id) && 'flaky',

@@ -51,7 +51,7 @@ export function filterData(values: {
 }): Attributes {
   const attributes: Attributes = {};
   for (const [name, value] of Object.entries(values)) {
-    const words = [value].flat().filter((word) => typeof word === 'string');
+    const words = (Array.isArray(value) ? value : [value]).filter((word) => typeof word === 'string');
     if (words.length > 0)
       attributes[`data-${name}`] = words.map((word) => encodeURIComponent(word.toWellFormed())).join(' ');
   }
