@@ -1,12 +1,13 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import isOlder from 'semver/functions/lt.js';
 import { z } from 'zod';
 import type { KnownScenario } from '../../model/facts.ts';
 import type { Target } from '../../model/target.ts';
 import { fits } from '../../util/pattern.ts';
 import { parseYamlFile } from '../../util/yaml.ts';
-import { localFolder, pinnedFolder } from './package.ts';
+import { localFolder } from './package.ts';
+import { pinnedSets, type RequirementSets, type Role } from './pinned.ts';
 
 // The first that fits.
 const groups: [RegExp, string][] = [
@@ -40,31 +41,39 @@ const fileSchema = z.object({
   not_scored: z.array(z.object({ scenario: z.string(), leg: z.string() })).default([]),
 });
 
-const parsed = new Map<string, z.output<typeof fileSchema>>();
+function setsIn(folder: string, protocol: string): RequirementSets | undefined {
+  const path = join(folder, 'requirements', `${protocol}.yaml`);
+  if (!existsSync(path)) return undefined;
+  const file = parseYamlFile(path, path, fileSchema).value;
+  const setOf = (role: Role) => ({
+    scored: file[role],
+    unscored: file.not_scored.filter(({ leg }) => leg === role).map(({ scenario }) => scenario),
+  });
+  return { server: setOf('server'), client: setOf('client') };
+}
 
-/** The scenarios that a build of the suite runs for a protocol version, if it has a set for that version. */
+/** The scenarios that the suite runs for a protocol version, if it has a set for it. `folder` names another build. */
 export function requirementSet(
   role: string | undefined,
-  protocol: string | undefined,
-  folder = pinnedFolder(),
+  protocol = '',
+  folder?: string,
 ): KnownScenario[] | undefined {
   if (role !== 'server' && role !== 'client') return undefined;
-  const path = join(folder, 'requirements', `${protocol}.yaml`);
-  if (!parsed.has(path) && !existsSync(path)) return undefined;
-  const file = parsed.get(path) ?? parseYamlFile(path, path, fileSchema).value;
-  parsed.set(path, file);
-  const unscored = file.not_scored.filter(({ leg }) => leg === role).map(({ scenario }) => scenario);
-  return [...file[role], ...unscored].map((id) => ({
-    id,
-    scored: !unscored.includes(id),
-    group: groupOf(id),
-  }));
+  const set = (folder ? setsIn(folder, protocol) : pinnedSets[protocol])?.[role];
+  return (
+    set &&
+    [...set.scored, ...set.unscored].map((id) => ({
+      id,
+      scored: !set.unscored.includes(id),
+      group: groupOf(id),
+    }))
+  );
 }
 
 /** Every scenario of a role that some requirement set names. */
 export function requiredNames(role: string | undefined): string[] {
-  return readdirSync(join(pinnedFolder(), 'requirements'))
-    .flatMap((file) => requirementSet(role, basename(file, '.yaml')) ?? [])
+  return Object.keys(pinnedSets)
+    .flatMap((protocol) => requirementSet(role, protocol) ?? [])
     .map(({ id }) => id);
 }
 

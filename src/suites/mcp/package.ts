@@ -1,15 +1,19 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Suite } from '../../model/run.ts';
 import { isRunnable, type Target } from '../../model/target.ts';
 import { git } from '../../util/git.ts';
+import { pinnedVersion } from './pinned.ts';
 
 export const suitePackage = '@modelcontextprotocol/conformance';
 
-/** The folder of the version that Verdicts depends on. */
-export function pinnedFolder(): string {
-  return dirname(createRequire(import.meta.url).resolve(`${suitePackage}/package.json`));
+/** The folder of this version, if it is installed beside Verdicts or in the project. */
+export function installedFolder(version: string, root: string): string | undefined {
+  const places = [import.meta.url, join(root, 'package.json')].flatMap(
+    (from) => createRequire(from).resolve.paths(suitePackage) ?? [],
+  );
+  return places.map((modules) => join(modules, suitePackage)).find((folder) => versionIn(folder) === version);
 }
 
 /** The suite has no library API: it is this one file. */
@@ -29,7 +33,7 @@ export function localFolder({ suite }: Target, root: string): string | undefined
 }
 
 export function usesPinnedSuite({ suite }: Target): boolean {
-  return !suite?.path && (!suite?.version || suite.version === versionIn(pinnedFolder()));
+  return !suite?.path && (!suite?.version || suite.version === pinnedVersion);
 }
 
 function commitOf(folder: string): string | undefined {
@@ -43,6 +47,6 @@ export function suiteOf(target: Target, root: string): Suite {
   const name = target.suite?.name ?? suitePackage;
   const folder = localFolder(target, root);
   if (folder) return { name, version: versionIn(folder), commit: commitOf(folder) };
-  const pinned = isRunnable(target) ? versionIn(pinnedFolder()) : undefined;
+  const pinned = isRunnable(target) ? pinnedVersion : undefined;
   return { name, version: target.suite?.version ?? pinned };
 }

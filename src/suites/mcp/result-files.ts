@@ -7,6 +7,7 @@ import { valueAt } from '../../util/value-at.ts';
 import { clip } from '../reading/files.ts';
 import { readJson, withShape } from '../reading/json-file.ts';
 import { requiredNames } from './catalog.ts';
+import { withoutQuotedMessages } from './rules/wording.ts';
 import { schemaFaults, type SchemaFault } from './schema-faults.ts';
 
 /** What a result's path says about it. The file itself names neither scenario nor role. */
@@ -130,8 +131,7 @@ export function readEntries(path: string): Entry[] {
     .map((entry) => ({
       ...entry,
       description: clip(entry.description),
-      // A schema violation is followed by the whole message that had it.
-      errorMessage: clip(entry.errorMessage?.replace(/ — message: .*/g, '')),
+      errorMessage: clip(withoutQuotedMessages(entry.errorMessage ?? '')),
       details: keptDetails(entry),
     }));
 }

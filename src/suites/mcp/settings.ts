@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import cleanVersion from 'semver/functions/valid.js';
 import { z } from 'zod';
 import { oneOrMany, text } from '../../model/fields.ts';
@@ -9,7 +8,8 @@ import type { SettingProblem } from '../format.ts';
 import { requiredNames } from './catalog.ts';
 import { protocolVersions } from './connection/messages.ts';
 import { connectionProblems, connectionSettings, refused } from './connection/settings.ts';
-import { pinnedFolder, programIn, usesPinnedSuite } from './package.ts';
+import { usesPinnedSuite } from './package.ts';
+import { pinnedOthers } from './pinned.ts';
 
 // The suite has no scenarios for the first version.
 const protocols = protocolVersions.slice(1);
@@ -79,9 +79,8 @@ function scenarioProblems(target: Target): SettingProblem[] {
   const isUnknown = (pattern: string) => {
     if (names.some((id) => fits(pattern, id))) return false;
     if (pattern.includes('*')) return true;
-    // A few scenarios are in no requirement set.
     const canTell = isRunnable(target) && usesPinnedSuite(target);
-    return canTell && !readFileSync(programIn(pinnedFolder()), 'utf8').includes(`\`${pattern}\``);
+    return canTell && !Object.values(pinnedOthers).flat().includes(pattern);
   };
   return target.scenarios.filter(isUnknown).map((pattern) => ({
     key: 'scenarios',

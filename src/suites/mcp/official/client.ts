@@ -120,7 +120,7 @@ export function prepareClient(context: RunContext<McpSettings>, command: string)
 
   return {
     suiteOptions: {
-      args: ['client', '--command', 'client', '--timeout', String(longestTimer)],
+      args: ['client', '--command', 'exit 1', '--timeout', String(longestTimer)],
       signal,
       onClient,
     },

@@ -1,5 +1,5 @@
-import type { CheckFact } from '../../../model/facts.ts';
 import { describeExit } from '../../../model/exit.ts';
+import type { CheckFact } from '../../../model/facts.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
 import type { RawExchange } from '../connection/exchange.ts';
 import { maxPages, type PagingFault } from '../connection/listing.ts';

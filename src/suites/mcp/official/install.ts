@@ -1,18 +1,13 @@
-import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeExit } from '../../../model/exit.ts';
 import { startProcess } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
 import { scratchFolder } from '../../../store/scratch.ts';
-import { localFolder, pinnedFolder, programIn, suitePackage, usesPinnedSuite } from '../package.ts';
-import { schemaTool } from '../rules/server.ts';
-
-export interface Build {
-  folder: string;
-  /** Its program's text, which tells the options and fixtures that this version has. */
-  source: string;
-}
+import { installedFolder, localFolder, programIn, suitePackage } from '../package.ts';
+import { pinnedVersion } from '../pinned.ts';
+import { inspectBuild, type Build } from './bundle.ts';
 
 const absent = (detail: string, logTail?: string): AbsentSubject => ({
   blocked: { code: 'needs-infrastructure', detail },
@@ -50,20 +45,24 @@ async function install(context: RunContext, version: string): Promise<string | A
   );
 }
 
-/** The build of the suite that the target names, installed under `.verdicts/` if need be. */
+// Targets that run side by side share one installation.
+const installing = new Map<string, Promise<string | AbsentSubject>>();
+
+/** The build of the suite that the target names, installed under `.verdicts/` if it is nowhere else. */
 export async function obtainSuite(context: RunContext): Promise<Build | AbsentSubject> {
   const { target, project } = context;
-  const folder = usesPinnedSuite(target)
-    ? pinnedFolder()
-    : (localFolder(target, project.root) ?? (await install(context, target.suite?.version ?? '')));
+  const version = target.suite?.version ?? pinnedVersion;
+  const key = join(project.root, version);
+  const present = localFolder(target, project.root) ?? installedFolder(version, project.root);
+  if (!present && !installing.has(key))
+    installing.set(
+      key,
+      install(context, version).finally(() => installing.delete(key)),
+    );
+  const folder = present ?? (await installing.get(key)) ?? '';
   if (typeof folder !== 'string') return folder;
   if (!existsSync(programIn(folder))) {
     return absent(`The suite at ${target.suite?.path ?? folder} has no dist/index.js. Build it first.`);
   }
-  return { folder, source: readFileSync(programIn(folder), 'utf8') };
-}
-
-/** The fixture names that this build of the suite knows. A product's own `test_connection` is not one. */
-export function fixtureNames({ source }: Build): Set<string> {
-  return new Set([schemaTool, ...(source.match(/\btest_[a-z0-9_]+/g) ?? [])]);
+  return inspectBuild(folder);
 }

@@ -1,9 +1,9 @@
-import type { Exit } from '../../../model/run.ts';
 import { describeExit } from '../../../model/exit.ts';
+import type { Exit } from '../../../model/run.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
+import type { Build } from './bundle.ts';
 import { judge, retested, withAttempt, withObservation, type Findings } from './findings.ts';
-import type { Build } from './install.ts';
 import { launchAlone, type Plan } from './plan.ts';
 import { runSuite, type PreparedSubject } from './suite-process.ts';
 
@@ -66,7 +66,13 @@ export async function runLaunches(run: ReadyRun, plan: Plan): Promise<Outcome> {
     if (prepared.suiteOptions.signal.aborted) break;
     const { scenarios } = launch;
     context.progress(`running ${scenarios.length > 1 ? `${scenarios.length} scenarios` : scenarios[0]}`);
-    const { results, begun, exit, logTail } = await runSuite(context, build, launch, prepared.suiteOptions);
+    const { results, begun, exit, logTail, silentHook } = await runSuite(
+      context,
+      build,
+      launch,
+      prepared.suiteOptions,
+    );
+    if (silentHook) return { findings: nothingYet(plan), exit, suiteTrouble: { blocked: silentHook } };
     outcome.findings.observations = await prepared.observe();
     for (const id of begun) {
       const entries = results.get(id);

@@ -4,7 +4,8 @@ import { startProcess } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import { requirementSet } from '../catalog.ts';
 import { programIn } from '../package.ts';
-import { ownEnvironment, type Build } from './install.ts';
+import type { Build } from './bundle.ts';
+import { ownEnvironment } from './install.ts';
 
 /** One process of the suite: how it selects scenarios, and those of them that may start. */
 export interface Launch {
@@ -37,7 +38,7 @@ async function listScenarios(context: RunContext, build: Build): Promise<Map<str
 }
 
 export function launchAlone(scenario: string, protocol: string, build: Build): Launch {
-  const version = build.source.includes('--force') ? ['--spec-version', protocol, '--force'] : [];
+  const version = build.takesForce ? ['--spec-version', protocol, '--force'] : [];
   return { args: ['--scenario', scenario, ...version], scenarios: [scenario] };
 }
 
@@ -50,7 +51,7 @@ export async function planRun(context: RunContext, build: Build, protocol: strin
   const hasTag = (id: string, tag: string) => offered.get(id)?.includes(tag) ?? false;
 
   const batch = set ?? [...offered.keys()].filter((id) => hasTag(id, protocol));
-  const version = build.source.includes('--spec-version') ? ['--spec-version', protocol] : [];
+  const version = build.takesVersion ? ['--spec-version', protocol] : [];
   const args = set ? ['--requirements', protocol] : ['--suite', 'all', ...version];
   const scenarios = listed ?? batch;
   const others = scenarios.filter((id) => !batch.includes(id));

@@ -9,6 +9,7 @@ import { toolGuard } from '../connection/tool-guard.ts';
 import type { ServerObservations, Traffic } from '../observations.ts';
 import type { Entry } from '../result-files.ts';
 import type { McpSettings } from '../settings.ts';
+import type { Build } from './bundle.ts';
 import {
   crashCheck,
   explainChecks,
@@ -18,7 +19,6 @@ import {
   strayOutputCheck,
   type Explained,
 } from './evidence.ts';
-import { fixtureNames, type Build } from './install.ts';
 import type { PreparedSubject } from './suite-process.ts';
 import { startWitness, type Witnessed } from './witness.ts';
 
@@ -31,12 +31,7 @@ const keepsHanging: RecordedReason = {
 
 function suiteArguments({ target }: RunContext, build: Build, url: URL): string[] {
   const limit = String(Math.min(target.timeouts.scenario, longestTimer));
-  return [
-    'server',
-    '--url',
-    url.href,
-    ...(build.source.includes('scenario-timeout') ? ['--timeout', limit] : []),
-  ];
+  return ['server', '--url', url.href, ...(build.limitsScenarios ? ['--timeout', limit] : [])];
 }
 
 function withoutWitness(
@@ -109,7 +104,7 @@ async function withWitness(
     stopping.abort();
     return trouble.blocked;
   }
-  const fixtures = fixtureNames(build);
+  const { fixtures } = build;
   const witness = await startWitness({
     ...{ endpoint, profile, timeLimit, onLost },
     isRemote: reach === 'remote',

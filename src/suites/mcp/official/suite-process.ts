@@ -1,18 +1,21 @@
 import { existsSync, mkdtempSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { globSync } from 'tinyglobby';
 import type { Exit, Provenance } from '../../../model/run.ts';
+import type { RecordedReason } from '../../../model/verdict.ts';
 import { startProcess } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
 import { collecting } from '../../../util/problem.ts';
-import { listen } from '../connection/listen.ts';
 import type { Answers } from '../connection/interface.ts';
+import { listen } from '../connection/listen.ts';
 import type { Observations } from '../observations.ts';
 import { programIn } from '../package.ts';
 import { readEntries, resultName, type Entry } from '../result-files.ts';
+import { unsupported, type Build } from './bundle.ts';
 import type { Confinement } from './confine.ts';
 import type { Explained } from './evidence.ts';
-import { ownEnvironment, type Build } from './install.ts';
+import { ownEnvironment } from './install.ts';
 import type { MockExchange } from './mock-traffic.ts';
 import type { Launch } from './plan.ts';
 
@@ -45,6 +48,8 @@ export interface SuiteOutput {
   begun: string[];
   exit: Exit;
   logTail: string;
+  /** Set when a hook did not fire. No result is then given, since none can be trusted. */
+  silentHook?: RecordedReason;
 }
 
 const preload = new URL(`preload${extname(import.meta.url)}`, import.meta.url).href;
@@ -68,8 +73,10 @@ export async function runSuite(
 ): Promise<SuiteOutput> {
   const output = mkdtempSync(join(context.scratch, 'suite-'));
   const folders = new Map<string, string>();
+  const clients = new Set<string>();
 
   async function answer(question: Question): Promise<boolean> {
+    if (question.kind === 'client') clients.add(question.scenario);
     if (question.kind !== 'begin') return Boolean(await suiteOptions.onClient?.(question));
     const { scenario } = resultName(question.folder);
     if (!launch.scenarios.includes(scenario)) return false;
@@ -96,7 +103,16 @@ export async function runSuite(
   });
   const exit = await suite.exited;
   control.close();
-  return { results: await readOutput(folders), begun: [...folders.keys()], exit, logTail: suite.tail() };
+  const results = await readOutput(folders);
+  const written = globSync('**/checks.json', { cwd: output }).map((path) => resultName(path).scenario);
+  const silence =
+    (written.some((id) => !folders.has(id)) && 'started a scenario unnoticed') ||
+    (suiteOptions.onClient &&
+      written.some((id) => !clients.has(id)) &&
+      'did not let Verdicts run the client');
+  const ended = { exit, logTail: suite.tail() };
+  if (silence) return { ...ended, results: new Map(), begun: [], silentHook: unsupported(silence) };
+  return { ...ended, results, begun: [...folders.keys()] };
 }
 
 /** A server or a client, ready for the suite. */

@@ -1,6 +1,7 @@
 import type { CheckFact, ScenarioFact } from '../../../model/facts.ts';
 import { companionsOf } from './companions.ts';
 import { block, fail, notApplicable, schemaCheck, succeeded, type Correction } from './ruling.ts';
+import { says, untestableReason } from './wording.ts';
 
 // Rules that need only the suite's result files, with or without a witness.
 
@@ -30,22 +31,18 @@ export function optionalFeature(
   ) {
     return notApplicable('The server lists no resource to read.');
   }
-  if (id.startsWith('sep-2106-') && message?.includes('applies from')) return notApplicable(message);
-  if (id.startsWith('server-session-') && message?.includes('405')) {
+  if (id.startsWith('sep-2106-') && message && says(message, 'laterVersion')) return notApplicable(message);
+  if (id.startsWith('server-session-') && says(message, 'declinesDelete')) {
     return notApplicable('Ending a session is optional, and the server declines it.');
   }
   return undefined;
 }
 
-// The suite's words for a fixture that is listed, or a capability that is declared, and then refused.
-const offeredThenRefused =
-  /call was rejected \(code|server did not return MissingRequired|server advertises /;
-
 function untestable({ details, message = '' }: CheckFact): Correction | undefined {
-  const prefix = 'Not testable: ';
-  if (!details?.untestable && !message.startsWith(prefix)) return undefined;
-  if (offeredThenRefused.test(message)) return fail('The server offers this, and then refuses it.');
-  return block('not-testable', message.replace(prefix, '') || 'The suite gave no reason.');
+  const reason = untestableReason(message);
+  if (!details?.untestable && reason === undefined) return undefined;
+  if (says(message, 'offeredThenRefused')) return fail('The server offers this, and then refuses it.');
+  return block('not-testable', (reason ?? message) || 'The suite gave no reason.');
 }
 
 function successOnError({ id, outcome, details }: CheckFact): Correction | undefined {
@@ -66,7 +63,7 @@ export function fileRule(check: CheckFact, scenario: ScenarioFact): Correction |
   const { id, outcome, message } = check;
   if (id === 'scenario-timeout') return block('timed-out', message ?? 'The scenario did not finish in time.');
   if (id === 'wire-schema-harness-error') return block('not-testable', 'The suite sent an invalid message.');
-  if (message?.startsWith('DNS rebinding tests require a localhost')) return notOnLocalhost;
+  if (says(message, 'needsLocalhost')) return notOnLocalhost;
   if (id === 'localhost-host-rebinding-rejected' && outcome === 'success') {
     if (!succeeded(scenario.checks, 'localhost-host-valid-accepted')) {
       return block('inconclusive', 'The server turned down its own host name too.');

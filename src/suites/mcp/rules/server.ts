@@ -2,6 +2,7 @@ import type { CheckFact } from '../../../model/facts.ts';
 import type { SeenRequest, ServerObservations, Traffic } from '../observations.ts';
 import { notOnLocalhost, wantsWorkingTool } from './files.ts';
 import { block, fail, notApplicable, schemaCheck, type Correction } from './ruling.ts';
+import { says } from './wording.ts';
 
 // Rules that use what the witness saw of a server.
 
@@ -125,8 +126,6 @@ function missing(method: string, name: string | undefined): Correction {
 }
 
 export const schemaTool = 'json_schema_2020_12_tool';
-const foundNoTool = /^Tool '\w+' not found\. Available|^Not testable: server exposes no tool /;
-const emptyStream = /^Failed to (?:open|receive) |failed to (?:yield|return) |but no notifications/;
 
 /** Blocks a check that the server lacks something for, and fails one in which the suite accepted a defect. */
 export function unmetNeed(
@@ -147,7 +146,7 @@ export function unmetNeed(
   if (scenario === 'json-schema-2020-12' && server.fixtures?.includes(schemaTool) === false) {
     return missing('tools/list', schemaTool);
   }
-  if (server.pagesTools && foundNoTool.test(check.message ?? '')) {
+  if (server.pagesTools && (says(check.message, 'noSchemaTool') || says(check.message, 'noHeaderTool'))) {
     return block(
       'not-testable',
       'The suite looks for its tool on the first page only, and the server has more.',
@@ -156,7 +155,7 @@ export function unmetNeed(
 
   // This scenario reads each stream for about a second, which a distant or busy server can miss.
   const late = scenario === 'server-stateless' && requests.find((request) => request.late);
-  if (late && emptyStream.test(check.message ?? '')) {
+  if (late && says(check.message, 'emptyStream')) {
     return block(
       'timed-out',
       `The suite stopped listening before the server answered ${describeRequest(late)}.`,
