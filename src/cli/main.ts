@@ -6,6 +6,7 @@ import { reportError } from './errors.ts';
 type Definition = () => Promise<{ default(command: Command): void }>;
 
 const commands: Record<string, [summary: string, load: Definition]> = {
+  test: ['test an MCP server against the specification, with no project', () => import('./test.ts')],
   init: ['write a working project', () => import('./init.ts')],
   run: ['run suites and record the runs', () => import('./run.ts')],
   ingest: ['record results that were made elsewhere', () => import('./ingest.ts')],

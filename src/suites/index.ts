@@ -6,6 +6,7 @@ import type { Format } from './format.ts';
 // Loaded on demand, so that a command pays only for the formats that the project uses.
 const builtIn: Record<string, () => Promise<{ default: Format }>> = {
   mcp: () => import('./mcp/index.ts'),
+  'mcp-spec': () => import('./mcp-spec/index.ts'),
   junit: () => import('./junit/index.ts'),
   ctrf: () => import('./ctrf.ts'),
   tap: () => import('./tap/index.ts'),

@@ -66,7 +66,7 @@ export const clientCapabilities = { sampling: {}, elicitation: {} };
 let lastId = 0;
 
 /** A name as `Mcp-Name` carries it: in Base64 unless it is plain ASCII. */
-function headerValue(name: string): string {
+export function headerValue(name: string): string {
   const isPlain = /^[!-~](?:[ -~]*[!-~])?$/.test(name) && !/^=\?base64\?.*\?=$/.test(name);
   return isPlain ? name : `=?base64?${Buffer.from(name).toString('base64')}?=`;
 }

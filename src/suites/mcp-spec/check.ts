@@ -1,0 +1,94 @@
+import { isStateless } from '../mcp/connection/messages.ts';
+import type { Server } from './client/server.ts';
+import { Blocked } from './client/trip.ts';
+import { callRules } from './rules/calls.ts';
+import { areas, runsAt } from './rules/index.ts';
+import { phases, type Finding, type Level, type Rule } from './rules/rule.ts';
+import type { ToolCall } from './settings.ts';
+
+/** What one rule found. A rule that has nothing to say about this server has no outcome. */
+export interface Outcome {
+  rule: Rule;
+  area: string;
+  level: Level;
+  findings: Finding[];
+}
+
+export interface CheckOptions {
+  calls: ToolCall[];
+  /** The time limit for a call, in milliseconds. */
+  callLimit: number;
+  /** The id of the one rule to run. */
+  only?: string;
+}
+
+export function allRules({ calls, callLimit }: CheckOptions): Pick<Outcome, 'rule' | 'area'>[] {
+  const all = { ...areas, 'Tool calls': callRules(calls, callLimit) };
+  return Object.entries(all).flatMap(([area, rules]) => rules.map((rule) => ({ rule, area })));
+}
+
+function levelOf({ level, lower, since }: Rule, server: Server): Level {
+  if (since && server.version < since) return 'later';
+  return lower?.when(server) ? lower.to : level;
+}
+
+function fits(rule: Rule, { version, transport }: Server): boolean {
+  return runsAt(rule, version) && (rule.transports?.includes(transport) ?? true);
+}
+
+async function caught<Value>(action: () => Promise<Value>): Promise<Value | Blocked> {
+  try {
+    return await action();
+  } catch (error) {
+    if (error instanceof Blocked) return error;
+    throw error;
+  }
+}
+
+async function findingsOf(rule: Rule, server: Server, refusal: Blocked | undefined): Promise<Finding[]> {
+  if (!refusal && rule.needs && !server.declares(rule.needs)) return [];
+  const found = refusal && !rule.needsNoSession ? refusal : await caught(async () => rule.check(server));
+  if (found instanceof Blocked) {
+    // Of the many rules that one refusal blocks, the one on the opening request keeps the evidence.
+    const isOpening = rule.id === (isStateless(server.version) ? 'discover' : 'initialize');
+    return [{ blocked: found.reason, trips: found !== refusal || isOpening ? found.trips : [] }];
+  }
+  const findings = [found].flat().filter((each) => each !== undefined);
+  // Of a server that never got going, a review can show a fault, but it cannot show that there is none.
+  const isUnearned = refusal && rule.phase === 'review' && !findings.some(({ problem }) => problem);
+  return isUnearned ? [{ blocked: refusal.reason, trips: [] }] : findings;
+}
+
+/** Runs the rules against a server. `stopped` says why they could not all be run. */
+export async function checkServer(
+  server: Server,
+  options: CheckOptions,
+): Promise<{ outcomes: Outcome[]; stopped?: Blocked }> {
+  const opened = await caught(() => server.session());
+  const refusal = opened instanceof Blocked ? opened : undefined;
+  const rules = allRules(options).filter(({ rule }) => fits(rule, server));
+  const isWanted = ({ id }: Rule) => options.only === undefined || id === options.only;
+  // A review looks back on what the other rules sent.
+  const needsAll = rules.some(({ rule }) => isWanted(rule) && rule.phase === 'review');
+
+  const found = new Map<Rule, Finding[]>();
+  try {
+    for (const phase of phases) {
+      // What a process prints as it ends is reviewed too.
+      if (phase === 'review') await server.closeSession();
+      for (const { rule } of rules) {
+        if ((rule.phase ?? 'ordinary') !== phase || !(needsAll || isWanted(rule))) continue;
+        found.set(rule, await findingsOf(rule, server, refusal));
+      }
+    }
+  } finally {
+    await server.closeSession();
+  }
+  const outcomes = rules.flatMap(({ rule, area }) => {
+    const findings = found.get(rule) ?? [];
+    return isWanted(rule) && findings.length > 0
+      ? { rule, area, level: levelOf(rule, server), findings }
+      : [];
+  });
+  return { outcomes, stopped: server.lost };
+}

@@ -1,0 +1,141 @@
+import type { CheckFact, Exchange, ScenarioFact } from '../../model/facts.ts';
+import { itemKey, type ItemTest } from '../../model/interface.ts';
+import type { RawExchange } from '../mcp/connection/exchange.ts';
+import { textAt } from '../mcp/connection/messages.ts';
+import type { Outcome } from './check.ts';
+import type { Server } from './client/server.ts';
+import { messagesIn, type Trip } from './client/trip.ts';
+import { levelLabels, linkOf } from './rules/index.ts';
+import type { Finding } from './rules/rule.ts';
+
+/** Stores the exchanges behind a check under a unique name, and gives them as they may be published. */
+export type Publish = (name: string, exchanges: RawExchange[]) => Exchange[] | undefined;
+
+/** How many of a rule's failures are listed one by one. */
+const maxListed = 10;
+
+function faultOf(trip: Trip, { at, message = trip.response }: Finding): RawExchange['fault'] {
+  if (!at)
+    return trip.junk[0] === undefined
+      ? undefined
+      : { response: trip.received.indexOf(trip.junk[0]), path: [] };
+  const wanted = JSON.stringify(message);
+  const response = trip.received.findIndex((text) =>
+    messagesIn(text).some((each) => JSON.stringify(each) === wanted),
+  );
+  return { response, path: at as (string | number)[] };
+}
+
+function rawExchange(trip: Trip, finding: Finding, { transport }: Server): RawExchange {
+  const { sent, http, fault } = trip;
+  // Over HTTP+SSE the answer comes on another connection, and a server's other addresses are not the target's.
+  const isRepeatable = transport !== 'sse' && !sent.url && !sent.isAnonymous && !Array.isArray(sent.text);
+  return {
+    httpMethod: http?.method,
+    requestHeaders: http?.requestHeaders,
+    request: sent.text === undefined ? undefined : [sent.text].flat().join(''),
+    status: http?.status,
+    responseHeaders: http?.status ? http.headers : undefined,
+    responses: trip.received,
+    fault: trip === finding.trips.at(-1) ? faultOf(trip, finding) : undefined,
+    ending: fault && `The server ${fault.what}.`,
+    stderr: trip.stderr,
+    // What is asked for by a made-up name is no one's data. A listing or a prompt may be.
+    isFixture:
+      sent.isInvalid &&
+      /verdicts/.test(textAt(sent.params, 'name') ?? textAt(sent.params, 'uri') ?? '') &&
+      !trip.response?.result,
+    repeat: isRepeatable ? undefined : 'never',
+  };
+}
+
+const isFault = ({ problem, blocked }: Finding) => Boolean(problem ?? blocked);
+
+/** The findings that become checks, failures first. Of those with one name, the worst stands for all. */
+function faultsOf({ findings }: Outcome): Finding[] {
+  const sorted = findings.filter(isFault).sort((a, b) => Number(!a.problem) - Number(!b.problem));
+  return [...Map.groupBy(sorted, ({ name }) => name).values()].flatMap((same) => same.slice(0, 1));
+}
+
+/** The check that stands for all that passed, beside something that did not. */
+const theRest = 'the rest';
+
+/** A rule is a scenario. It has a check for each thing that did not pass, and one for all that did. */
+export function scenarioOf(
+  outcome: Outcome,
+  server: Server,
+  publish: Publish,
+  showsPasses: boolean,
+): ScenarioFact {
+  const { rule, area, level, findings } = outcome;
+  const url = linkOf(rule, server.version);
+  const links = [{ title: `The specification (${levelLabels[level]})`, url }];
+  const exchanges = (finding: Finding, index: number) =>
+    publish(
+      `${rule.id}-${index + 1}`,
+      finding.trips.map((trip) => rawExchange(trip, finding, server)),
+    );
+
+  const faults = faultsOf(outcome);
+  const checks = faults.slice(0, maxListed).map((finding, index): CheckFact => {
+    const { name: id = rule.id, problem, blocked } = finding;
+    const shared = { id, links, exchanges: exchanges(finding, index) };
+    if (!problem)
+      return {
+        ...shared,
+        outcome: 'untested',
+        raw: 'not tested',
+        code: blocked?.code,
+        message: blocked?.detail,
+      };
+    const more =
+      index === maxListed - 1 && faults.length > maxListed
+        ? ` ${faults.length - maxListed} more did not pass.`
+        : '';
+    return {
+      ...shared,
+      outcome: 'failure',
+      raw: 'failed',
+      message: `${problem}${more}\nRemedy: ${rule.remedy}`,
+    };
+  });
+  const faulty = new Set(faults.map(({ name }) => name));
+  const passes = findings.filter(({ name }) => !faulty.has(name));
+  if (passes.length > 0) {
+    const trips = showsPasses ? [...new Set(passes.flatMap(({ trips }) => trips))] : [];
+    const id = faults.length > 0 ? theRest : rule.id;
+    checks.push({
+      id,
+      links,
+      outcome: 'success',
+      raw: 'passed',
+      exchanges: exchanges({ trips }, checks.length),
+    });
+  }
+  const title = level === 'must' ? rule.title : `${rule.title} (${levelLabels[level]})`;
+  return { id: rule.id, title, group: area, url, checks };
+}
+
+/** For each listed item, by `itemKey`, the results that are about it. */
+export function itemTests(outcomes: Outcome[]): Map<string, ItemTest[]> {
+  const tests = outcomes.flatMap((outcome) => {
+    const faults = faultsOf(outcome);
+    const listed = new Set(faults.slice(0, maxListed));
+    const byItem = Map.groupBy(outcome.findings, ({ item }) => item && itemKey(item));
+    return [...byItem].flatMap(([key, findings]) => {
+      const own =
+        findings.find((finding) => listed.has(finding) && finding.problem) ??
+        findings.find((finding) => listed.has(finding));
+      const hasPassedAlone = faults.length > 0 && !findings.some(isFault);
+      const test = {
+        scenario: outcome.rule.id,
+        check: hasPassedAlone ? theRest : own?.name,
+        used: findings[0]?.item?.used,
+      };
+      return key ? { key, test } : [];
+    });
+  });
+  return new Map(
+    [...Map.groupBy(tests, ({ key }) => key)].map(([key, all]) => [key, all.map(({ test }) => test)]),
+  );
+}

@@ -1,0 +1,307 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { quoted } from '../client/describe.ts';
+import { endpointOf } from '../client/http.ts';
+import type { Server } from '../client/server.ts';
+import { header, isAnswer, isStream, mediaType, statusOf, type Trip } from '../client/trip.ts';
+import { notificationTrips } from './json-rpc.ts';
+import { expecting, finding, named, type Finding, type Rule } from './rule.ts';
+
+const page = 'basic/transports';
+const modernPage = 'basic/transports/streamable-http';
+const security = {
+  '2024-11-05': `${page}#security-warning`,
+  '2026-07-28': `${modernPage}#security-&-endpoint`,
+};
+const sending = {
+  '2025-03-26': `${page}#sending-messages-to-the-server`,
+  '2026-07-28': `${modernPage}#sending-messages`,
+};
+const receiving = { ...sending, '2026-07-28': `${modernPage}#receiving-messages` };
+const listening = { '2025-03-26': `${page}#listening-for-messages-from-the-server` };
+
+// `.invalid` is reserved, so no server can have this name on its list.
+const foreign = 'verdicts-foreign.invalid';
+
+export const hasStatus = ({ http }: Trip) => Boolean(http?.status);
+
+export function expectStatus(trip: Trip, status: number): Finding {
+  const came = trip.fault?.what ?? `answered with HTTP ${statusOf(trip)}`;
+  return finding(statusOf(trip) === status, `Expected HTTP ${status}. The server ${came}.`, trip);
+}
+
+/** Sends what a page in a browser could, with one header changed. */
+async function withHeader(server: Server, headers: Record<string, string>): Promise<Trip> {
+  if (server.transport === 'http') return server.probe({ headers, isInvalid: true });
+  return server.outside({ httpMethod: 'GET', headers: { Accept: 'text/event-stream', ...headers } });
+}
+
+/** Opens the GET stream, makes a request while it is open, and closes it. */
+function getStream(server: Server): Promise<Trip> {
+  return server.once(getStream, async () => {
+    const session = await server.session();
+    const headers = { ...session.headers(false), Accept: 'text/event-stream' };
+    // Some servers send their headers only with the first event, so there is no point in a long wait.
+    const trip = await session.send({
+      httpMethod: 'GET',
+      headers,
+      until: hasStatus,
+      limit: Math.min(server.limit, 1000),
+    });
+    // A server with one thread answers nothing else while the stream is open, which no rule forbids.
+    if (isStream(trip)) await session.probe({ limit: Math.min(server.limit, 1000), isInvalid: true });
+    trip.http?.close();
+    return trip;
+  });
+}
+
+function posts({ trips }: Server): Trip[] {
+  return trips.filter((trip) => trip.sent.id !== undefined && statusOf(trip) === 200);
+}
+
+export const httpRules: Rule[] = [
+  {
+    id: 'http-origin',
+    title: 'A request from a foreign Origin is refused',
+    level: 'must',
+    lower: {
+      to: 'advice',
+      where: 'for a remote server, which may hold every origin valid',
+      when: ({ http }) => !http?.isLocal,
+    },
+    transports: ['http', 'sse'],
+    section: security,
+    remedy:
+      'If there is an Origin header and it is not on your list, answer with 403. Checking Host is not enough.',
+    async check(server) {
+      const trip = await withHeader(server, { Origin: `http://${foreign}` });
+      // 2025-11-25 was the first to name the status.
+      if (server.version >= '2025-11-25' && server.transport === 'http') return expectStatus(trip, 403);
+      return expecting(trip, statusOf(trip) >= 400, 'an HTTP error');
+    },
+  },
+  {
+    id: 'http-host',
+    title: 'A local server refuses a request for a foreign Host',
+    level: 'advice',
+    transports: ['http', 'sse'],
+    section: security,
+    remedy:
+      'Allow only localhost names in Host. After DNS rebinding, a browser’s GET has a foreign Host and no Origin.',
+    async check(server) {
+      if (!server.http?.isLocal) return undefined;
+      const trip = await withHeader(server, { Host: `${foreign}:${server.http.url.port || 80}` });
+      return expecting(trip, statusOf(trip) >= 400, 'an HTTP error');
+    },
+  },
+  {
+    id: 'http-version-header',
+    title: 'An unsupported MCP-Protocol-Version header gets HTTP 400',
+    level: 'must',
+    since: '2025-06-18',
+    until: '2025-11-25',
+    transports: ['http'],
+    section: `${page}#protocol-version-header`,
+    remedy: 'Compare the header with the versions that you support, on every request after `initialize`.',
+    check: async (server) =>
+      expectStatus(
+        await server.probe({ headers: { 'MCP-Protocol-Version': '1999-01-01' }, isInvalid: true }),
+        400,
+      ),
+  },
+  {
+    id: 'http-notification-202',
+    title: 'An accepted notification gets HTTP 202 and no body',
+    level: 'must',
+    transports: ['http'],
+    phase: 'risky',
+    section: sending,
+    remedy: 'Answer with 202 and an empty body, not with 200 or 204.',
+    check: async (server) =>
+      (await notificationTrips(server)).map((trip) => {
+        const isAccepted = statusOf(trip) === 202 && trip.received.length === 0;
+        // A server may turn down any notification but the handshake's.
+        const isRefused = statusOf(trip) >= 400 && trip.sent.method !== 'notifications/initialized';
+        return named(trip.sent.method, expecting(trip, isAccepted || isRefused, 'HTTP 202 and no body'));
+      }),
+  },
+  {
+    id: 'http-response-202',
+    title: 'A response from the client gets HTTP 202 and no body, or an HTTP error',
+    level: 'must',
+    until: '2025-11-25',
+    transports: ['http'],
+    phase: 'risky',
+    section: sending,
+    remedy: 'Treat a message that has a result or an error as you treat a notification.',
+    async check(server) {
+      const session = await server.session();
+      const text = JSON.stringify({ jsonrpc: '2.0', id: 'verdicts-unasked', result: {} });
+      const trip = await session.send({ text, headers: session.headers(true), isInvalid: true });
+      session.isInDoubt = true;
+      const isRight = statusOf(trip) >= 400 || (statusOf(trip) === 202 && trip.received.length === 0);
+      return expecting(trip, isRight, 'HTTP 202 and no body, or an HTTP error');
+    },
+  },
+  {
+    id: 'http-get',
+    title: 'GET gets an event stream, or HTTP 405',
+    level: 'must',
+    until: '2025-11-25',
+    transports: ['http'],
+    phase: 'risky',
+    section: listening,
+    remedy: 'If you offer no stream, answer GET at the MCP endpoint with 405.',
+    async check(server) {
+      const trip = await getStream(server);
+      // A request that is held open is most likely a stream that has had nothing to send.
+      if (trip.fault?.kind === 'silence') return undefined;
+      return expecting(
+        trip,
+        statusOf(trip) === 405 || (statusOf(trip) === 200 && isStream(trip)),
+        'text/event-stream or HTTP 405',
+      );
+    },
+  },
+  {
+    id: 'http-get-no-responses',
+    title: 'The GET stream carries no responses',
+    level: 'must',
+    until: '2025-11-25',
+    transports: ['http'],
+    phase: 'risky',
+    section: listening,
+    remedy: 'Send each response only in the answer to its own POST.',
+    async check(server) {
+      const trip = await getStream(server);
+      return isStream(trip)
+        ? finding(!trip.messages.some(isAnswer), 'A response came on the GET stream.', trip)
+        : undefined;
+    },
+  },
+  {
+    id: 'http-content-type',
+    title: 'A request is answered as application/json or text/event-stream',
+    level: 'must',
+    transports: ['http'],
+    phase: 'review',
+    section: sending,
+    remedy: 'Set Content-Type to the one of the two that the body is.',
+    check: (server) =>
+      posts(server).map((trip) => {
+        const type = mediaType(trip.http);
+        const isEvents = Boolean(trip.http?.events.length);
+        const isRight = isStream(trip)
+          ? !trip.http?.body || !trip.response
+          : type === 'application/json' && !isEvents;
+        return finding(
+          isRight,
+          `${isEvents ? 'An event stream' : 'A body'} came with the content type ${quoted(type)}.`,
+          trip,
+        );
+      }),
+  },
+  {
+    id: 'sse-events-are-messages',
+    title: 'The data of each `message` event is a JSON-RPC message',
+    level: 'must',
+    transports: ['http', 'sse'],
+    phase: 'review',
+    section: { '2024-11-05': `${page}#http-with-sse`, ...receiving },
+    remedy: 'Send keep-alives as comment lines, which begin with a colon.',
+    check: (server) =>
+      server.trips
+        .filter((trip) => server.transport === 'sse' || trip.http?.events.length)
+        .map((trip) =>
+          finding(
+            trip.junk.length === 0,
+            `An event holds ${quoted(trip.junk[0], 80)}, which is no message.`,
+            trip,
+          ),
+        ),
+  },
+  {
+    id: 'sse-endpoint-event',
+    title: 'The stream has an `endpoint` event that says where to POST',
+    level: 'must',
+    transports: ['sse'],
+    phase: 'review',
+    needsNoSession: true,
+    section: { '2024-11-05': `${page}#http-with-sse` },
+    remedy: 'When a client connects, send `event: endpoint` with the URI as its data.',
+    check: ({ trips: [trip] }) =>
+      trip && isStream(trip)
+        ? finding(endpointOf(trip), 'The stream had no `endpoint` event with a URI.', trip)
+        : undefined,
+  },
+  {
+    id: 'sse-stream-ends',
+    title: 'The stream of a request ends after its response',
+    level: 'should',
+    transports: ['http'],
+    section: receiving,
+    remedy: 'End the HTTP response once the JSON-RPC response is written.',
+    async check(server) {
+      const trip = posts(server).findLast((each) => isStream(each) && each.response);
+      const hasEnded = await Promise.race([
+        trip?.http?.ended,
+        delay(Math.min(server.limit, 1000), false, { ref: false }),
+      ]);
+      return trip && finding(hasEnded, 'The stream stayed open after the response.', trip);
+    },
+  },
+  {
+    id: 'sse-event-ids-unique',
+    title: 'Event ids are unique within a session',
+    level: 'must',
+    until: '2025-11-25',
+    transports: ['http'],
+    phase: 'review',
+    section: { '2025-03-26': `${page}#resumability-and-redelivery` },
+    remedy: 'Put the stream’s own id into each event id, or count events for the whole session.',
+    check: ({ trips }) =>
+      [...Map.groupBy(trips, ({ connection }) => connection).values()].flatMap((session) => {
+        const seen = new Set<string>();
+        return session.flatMap((trip) =>
+          (trip.http?.events ?? []).map(({ id }) => {
+            const isNew = id && !seen.has(id) && seen.add(id);
+            return id ? finding(isNew, 'An event has the id of an earlier one.', trip) : undefined;
+          }),
+        );
+      }),
+  },
+  {
+    id: 'sse-priming-event',
+    title: 'A stream with event ids begins with an id and no data',
+    level: 'should',
+    since: '2025-11-25',
+    until: '2025-11-25',
+    transports: ['http'],
+    phase: 'review',
+    section: sending,
+    remedy:
+      'Send that event at once, so that a client can resume a stream that breaks before its first message.',
+    // Event ids are optional, and until the handshake is over the server cannot know that the client allows empty data.
+    check: (server) =>
+      posts(server)
+        .filter(({ http, sent }) => sent.method !== 'initialize' && http?.events.some(({ id }) => id))
+        .map((trip) =>
+          finding(!trip.http?.events[0]?.data.trim(), 'The first event of the stream holds data.', trip),
+        ),
+  },
+  {
+    id: 'sse-no-buffering',
+    title: 'A stream has the header `X-Accel-Buffering: no`',
+    level: 'should',
+    since: '2026-07-28',
+    transports: ['http'],
+    phase: 'review',
+    section: receiving,
+    remedy: 'Add the header, so that a proxy such as nginx does not hold events back.',
+    check: (server) =>
+      posts(server)
+        .filter((trip) => isStream(trip) && trip.sent.method !== 'initialize')
+        .map((trip) =>
+          finding(header(trip, 'x-accel-buffering') === 'no', 'The stream has no such header.', trip),
+        ),
+  },
+];

@@ -1,0 +1,117 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import ms from 'ms';
+import { isObject } from '../../../util/json-schema.ts';
+import { listAt, textAt } from '../../mcp/connection/messages.ts';
+import { quoted } from '../client/describe.ts';
+import { listKinds } from '../client/listing.ts';
+import type { Server } from '../client/server.ts';
+import { errorOf, hasResult, resultOf, type Trip } from '../client/trip.ts';
+import { isVersion } from '../versions.ts';
+import { expecting, finding, inTurn, validResult, type Rule } from './rule.ts';
+
+const unpublished = '1999-01-01';
+
+/** An `initialize` that asks for a version which never existed. */
+function negotiation(server: Server): Promise<Trip> {
+  return server.once(negotiation, () =>
+    server.apart((session) => server.opening(session, unpublished, { isInvalid: true })),
+  );
+}
+
+const offered = (trip: Trip) => textAt(resultOf(trip), 'protocolVersion');
+
+/** Whether a run saw the server agree to a version that never existed, so that its agreeing shows nothing. */
+export function agreesToAnything({ trips }: Server): boolean {
+  return trips.some((trip) => offered(trip) === unpublished);
+}
+
+export const lifecycleRules: Rule[] = [
+  {
+    id: 'initialize',
+    title: '`initialize` gives the version, the capabilities and the server’s name',
+    level: 'must',
+    until: '2025-11-25',
+    section: 'basic/lifecycle#initialization',
+    remedy: 'Return `protocolVersion`, `capabilities`, and `serverInfo` with a name and a version.',
+    check: (server) => server.greeting && validResult(server, server.greeting),
+  },
+  {
+    id: 'ping',
+    title: '`ping` gets an empty result',
+    level: 'must',
+    until: '2025-11-25',
+    section: 'basic/utilities/ping#behavior-requirements',
+    remedy: 'Answer `ping` with the result `{}`.',
+    check({ trips }) {
+      const trip = trips.find(({ sent }) => sent.method === 'ping');
+      const result = trip && resultOf(trip);
+      const isEmpty = isObject(result) && Object.keys(result).every((key) => key === '_meta');
+      return trip && expecting(trip, isEmpty, 'the result {}');
+    },
+  },
+  {
+    id: 'capabilities-declared',
+    title: 'It declares each capability that it has',
+    level: 'must',
+    phase: 'risky',
+    section: 'server/tools#capabilities',
+    remedy: 'Add it to `capabilities`. Clients do not ask for what is not declared.',
+    check: (server) =>
+      inTurn([listKinds.tool, listKinds.prompt, listKinds.resource], async ({ capability, method, list }) => {
+        if (server.declares(capability)) return { name: capability, trips: [] };
+        const trip = await (await server.session()).request(method, {}, { isInvalid: true, silence: 100 });
+        const problem = `The server lists ${list}, and does not declare \`${capability}\`.`;
+        return { name: capability, ...finding(!listAt(resultOf(trip), list)?.length, problem, trip) };
+      }),
+  },
+  {
+    id: 'exits-when-stdin-closes',
+    title: 'It exits when its standard input closes',
+    level: 'should',
+    since: '2026-07-28',
+    runsEarlier: true,
+    transports: ['stdio'],
+    phase: 'closing',
+    section: 'basic/transports/stdio#shutdown',
+    remedy: 'At the end of input, stop timers and workers, and exit.',
+    async check(server) {
+      const { process } = await server.session();
+      const limit = Math.min(server.limit, 3000);
+      process?.stdin.end();
+      const exit = await Promise.race([process?.exited, delay(limit, undefined, { ref: false })]);
+      await server.closeSession();
+      return finding(exit, `The server was still running ${ms(limit)} after its input had closed.`);
+    },
+  },
+  {
+    id: 'version-negotiation',
+    title: 'Asked for an unknown version, it offers one that it supports',
+    level: 'must',
+    until: '2025-11-25',
+    phase: 'closing',
+    section: 'basic/lifecycle#version-negotiation',
+    remedy: 'Agree to a version only if it is on your list. Otherwise answer with your latest.',
+    async check(server) {
+      const trip = await negotiation(server);
+      // The section on errors shows an error as the answer too.
+      if (!hasResult(trip)) return expecting(trip, errorOf(trip), 'another version, or an error');
+      const problem = `Asked for ${unpublished}, which is no version of MCP, the server agreed to it.`;
+      return { ...finding(offered(trip) !== unpublished, problem, trip), at: ['result', 'protocolVersion'] };
+    },
+  },
+  {
+    id: 'version-latest',
+    title: 'The version that it offers instead is its latest',
+    level: 'should',
+    until: '2025-11-25',
+    phase: 'closing',
+    section: 'basic/lifecycle#version-negotiation',
+    remedy: 'Answer an unknown version with the latest that you support.',
+    async check(server) {
+      const trip = await negotiation(server);
+      const version = offered(trip);
+      const problem = `The server offered ${quoted(version)}, though it speaks ${server.version}.`;
+      return isVersion(version) ? finding(version >= server.version, problem, trip) : undefined;
+    },
+  },
+];

@@ -1,0 +1,124 @@
+import { itemKey } from '../../model/interface.ts';
+import { startProcess, type RunningProcess } from '../../process/process.ts';
+import type { Execution, RunContext } from '../../process/runner.ts';
+import { subjectOptions } from '../../process/subject.ts';
+import { InputError, suggest } from '../../util/problem.ts';
+import { oneLine } from '../../util/printable.ts';
+import { publishExchanges } from '../mcp/connection/exchange.ts';
+import { interfaceOf, serverInfoIn } from '../mcp/connection/interface.ts';
+import { textAt } from '../mcp/connection/messages.ts';
+import { reachHttp } from '../mcp/connection/reach.ts';
+import { allRules, checkServer, type CheckOptions, type Outcome } from './check.ts';
+import { Server, type Access, type HttpSubject } from './client/server.ts';
+import { Blocked } from './client/trip.ts';
+import { itemTests, scenarioOf, type Publish } from './facts.ts';
+import { agreesToAnything } from './rules/lifecycle.ts';
+import type { SpecSettings } from './settings.ts';
+import type { Observations } from './spoken.ts';
+import type { Version } from './versions.ts';
+
+/** A server that Verdicts did not start may have other users, so it gets at most 40 requests a second, or 10 if it is remote. */
+function pause({ process, isLocal }: HttpSubject): number {
+  return process ? 0 : isLocal ? 25 : 100;
+}
+
+function accessOf(context: RunContext<SpecSettings>, version: Version) {
+  const { stdio } = context.target;
+  let process: RunningProcess | undefined;
+  let logTail: string | undefined;
+  const spawn = (command: string) =>
+    (process = startProcess({ ...subjectOptions(context, command), pipes: true }));
+  async function reach(): Promise<HttpSubject> {
+    await process?.stop();
+    const reached = await reachHttp(context, version);
+    if ('blocked' in reached) {
+      logTail = reached.logTail;
+      throw new Blocked(reached.blocked.code, reached.blocked.detail);
+    }
+    process = reached.process;
+    return { ...reached.endpoint, isLocal: reached.reach === 'localhost', process };
+  }
+  const access: Access = stdio ? { spawn: () => spawn(stdio) } : { reach };
+  return { access, stop: async () => process?.stop(), logTail: () => logTail ?? process?.tail() };
+}
+
+function refuseUnknownScenario(options: CheckOptions) {
+  const ids = allRules(options).map(({ rule }) => rule.id);
+  if (options.only === undefined || ids.includes(options.only)) return;
+  throw new InputError({
+    message: `mcp-spec has no scenario "${options.only}"`,
+    hint: suggest(options.only, ids),
+  });
+}
+
+function subjectOf({ introduction }: Server) {
+  const info = serverInfoIn(introduction);
+  const [name, version] = ['name', 'version'].map(
+    (key) => oneLine(textAt(info, key) ?? '', 200) || undefined,
+  );
+  return info ? { subject: { name, version } } : {};
+}
+
+function offeredBy(server: Server, target: RunContext<SpecSettings>['target'], outcomes: Outcome[]) {
+  if (!server.wasOpened) return undefined;
+  const whole = server.listings.filter(({ end }) => end === 'complete');
+  const lists = Object.fromEntries(whole.map(({ kind, items }) => [kind, items.map(({ value }) => value)]));
+  const tests = itemTests(outcomes);
+  const answers = { opening: server.introduction, protocol: server.version, lists };
+  return interfaceOf(target, answers, (kind, name) => tests.get(itemKey({ kind, name })) ?? []);
+}
+
+/** Whether the server took up this version, turned it down, or gave no answer that is about versions. */
+function openingOf(
+  { greeting, introduction }: Server,
+  stopped: Blocked | undefined,
+): Observations['opening'] {
+  const code = stopped?.reason.code;
+  if (code === 'version-not-served') return 'declined';
+  if (introduction) return 'accepted';
+  return greeting?.response && code === 'subject-unreachable' ? 'declined' : 'failed';
+}
+
+export async function runSpec(context: RunContext<SpecSettings>): Promise<Execution> {
+  const { target, signal, scenario, addSecret } = context;
+  const { timeouts, calls = [] } = target;
+  const version = target.protocol as Version;
+  const options = { calls, callLimit: timeouts.scenario, only: scenario };
+  refuseUnknownScenario(options);
+
+  const { access, stop, logTail } = accessOf(context, version);
+  const server = new Server({
+    access,
+    version,
+    signal,
+    addSecret,
+    pause,
+    limit: timeouts.answer,
+    startLimit: timeouts.start,
+  });
+  context.progress('checking the specification’s rules');
+  const { outcomes, stopped } = await checkServer(server, options).finally(stop);
+  if (scenario !== undefined && outcomes.length === 0)
+    throw new InputError({ message: `"${scenario}" does not apply to this server at ${version}` });
+
+  const publish: Publish = (name, exchanges) => publishExchanges(context, name, exchanges);
+  return {
+    facts: {
+      scenarios: outcomes.map((outcome) => scenarioOf(outcome, server, publish, scenario !== undefined)),
+      interface: offeredBy(server, target, outcomes),
+      observations: { agreesToAnything: agreesToAnything(server), opening: openingOf(server, stopped) },
+    },
+    expected: outcomes.map(({ rule, area, level }) => ({
+      id: rule.id,
+      group: area,
+      scored: level === 'must',
+    })),
+    provenance: {
+      role: 'server',
+      transport: server.transport,
+      blocked: stopped?.reason,
+      ...subjectOf(server),
+    },
+    logTail: stopped && logTail(),
+  };
+}
