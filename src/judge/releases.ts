@@ -28,7 +28,8 @@ export const decides = ({ control, supersededBy }: TargetReport): boolean => !co
 export const isMeantBy = (reference: string, { id, supersededBy }: TargetReport): boolean =>
   supersededBy ? reference === id : refersTo(reference, id);
 
-const withoutRelease = ({ id, release }: TargetReport) =>
+/** A target's id, less the release if that is one of a list. */
+export const withoutRelease = ({ id, release }: TargetReport): string =>
   id.endsWith(`@${release}`) ? id.slice(0, id.lastIndexOf('@')) : id;
 
 /** The base under the head's target ids, so that a new release is compared with the one that it follows. */

@@ -92,11 +92,12 @@ function describe({ target, subject, supersededBy, current }: TargetInput) {
   const release = current ? current.run.release : target.release;
   const { id, name, format, role, protocol, platform, control } = target;
   const { warnings, allowBlocked = [], gateUnscored, reportOnly, maxAge, sources } = target;
-  const variants = id.split('@').slice(1);
+  const selfReported = current?.run.imported && (true as const);
+  // In the title, so that no list, badge or feed shows an imported result without saying so.
+  const variants = [...id.split('@').slice(1), ...(selfReported ? ['self-reported'] : [])];
   return {
-    ...{ id, name, format, role, protocol, platform, control, release, supersededBy },
+    ...{ id, name, format, role, protocol, platform, control, release, supersededBy, selfReported },
     version: release ?? current?.run.subject?.version,
-    selfReported: current?.run.imported && (true as const),
     title: (target.title ?? name) + (variants.length > 0 ? ` (${variants.join(', ')})` : ''),
     subject: { id: target.subject, title: subject?.title ?? target.subject, url: subject?.url },
     suiteUrl: target.suite?.url,

@@ -1,4 +1,5 @@
 import { claimsByScenario } from '../judge/evidence.ts';
+import { decides } from '../judge/releases.ts';
 import { unexpectedResults, type Unexpected } from '../judge/unexpected.ts';
 import type { BaselineReport, ClaimReport, Report, TargetReport } from '../model/report.ts';
 import { memo } from './memo.ts';
@@ -8,10 +9,14 @@ const byId = <Item extends { id: string }>(items: Item[]) => new Map(items.map((
 
 export const targetsById = memo((report: Report) => byId(report.targets));
 export const claimsById = memo((report: Report) => byId(report.claims));
+export const subjectsById = memo((report: Report) => byId(report.subjects ?? []));
 export const scenariosById = memo((target: TargetReport) => byId(target.scenarios));
 
 /** Every target but the controls, which stay out of matrices and totals. */
 export const publishedTargets = memo((report: Report) => report.targets.filter(({ control }) => !control));
+
+/** The targets that speak for their subjects: those less the ones of earlier releases. */
+export const decidingTargets = memo((report: Report) => report.targets.filter(decides));
 
 /** The claim and all that it rests on, each once. */
 export function claimAndGrounds(report: Report, claim: ClaimReport): ClaimReport[] {

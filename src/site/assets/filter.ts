@@ -1,5 +1,6 @@
 // The one script of every page. A page is complete without it.
 import { addCopyButtons } from './browser/copy.ts';
+import { all } from './browser/dom.ts';
 import { addFilter } from './browser/filter.ts';
 import { followPermalinks } from './browser/permalinks.ts';
 import { extendSearch } from './browser/search.ts';
@@ -10,3 +11,6 @@ followPermalinks();
 extendSearch();
 addCopyButtons();
 keepHeadsInView();
+
+const matrices = all('[data-explore]');
+if (matrices.length > 0) void import('./explore/index.ts').then(({ explore }) => explore(matrices));

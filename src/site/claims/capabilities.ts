@@ -22,31 +22,37 @@ import { pagesOf, type Pages } from '../parts/paging.ts';
 import { asOf } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';
 import { tag } from '../parts/target.ts';
-import { filterable, reasonLabel, verdictBlock, verdictPhrase } from '../parts/verdict.ts';
+import { filterable, reasonLabel, reasonText, verdictBlock, verdictPhrase } from '../parts/verdict.ts';
 import { allOf, brief } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { cellFigures, cellHref, claimHref, exceptText, inGroups, selectorText } from './evidence.ts';
+import { claimPhrase, restsOnImports, shownSince, subjectsDiffer } from './subjects.ts';
+import { ownText, titleText } from '../parts/own-text.ts';
+import { sinceLine, specLink, testedReleases } from '../parts/since.ts';
 
-/** With more targets than this, a group lists each claim's targets in one column. */
+/** With more targets than this, a group lists each claim's targets in one column, unless it compares subjects. */
 const mostColumns = 4;
 
 function columnsOf({ report }: ViewContext, claims: ClaimReport[]): TargetReport[] | undefined {
   const used = new Set(claims.flatMap(({ cells }) => cells.map(({ target }) => target)));
-  return used.size > mostColumns ? undefined : report.targets.filter(({ id }) => used.has(id));
+  return used.size > mostColumns && !claims.some(({ subjects }) => subjects)
+    ? undefined
+    : report.targets.filter(({ id }) => used.has(id));
 }
 
 function about(context: ViewContext, claim: ClaimReport): Inline {
   const named = ({ id }: { id: string }) =>
-    link(claimHref(context, id), brief(claimsById(context.report).get(id)?.title ?? id));
+    link(claimHref(context, id), titleText(claimsById(context.report).get(id)?.title ?? id));
   const selectors = [
     ...new Map(
-      claim.selectors.map(({ target, ...rest }) => [JSON.stringify(rest), { target, ...rest }]),
+      claim.selectors.map(({ target, subject, ...rest }) => [JSON.stringify(rest), { target, ...rest }]),
     ).values(),
   ];
   return [
-    strong(brief(claim.title)),
+    strong(titleText(claim.title)),
+    specLink(claim.url),
     claim.label && tag('label'),
-    aside(claim.description && brief(claim.description)),
+    aside(claim.description && ownText(claim.description)),
     selectors.length > 0 && aside(['Evidence: ', allOf(selectors, selectorText)]),
     claim.claims.length > 0 && aside(['Rests on: ', allOf(claim.claims, named)]),
   ];
@@ -54,14 +60,26 @@ function about(context: ViewContext, claim: ClaimReport): Inline {
 
 function verdictCell(context: ViewContext, claim: ClaimReport): TableCell {
   const worstCell = claim.cells.find((each) => severity(each) === severity(claim));
+  const { report } = context;
+  const isSplit = subjectsDiffer(claim);
+  const showReason: typeof reasonText =
+    claim.basis === 'declared'
+      ? (reason) => [reasonLabel(reason), separator(': '), ownText(reason.detail)]
+      : reasonText;
   const content = [
-    verdictBlock(claim, worstCell && cellHref(context, worstCell)),
+    isSplit
+      ? claimPhrase(report, claim)
+      : verdictBlock(claim, worstCell && cellHref(context, worstCell), showReason),
+    sinceLine(shownSince(report, claim)),
+    !isSplit &&
+      restsOnImports(report, claim) &&
+      tag(claim.subjects ? 'partly self-reported' : 'self-reported'),
     claim.basis === 'declared' && tag('declared, not measured'),
     changeMark(context, { claim: claim.id }),
     aside(exceptText(claim)),
-    claim.note && aside(`Note: ${brief(claim.note)}`),
+    claim.note && aside(['Note: ', ownText(claim.note)]),
   ];
-  return cell(content, { class: claim.basis === 'measured' ? `vd-${claim.verdict}` : undefined });
+  return cell(content, { class: claim.basis === 'measured' && !isSplit ? `vd-${claim.verdict}` : undefined });
 }
 
 function targetCell(
@@ -77,7 +95,15 @@ function targetCell(
   const figures = cellFigures(context, claim, found);
   // A claim's only column would repeat its verdict.
   if (isOnly && claim.claims.length === 0) return cell(figures || link(href, 'none'));
-  return cell([verdictBlock(found, href, reasonLabel), was, aside(figures)]);
+  const own = claim.subjects?.find(
+    ({ id, verdict }) => id === target.subject.id && verdict === found.verdict,
+  );
+  return cell([
+    verdictBlock(found, href, reasonLabel),
+    target.earlierReleases && sinceLine(own?.since),
+    was,
+    aside(figures),
+  ]);
 }
 
 function targetsCell(context: ViewContext, claim: ClaimReport): TableCell {
@@ -106,14 +132,14 @@ function claimRow(context: ViewContext, claim: ClaimReport, columns: TargetRepor
   return row(about(context, claim), [verdictCell(context, claim), ...cells], {
     id: anchor('c', claim.id),
     class: claim.basis === 'measured' ? undefined : 'vd-declared',
-    ...filterable([claim]),
+    ...filterable(claim.subjects ?? [claim]),
     'data-differs': claim.cells.length > 1 || differs ? String(differs) : undefined,
   });
 }
 
 function groupSection(context: ViewContext, title: string, claims: ClaimReport[], titled: boolean): Block {
   const columns = columnsOf(context, claims);
-  const heads = columns?.map((target) => columnHead(context, target, target.title)) ?? ['By target'];
+  const heads = columns?.map((target) => columnHead(context, target, { targets: columns })) ?? ['By target'];
   const rows = claims.map((claim) => claimRow(context, claim, columns));
   // Column heads carry the date, where there are some.
   const stamp =
@@ -126,6 +152,7 @@ function groupSection(context: ViewContext, title: string, claims: ClaimReport[]
     titled && heading(2, brief(title) || (claims.every(({ label }) => label) ? 'Labels' : 'Other')),
     table('claims', title || 'Capabilities', ['Capability', 'Verdict', ...heads], rows),
     stamp && footnote('Measured verdicts are ', stamp, '.'),
+    testedReleases([...new Set(claims.flatMap((claim) => targetsBehind(context.report, claim)))]),
   );
 }
 

@@ -13,8 +13,11 @@ type Selector = ClaimReport['selectors'][number];
 const id = (text: string) => code(brief(text));
 
 /** What a selector asks for, less its target. */
-export function selectorText({ scenarios, checks, scored }: Selector): Inline {
-  const which = scenarios ? [allOf(scenarios, id), scored && ' (scored ones)'] : 'every scored scenario';
+export function selectorText({ scenarios, checks, scored, group }: Selector): Inline {
+  const which = [
+    scenarios ? [allOf(scenarios, id), scored && ' (scored ones)'] : 'every scored scenario',
+    group && [' of ', allOf(group, id)],
+  ];
   return checks
     ? [checks.length > 1 ? 'the checks ' : 'the check ', allOf(checks, id), ' in ', which]
     : which;

@@ -4,10 +4,11 @@ import { aside, footnote, paragraph, phrasing, span, strong, styled } from '../d
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { targetsBehind } from '../lookup.ts';
 import { asOf } from '../parts/stamp.ts';
-import { verdictPhrase } from '../parts/verdict.ts';
 import { brief, withFullStop } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { claimHref, exceptText } from './evidence.ts';
+import { claimPhrase } from './subjects.ts';
+import { ownText, titleText } from '../parts/own-text.ts';
 
 /** A verdict in a sentence, with its date as a tooltip. */
 export function dated(context: ViewContext, targets: TargetReport[], verdict: Inline): Inline {
@@ -17,7 +18,7 @@ export function dated(context: ViewContext, targets: TargetReport[], verdict: In
 export function claimVerdict(context: ViewContext, claim: ClaimReport): Inline {
   const except = exceptText(claim);
   return [
-    verdictPhrase(claim, claimHref(context, claim.id)),
+    claimPhrase(context.report, claim, claimHref(context, claim.id)),
     except && [' ', span('vd-except', ['(', except, ')'])],
   ];
 }
@@ -25,10 +26,10 @@ export function claimVerdict(context: ViewContext, claim: ClaimReport): Inline {
 /** What stands above prose that rests on a claim, or in its place while the claim does not pass. */
 export function claimNotice(context: ViewContext, claim: ClaimReport): Blocks {
   const stamp = asOf(context, targetsBehind(context.report, claim));
-  const title = brief(claim.title);
+  const title = titleText(claim.title);
   const verdict = [claimVerdict(context, claim), stamp && [', ', stamp], '.'];
-  const note = claim.note && ` Note: ${withFullStop(brief(claim.note))}`;
-  if (claim.verdict === 'passed') return footnote(`${title}: `, verdict, note);
+  const note = claim.note && [' Note: ', ownText(withFullStop(brief(claim.note)))];
+  if (claim.verdict === 'passed') return footnote(title, ': ', verdict, note);
   const detail = claim.verdict === 'blocked' && aside(brief(claim.reason.detail), ' ');
   const notice = paragraph(
     strong(title),

@@ -10,6 +10,8 @@ import { reasonText, verdictPhrase } from '../parts/verdict.ts';
 import { brief, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { cellFigures, cellHref, claimHref, exceptText, itemId } from './evidence.ts';
+import { claimPhrase, subjectsDiffer } from './subjects.ts';
+import { ownText, titleText } from '../parts/own-text.ts';
 
 function cellLine(context: ViewContext, claim: ClaimReport, cell: ClaimCell): Inline {
   const target = targetsById(context.report).get(cell.target);
@@ -32,7 +34,7 @@ function cellLine(context: ViewContext, claim: ClaimReport, cell: ClaimCell): In
 function claimLine(context: ViewContext, ground: ClaimReport['claims'][number]): Inline {
   const title = claimsById(context.report).get(ground.id)?.title ?? ground.id;
   return [
-    [link(claimHref(context, ground.id), brief(title)), ': ', verdictPhrase(ground)],
+    [link(claimHref(context, ground.id), titleText(title)), ': ', verdictPhrase(ground)],
     ground.verdict === 'blocked' && aside(brief(ground.reason.detail)),
   ];
 }
@@ -48,13 +50,19 @@ export function requires(context: ViewContext, claim: ClaimReport): Block {
     );
   const stamp = asOf(context, targetsBehind(context.report, claim));
   const standing =
-    claim.label && (claim.verdict === 'passed' ? 'This label is earned.' : 'This label is not earned.');
+    claim.label &&
+    !subjectsDiffer(claim) &&
+    (claim.verdict === 'passed' ? 'This label is earned.' : 'This label is not earned.');
   return box({ class: `vd-card vd-${claim.verdict}` }, [
     paragraph(
-      [strong(brief(claim.title)), ' ', verdictPhrase(claim, claimHref(context, claim.id))],
+      [strong(titleText(claim.title)), ' ', claimPhrase(context.report, claim, claimHref(context, claim.id))],
       aside(exceptText(claim)),
-      aside([standing, standing && claim.description && ' ', claim.description && brief(claim.description)]),
-      claim.note && aside(`Note: ${brief(claim.note)}`),
+      aside([
+        standing,
+        standing && claim.description && ' ',
+        claim.description && ownText(claim.description),
+      ]),
+      claim.note && aside(['Note: ', ownText(claim.note)]),
     ),
     grounds.length === 0 &&
       claim.verdict === 'blocked' &&

@@ -1,6 +1,7 @@
 import type { ClaimReport, TargetReport } from '../../model/report.ts';
 import { refersTo } from '../../model/target.ts';
 import { InputError, suggest } from '../../util/problem.ts';
+import { claimFor } from '../claims/subjects.ts';
 import { claimsById, publishedTargets } from '../lookup.ts';
 import type { Directive, ViewContext } from '../types.ts';
 
@@ -39,7 +40,12 @@ export function claimOf(call: Call): ClaimReport {
   const claims = claimsById(call.context.report);
   const hint = () =>
     suggest(id, [...claims.keys()]) ?? 'The project has no claims: add this one to claims.yaml.';
-  return claims.get(id) ?? refuse(call, `names the unknown claim "${id}"`, hint());
+  const claim = claims.get(id) ?? refuse(call, `names the unknown claim "${id}"`, hint());
+  const { subject } = call.attributes;
+  if (subject === undefined) return claim;
+  const { report } = call.context;
+  oneOf(call, 'subject', subject, [...new Set(publishedTargets(report).map((each) => each.subject.id))]);
+  return claimFor(report, claim, subject);
 }
 
 /** The targets that `target`, `subject` and `format` choose. Undefined when the directive has none of them. */
@@ -53,8 +59,9 @@ export function chosenTargets(call: Call): TargetReport[] | undefined {
     oneOf(call, 'target', target, [...new Set(report.targets.flatMap(({ name, id }) => [name, id]))]);
   }
   if (subject !== undefined) {
-    oneOf(call, 'subject', subject, [...new Set(found.map((each) => each.subject.id))]);
-    found = found.filter((each) => each.subject.id === subject);
+    const valid = [...new Set(found.map((each) => each.subject.id))];
+    const ids = subject.split(',').map((id) => oneOf(call, 'subject', id.trim(), valid));
+    found = found.filter((each) => ids.includes(each.subject.id));
   }
   if (format !== undefined) {
     oneOf(call, 'format', format, [...new Set(found.map((each) => each.format))]);
@@ -67,8 +74,28 @@ export function chosenTargets(call: Call): TargetReport[] | undefined {
 export const targetsOf = (call: Call): TargetReport[] =>
   chosenTargets(call) ?? publishedTargets(call.context.report);
 
-export function oneTarget(call: Call): TargetReport {
+/** The same, less earlier releases, unless only those were chosen. */
+export function newestOf(call: Call): TargetReport[] {
   const targets = targetsOf(call);
+  const newest = targets.filter(({ supersededBy }) => !supersededBy);
+  return newest.length > 0 ? newest : targets;
+}
+
+/** The area that `group` names. With no list of scenarios, it may be one that a run lost, which stops no build. */
+export function areaOf(call: Call): string | undefined {
+  const { group } = call.attributes;
+  const targets = targetsOf(call);
+  const isKnown = targets.every(
+    ({ scenarioSet = 'open', run, incomplete }) => scenarioSet !== 'open' && run && !incomplete,
+  );
+  if (group === undefined || !isKnown) return group;
+  return oneOf(call, 'group', group, [
+    ...new Set(targets.flatMap(({ groups }) => groups.map(({ id }) => id))),
+  ]);
+}
+
+export function oneTarget(call: Call): TargetReport {
+  const targets = newestOf(call);
   const [only] = targets;
   if (only && targets.length === 1) return only;
   const ids = targets.slice(0, 8).map(({ id }) => id);

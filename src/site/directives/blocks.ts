@@ -11,17 +11,27 @@ import { summary } from '../evidence/summary.ts';
 import { latestChanges } from '../history/history.ts';
 import { interfaceList, interfaceName, interfacePages } from '../interface/page.ts';
 import { evidenceName } from '../links.ts';
-import { legend } from '../matrix/pages.ts';
+import { comparisonPages, legend, matrixPages } from '../matrix/pages.ts';
 import { lists, wholeList, type ListName } from '../pages/lists.ts';
+import { ownText } from '../parts/own-text.ts';
 import { pageLink } from '../parts/page-link.ts';
-import { showPage, showStart } from '../parts/paging.ts';
+import { showPage, showStart, type Pages } from '../parts/paging.ts';
 import { controls, figures, method } from '../sections/conformance.ts';
 import { badges, dataFiles } from '../sections/data.ts';
 import { gate, gateCauseList } from '../sections/gate.ts';
 import { limits } from '../sections/limits.ts';
 import { claimList, overview, terms, totals } from '../sections/overview.ts';
 import type { ViewContext } from '../types.ts';
-import { chosenTargets, claimOf, flagOf, oneOf, oneTarget, pageNumber, targetsOf } from './arguments.ts';
+import {
+  areaOf,
+  chosenTargets,
+  claimOf,
+  flagOf,
+  oneOf,
+  oneTarget,
+  pageNumber,
+  targetsOf,
+} from './arguments.ts';
 import type { Call } from './arguments.ts';
 
 export interface BlockDirective {
@@ -42,12 +52,18 @@ const ofTargets = (view: (context: ViewContext, targets: TargetReport[]) => Bloc
 });
 
 /** One page of a built-in page's list or, if the directive chooses a part of it, the start of that part. */
-function paged(name: ListName, attributes = choosing): BlockDirective {
+function paged(
+  name: ListName,
+  attributes = choosing,
+  inGroup?: (call: Call, targets?: TargetReport[]) => Pages,
+): BlockDirective {
   function view(call: Call) {
     const { context } = call;
-    const [targets, group, page] = [chosenTargets(call), groupOf(call), pageNumber(call)];
+    const [targets, page] = [chosenTargets(call), pageNumber(call)];
     const part =
-      group === undefined ? targets && lists[name](context, targets) : capabilityPages(context, group);
+      call.attributes.group === undefined
+        ? targets && lists[name](context, targets)
+        : inGroup?.(call, targets);
     return part
       ? showStart(part, pageLink(context, name))
       : showPage(context, name, wholeList(context, name), page);
@@ -83,20 +99,24 @@ function groupOf(call: Call): string | undefined {
 }
 
 export const blockDirectives: Record<string, BlockDirective> = {
-  description: ofProject(({ description }) => description && paragraph(description)),
+  description: ofProject(({ description }) => description && paragraph(ownText(description))),
   totals: { attributes: ['gate'], view: (call) => totals(call.context, flagOf(call, 'gate')) },
   terms: ofProject(terms),
-  overview: ofTargets(overview),
+  overview: { attributes: choosing, view: (call) => overview(call.context, chosenTargets(call)) },
   claims: ofProject(claimList),
   gate: ofProject(gate),
   'gate-causes': ofProject(gateCauseList),
   'latest-changes': ofProject(latestChanges),
   legend: ofProject(legend),
-  capabilities: paged('capabilities', ['group']),
+  capabilities: paged('capabilities', ['group'], (call) => capabilityPages(call.context, groupOf(call))),
   labels: ofProject(labels),
-  requires: { attributes: ['id'], view: (call) => requires(call.context, claimOf(call)) },
-  matrix: paged('compatibility'),
-  comparison: paged('comparison', []),
+  requires: { attributes: ['id', 'subject'], view: (call) => requires(call.context, claimOf(call)) },
+  matrix: paged('compatibility', [...choosing, 'group'], (call, targets) =>
+    matrixPages(call.context, targets, areaOf(call)),
+  ),
+  comparison: paged('comparison', [...choosing, 'group'], (call, targets) =>
+    comparisonPages(call.context, targets, areaOf(call)),
+  ),
   method: ofTargets(method),
   figures: ofTargets(figures),
   warnings: paged('conformance'),

@@ -53,7 +53,7 @@ const definitions = new Map<string, Definition>([
     'verdict',
     {
       kind: 'text',
-      attributes: ['id', 'target', 'scenario'],
+      attributes: ['id', 'target', 'subject', 'group', 'scenario'],
       expand: (call) => ({ nodes: phrasing(verdict(call)) }),
     },
   ],
@@ -61,7 +61,7 @@ const definitions = new Map<string, Definition>([
     'count',
     {
       kind: 'text',
-      attributes: ['target', 'subject', 'format', 'unit', 'scored'],
+      attributes: ['target', 'subject', 'format', 'group', 'unit', 'scored'],
       expand: (call) => ({ nodes: phrasing(figure(call)) }),
     },
   ],
@@ -69,7 +69,7 @@ const definitions = new Map<string, Definition>([
     'claim',
     {
       kind: 'container',
-      attributes: ['id'],
+      attributes: ['id', 'subject'],
       expand(call) {
         const claim = claimOf(call);
         return {

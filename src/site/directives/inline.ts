@@ -1,15 +1,26 @@
+import { sinceText } from '../../model/release.ts';
 import type { TargetReport } from '../../model/report.ts';
-import { blocked, type Tally, type Verdict, type VerdictWord } from '../../model/verdict.ts';
+import { blocked, worst, type Tally, type Verdict, type VerdictWord } from '../../model/verdict.ts';
 import { suggest } from '../../util/problem.ts';
 import { claimVerdict, dated } from '../claims/inline.ts';
 import { scriptLink, type Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { filtered, generatedHref, listHref } from '../links.ts';
-import { publishedTargets, scenariosById, targetsBehind } from '../lookup.ts';
+import { scenariosById, subjectsById, targetsBehind } from '../lookup.ts';
 import type { ListOf } from '../parts/tally.ts';
 import { verdictPhrase, verdictWords } from '../parts/verdict.ts';
 import { number, tallyOf, total } from '../parts/words.ts';
-import { chosenTargets, claimOf, flagOf, oneOf, oneTarget, refuse, type Call } from './arguments.ts';
+import {
+  areaOf,
+  chosenTargets,
+  claimOf,
+  flagOf,
+  newestOf,
+  oneOf,
+  oneTarget,
+  refuse,
+  type Call,
+} from './arguments.ts';
 
 function resultOf(call: Call, target: TargetReport, id: string): Verdict {
   const scenarios = scenariosById(target);
@@ -24,10 +35,20 @@ function resultOf(call: Call, target: TargetReport, id: string): Verdict {
   );
 }
 
+const areaIn = ({ groups }: TargetReport, area: string, isScored = true) =>
+  groups.find(({ id, scored }) => id === area && scored === isScored);
+
+const areaResult = (target: TargetReport, area: string): Verdict =>
+  areaIn(target, area) ?? blocked('not-run', 'The run holds no scored result in this area.');
+
+const importMark = (targets: TargetReport[]) =>
+  targets.some(({ selfReported }) => selfReported) && ' (self-reported)';
+
 export function verdict(call: Call): Inline {
   const { context, label, attributes } = call;
-  const { id, target: reference, scenario } = attributes;
-  if (reference === undefined && scenario === undefined) {
+  const { id, target: reference, subject, scenario } = attributes;
+  const group = areaOf(call);
+  if ((reference ?? scenario ?? group) === undefined && (label || id || subject === undefined)) {
     const claim = claimOf(call);
     return dated(context, targetsBehind(context.report, claim), claimVerdict(context, claim));
   }
@@ -38,9 +59,33 @@ export function verdict(call: Call): Inline {
       'Write `:verdict[claim]` or `:verdict{target=… scenario=…}`.',
     );
   }
-  const target = oneTarget(call);
-  const result = scenario === undefined ? target : resultOf(call, target, scenario);
-  return dated(context, [target], verdictPhrase(result, scenarioHref(context, target.id, scenario)));
+  if (scenario !== undefined && group !== undefined) refuse(call, 'names both a scenario and a group');
+  // A subject's verdict is the worst of its targets'.
+  const isOfSubject =
+    subject !== undefined && !subject.includes(',') && (reference ?? scenario) === undefined;
+  const targets = isOfSubject ? newestOf(call) : [oneTarget(call)];
+  const results = targets.map((target) => {
+    const result =
+      scenario !== undefined
+        ? resultOf(call, target, scenario)
+        : group !== undefined
+          ? areaResult(target, group)
+          : target;
+    return { ...result, owner: target };
+  });
+  const result = worst(results);
+  if (!result) return undefined;
+  const { owner } = result;
+  const href =
+    group === undefined
+      ? scenarioHref(context, owner.id, scenario)
+      : listHref(context, owner.id, { area: group });
+  const since = scenario !== undefined && owner.earlierReleases && scenariosById(owner).get(scenario)?.since;
+  return dated(context, targets, [
+    verdictPhrase(result, href),
+    since && `, ${sinceText(since)}`,
+    importMark(targets),
+  ]);
 }
 
 function sum(tallies: Tally[]): Tally {
@@ -54,13 +99,24 @@ export function figure(call: Call): Inline {
   const unit = oneOf(call, 'unit', call.attributes.unit ?? 'scenarios', ['scenarios', 'checks', 'claims']);
   const isScored = flagOf(call, 'scored');
   const chosen = chosenTargets(call);
-  if (unit === 'claims' && (chosen || !isScored))
-    refuse(call, 'counts claims for the whole project only', 'Leave out the other attributes.');
-  const targets = chosen ?? publishedTargets(report);
-  const tally =
-    unit === 'claims'
-      ? report.totals.claims
-      : sum(targets.map(({ counts }) => (isScored ? counts : counts.unscored)[unit]));
+  const area = areaOf(call);
+  const { subject = '', target, format } = call.attributes;
+  const claims = chosen
+    ? !(target ?? format) && subjectsById(report).get(subject)?.totals.claims
+    : report.totals.claims;
+  if (unit === 'claims' && (!claims || !isScored))
+    refuse(
+      call,
+      'counts claims for the whole project or for one `subject`',
+      'Leave out the other attributes.',
+    );
+  if (area !== undefined && unit !== 'scenarios') refuse(call, 'counts only the scenarios of a `group`');
+  const targets = newestOf(call);
+  const countsOf = (each: TargetReport) => {
+    if (area !== undefined) return areaIn(each, area, isScored)?.counts ?? [];
+    return (isScored ? each.counts : each.counts.unscored)[unit === 'checks' ? unit : 'scenarios'];
+  };
+  const tally = unit === 'claims' && claims ? claims : sum(targets.flatMap(countsOf));
   const [only, second] = targets;
   const listOf: ListOf = (verdict) => {
     if (unit === 'claims') return filtered(generatedHref(context, 'capabilities'), { verdict });
@@ -68,11 +124,14 @@ export function figure(call: Call): Inline {
     return listHref(context, only.id, {
       [unit === 'checks' ? 'check' : 'verdict']: verdict,
       scored: String(isScored),
+      area,
     });
   };
   // A count of zero has no list, and perhaps no page.
-  const linked = (size: number, words: string, verdict?: VerdictWord) =>
-    scriptLink(size > 0 ? listOf(verdict) : undefined, undefined, words);
+  const linked = (size: number, words: string, verdict?: VerdictWord) => [
+    scriptLink(size > 0 ? listOf(verdict) : undefined, undefined, words),
+    importMark(targets),
+  ];
   if (!call.label)
     return linked(total(tally), tallyOf(tally, (isScored ? '' : 'unscored ') + unit.slice(0, -1)));
   const word = oneOf(call, 'figure', call.label, [...verdictWords, 'total']);

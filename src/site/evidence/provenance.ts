@@ -16,11 +16,14 @@ const timeSources = {
   ingest: ' is when it was ingested; when it ran is unknown',
 };
 
-export const origins = {
+const origins = {
   run: 'Run by Verdicts',
   ingest: 'Run elsewhere, and ingested',
   plan: 'Planned, and never reported',
 };
+
+export const originOf = (run: RunSummary | undefined): string =>
+  run?.imported ? 'Self-reported, and imported' : origins[run?.origin ?? 'plan'];
 
 function exitText({ code: status, signal, timedOut }: Exit): string {
   const end = signal ? `ended by ${brief(signal)}` : String(status ?? 'unknown');
@@ -38,13 +41,17 @@ function duration({ startedAt, finishedAt }: RunSummary): string | undefined {
 function facts(context: ViewContext, target: TargetReport, run: RunSummary): [string, Inline][] {
   const { subject, freshness } = target;
   const reportedName = run.subject?.name !== subject.title && run.subject?.name;
-  const commit = run.commit ? commitLink(context, run.commit, 12) : unknown();
+  const commit = run.commit ? commitLink(run.imported ? {} : context, run.commit, 12) : unknown();
   return [
     [
       'Subject',
       [webLink(subject.url, subjectTitle(target)), reportedName && [' (', code(brief(reportedName)), ')']],
     ],
-    ['Subject version', run.subject?.version ? brief(run.subject.version) : unknown()],
+    ['Subject version', target.version ? brief(target.version) : unknown()],
+    [
+      'Version that it reported',
+      run.subject?.version !== target.version && brief(run.subject?.version ?? ''),
+    ],
     ['Commit', stamp(commit, run.dirty && ' with uncommitted changes')],
     [
       'Suite',
@@ -57,7 +64,12 @@ function facts(context: ViewContext, target: TargetReport, run: RunSummary): [st
     ['Transport', run.transport && brief(run.transport)],
     ['Platform', run.platform ? brief(run.platform) : unknown()],
     ['Time', stamp(minute(run.startedAt), timeSources[run.timeSource], duration(run))],
-    ['Origin', [origins[run.origin], ', in the format ', code(run.resultFormat)]],
+    [
+      'Origin',
+      run.imported
+        ? [originOf(run), ' from ', webLink(run.imported.evidenceUrl, code(brief(run.imported.from)))]
+        : [originOf(run), ', in the format ', code(run.resultFormat)],
+    ],
     ['Witness', run.witnessed !== undefined && (run.witnessed ? 'Yes' : 'None')],
     ['Exit status', run.exit && exitText(run.exit)],
     ['Freshness', `${capital(freshness.state)}. ${freshness.detail}`],

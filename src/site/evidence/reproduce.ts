@@ -15,7 +15,7 @@ function commands(targets: readonly TargetReport[]): string {
 }
 
 export function reproduce(context: ViewContext, targets: readonly TargetReport[]): Blocks {
-  const runs = targets.flatMap(({ run }) => run ?? []);
+  const runs = targets.flatMap(({ run, selfReported }) => (run && !selfReported ? run : []));
   const [run] = runs;
   const commit = runs.every((other) => other.commit === run?.commit) ? run?.commit : undefined;
   const where = commit

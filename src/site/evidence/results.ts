@@ -26,6 +26,7 @@ import type { ViewContext } from '../types.ts';
 import { download } from './downloads.ts';
 import { isPlainPass, layoutOf, sectionRank } from './layout.ts';
 import { ownTitle, scenarioDetails } from './scenario.ts';
+import { sinceLine, specLink } from '../parts/since.ts';
 
 function sectionHead({ policy }: TargetReport, first: ScenarioResult, size: number): Blocks {
   const { scored, verdict } = first;
@@ -75,7 +76,9 @@ function areaList(
     const line = paragraph(
       separator(`${verdict}: ${prefix}`),
       brief(id.slice(prefix.length)),
+      specLink(scenario.url),
       remark && aside(remark),
+      target.earlierReleases && sinceLine(scenario.since),
     );
     const said = suiteDisagreed(scenario);
     const data = filterData({
@@ -96,7 +99,8 @@ function plainPasses(context: ViewContext, target: TargetReport, scenarios: Scen
   const words = [...new Set(scenarios.map(({ checks }) => checks[0]?.raw ?? ''))];
   const areas = [...Map.groupBy(scenarios, ({ group }) => group ?? '')];
   const lists = areas.map(([area, members]) => [
-    (area || areas.length > 1) && heading(3, brief(area) || 'Other'),
+    (area || areas.length > 1) &&
+      heading(3, brief(area) || 'Other', specLink(target.groups.find(({ id }) => id === area)?.url)),
     areaList(context, target, area, members),
   ]);
   return [

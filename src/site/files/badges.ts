@@ -1,13 +1,17 @@
 import { createRequire } from 'node:module';
 import { safeName } from '../../util/names.ts';
 import { reasons } from '../../model/reasons.ts';
-import type { ClaimReport, Report, TargetReport } from '../../model/report.ts';
-import { isStale, type Verdict } from '../../model/verdict.ts';
+import type { ClaimReport, Report, SubjectReport, TargetReport } from '../../model/report.ts';
+import { isStale, tally, type Tally, type Verdict } from '../../model/verdict.ts';
 import { safeText } from '../document/safe.ts';
-import { publishedTargets } from '../lookup.ts';
+import { publishedTargets, subjectsById, targetsById } from '../lookup.ts';
 import { memo } from '../memo.ts';
 import { shortTally } from '../parts/tally.ts';
 import { brief, count, total } from '../parts/words.ts';
+import { withoutRelease } from '../../judge/releases.ts';
+import { restsOnImports, subjectsDiffer } from '../claims/subjects.ts';
+import { plainText } from '../parts/own-text.ts';
+import { subjectName } from '../parts/target.ts';
 
 export interface Badge {
   /** Without its ending. */
@@ -26,24 +30,46 @@ function badge(path: string, label: string, message: string, { verdict }: Verdic
   return { path, label: safeText(brief(label, 80)), message: safeText(message), color: colors[verdict] };
 }
 
-function targetBadge(target: TargetReport): Badge {
-  const { scenarios } = target.counts;
-
-  const isCounted = target.run && total(scenarios) > 0 && !isStale(target);
-  const message = isCounted
-    ? `${shortTally(scenarios)} of ${count(total(scenarios), 'scenario')}`
-    : words(target);
-  return badge(`badges/targets/${safeName(target.id)}`, target.title, message, target);
+function figures(scenarios: Tally, result: Verdict, hasRun: boolean): string {
+  const isCounted = hasRun && total(scenarios) > 0 && !isStale(result);
+  return isCounted ? `${shortTally(scenarios)} of ${count(total(scenarios), 'scenario')}` : words(result);
 }
 
-function claimBadge(claim: ClaimReport): Badge {
+/** The newest of a list of releases has a second badge, whose address the next release takes over. */
+function targetBadges(target: TargetReport): Badge[] {
+  const message = figures(target.counts.scenarios, target, target.run !== undefined);
+  const ids = new Set([target.id, target.supersededBy ? target.id : withoutRelease(target)]);
+  return [...ids].map((id) => badge(`badges/targets/${safeName(id)}`, target.title, message, target));
+}
+
+function subjectBadge(report: Report, subject: SubjectReport): Badge {
+  const hasRun = subject.targets.some((id) => targetsById(report).get(id)?.run);
+  const message = figures(subject.totals.scenarios, subject, hasRun);
+  return badge(`badges/subjects/${safeName(subject.id)}`, subjectName(report, subject), message, subject);
+}
+
+/** One for the claim and, if it is about several subjects, one for each of them. */
+function claimBadges(report: Report, claim: ClaimReport): Badge[] {
+  const { subjects = [] } = claim;
+  const [path, title] = [`badges/claims/${safeName(claim.id)}`, plainText(claim.title)];
   const except = claim.except.length > 0 ? `, with ${count(claim.except.length, 'exception')}` : '';
-  return badge(`badges/claims/${safeName(claim.id)}`, claim.title, words(claim) + except, claim);
+  const whole = subjectsDiffer(claim)
+    ? `${shortTally(tally(subjects))} of ${count(subjects.length, 'subject')}`
+    : words(claim);
+  const imported = restsOnImports(report, claim) ? `, ${claim.subjects ? 'partly ' : ''}self-reported` : '';
+  const each = subjects.flatMap((own) => {
+    const subject = subjectsById(report).get(own.id);
+    if (!subject) return [];
+    const label = `${subjectName(report, subject)}: ${title}`;
+    return badge(`${path}/${safeName(own.id)}`, label, words(own) + except, own);
+  });
+  return [badge(path, title, whole + except + imported, claim), ...each];
 }
 
 export const badgesOf = memo((report: Report): Badge[] => [
-  ...publishedTargets(report).map(targetBadge),
-  ...report.claims.map(claimBadge),
+  ...(report.subjects ?? []).map((subject) => subjectBadge(report, subject)),
+  ...publishedTargets(report).flatMap(targetBadges),
+  ...report.claims.flatMap((claim) => claimBadges(report, claim)),
 ]);
 
 export function badgeSvg({ label, message, color }: Badge): string {

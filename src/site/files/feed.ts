@@ -4,6 +4,7 @@ import { escapeText } from '../document/html.ts';
 import { changeCount, changedRuns, changesHref, changeSummary } from '../history/events.ts';
 import { absolute, fileHref, generatedHref, targetHref } from '../links.ts';
 import { minute, timeOf } from '../parts/stamp.ts';
+import { withVersion } from '../parts/target.ts';
 import { brief, namedInSummary, number, tallyText } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
@@ -38,7 +39,7 @@ export function feedXml(context: ViewContext): string {
       return [
         '<entry>',
         id(target.id, point.runId),
-        element('title', `${target.title}. ${changeSummary(point)}`),
+        element('title', `${withVersion(target.title, point.version)}. ${changeSummary(point)}`),
         element('updated', point.startedAt),
         linkTo('alternate', targetHref(context, target.id)),
         element('content', text.join('\n')),

@@ -3,6 +3,7 @@ import type { TargetReport } from '../../model/report.ts';
 import { targetFolder } from '../../store/read.ts';
 import { downloadPath, runFile } from '../evidence/downloads.ts';
 import { mirrorPath, prefixed } from '../links.ts';
+import { matrixFiles } from '../matrix/data.ts';
 import type { MirroredPage, SiteFile, ViewContext } from '../types.ts';
 import { badgeJson, badgesOf, badgeSvg } from './badges.ts';
 import { feedXml } from './feed.ts';
@@ -29,7 +30,8 @@ export function siteFiles(context: ViewContext, pages: MirroredPage[], resultsDi
     { path: 'llms-full.txt', text: () => llmsFullText(context, pages) },
     { path: 'feed.xml', text: () => feedXml(context) },
     { path: 'search.json', text: () => JSON.stringify(searchIndex(context)) },
-    ...statusFiles(report),
+    ...statusFiles(context),
+    ...matrixFiles(context),
     ...badgesOf(report).flatMap((badge) => [
       { path: `${badge.path}.svg`, text: () => badgeSvg(badge) },
       { path: `${badge.path}.json`, text: () => badgeJson(badge) },

@@ -2,10 +2,11 @@ import { toMarkdown } from '../document/markdown.ts';
 import { blocks, bullets, heading, link, paragraph, type Blocks } from '../document/nodes.ts';
 import { absolute, fileHref, mirrorHref } from '../links.ts';
 import { publishedTargets } from '../lookup.ts';
+import { ownText } from '../parts/own-text.ts';
 import { asOf } from '../parts/stamp.ts';
 import { targetFigures } from '../parts/tally.ts';
-import { caveatTags } from '../parts/target.ts';
-import { brief, tallyOf, total } from '../parts/words.ts';
+import { caveatTags, withVersion } from '../parts/target.ts';
+import { brief, count, tallyOf, total } from '../parts/words.ts';
 import { dataFileNotes } from '../sections/data.ts';
 import type { MirroredPage, ViewContext } from '../types.ts';
 
@@ -28,18 +29,23 @@ export function mirrorText(context: ViewContext, page: MirroredPage): string {
 }
 
 function lead(context: ViewContext): Blocks {
-  const { totals, gate } = context.report;
+  const { totals, gate, subjects } = context.report;
   const targets = publishedTargets(context.report);
   const stamp = asOf(context, targets);
-  const lines = targets.map((target) => [`${target.title}: ${targetFigures(target)}`, caveatTags(target)]);
+  const lines = targets.map((target) => [
+    `${withVersion(target.title, target.version)}: ${targetFigures(target)}`,
+    caveatTags(target),
+  ]);
   return [
     quote(
-      tallyOf(totals.scenarios, 'scored scenario'),
-      total(totals.claims) > 0 && `; ${tallyOf(totals.claims, 'claim')}`,
+      subjects
+        ? `Results for ${count(subjects.length, 'subject')}, each with its own figures below`
+        : tallyOf(totals.scenarios, 'scored scenario'),
+      !subjects && total(totals.claims) > 0 && `; ${tallyOf(totals.claims, 'claim')}`,
       stamp && [', ', stamp],
-      `. The gate is ${gate.state}.`,
+      gate.judgesNothing ? '. No result is gated.' : `. The gate is ${gate.state}.`,
     ),
-    context.description && paragraph(context.description),
+    context.description && paragraph(ownText(context.description)),
     paragraph(
       'Each verdict is passed, failed, or blocked with a named reason. Blocked means that it was not shown either way: never report it as a pass.',
     ),

@@ -27,7 +27,7 @@ import { plainRow, table } from '../parts/table.ts';
 import { tallyMarks } from '../parts/tally.ts';
 import { tag, targetLink } from '../parts/target.ts';
 import { filterable, filterData } from '../parts/verdict.ts';
-import { andMore, count, namedInSummary, number, someOf } from '../parts/words.ts';
+import { brief, andMore, count, namedInSummary, number, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { trendChart } from './chart.ts';
 import { changeCount, changedRuns, changesHref, changeSummary, runKey } from './events.ts';
@@ -56,7 +56,10 @@ function runRow(context: ViewContext, past: TargetHistory, point: HistoryPoint):
       ? 'Oldest run shown'
       : 'First stored run';
   return plainRow(
-    [timeOf(point, minute), aside(commitOf(context, point))],
+    [
+      timeOf(point, minute),
+      aside([point.version && `version ${brief(point.version)}, `, commitOf(context, point)]),
+    ],
     tallyMarks(point.counts),
     changeCount(point) > 0
       ? [changeSummary(point), changeLines(context, past.target, point)]

@@ -1,60 +1,119 @@
 import type { TableCell } from 'mdast';
 import { verdictOfAbsent } from '../../judge/compare.ts';
 import type { ScenarioResult, TargetReport } from '../../model/report.ts';
-import { aside, link, span, type Inline } from '../document/nodes.ts';
-import { scenarioHref } from '../evidence/layout.ts';
+import { suiteRevision } from '../../model/run.ts';
+import type { Tally, Verdict } from '../../model/verdict.ts';
+import { aside, link, scriptLink, span, type Inline } from '../document/nodes.ts';
 import { targetHref } from '../links.ts';
-import { flakyScenarios } from '../lookup.ts';
+import { flakyScenarios, scenariosById } from '../lookup.ts';
 import { changeMark } from '../parts/changed.ts';
+import { ownText } from '../parts/own-text.ts';
+import { sinceLine } from '../parts/since.ts';
 import { asOf } from '../parts/stamp.ts';
 import { cell } from '../parts/table.ts';
-import { bar, shortTally } from '../parts/tally.ts';
-import { caveatTags, tag } from '../parts/target.ts';
-import { reasonText, verdictBlock } from '../parts/verdict.ts';
-import { brief } from '../parts/words.ts';
+import { bar, share, shortTally } from '../parts/tally.ts';
+import { caveatTags, subjectTitle, tag, withVersion } from '../parts/target.ts';
+import { reasonLabel, reasonText, verdictBlock } from '../parts/verdict.ts';
+import { brief, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
+import type { Family } from './families.ts';
 
 export const noVerdict = (words: Inline): Inline => span('vd-none', words);
 
 const absent = { version: 'not in this version', list: 'not in this target’s list', open: 'not in this run' };
 
-/** A scenario's cell in the table of scored scenarios, or in that of unscored ones. */
+/** The row of a scenario, in the table of scored ones or in that of unscored ones. */
+export type Row = Pick<ScenarioResult, 'id' | 'scored'>;
+
+/** What a row's cell says for a target. Undefined where the row is no part of that column. */
+export function verdictInRow(target: TargetReport, { id, scored }: Row): Verdict | undefined {
+  const scenario = scenariosById(target).get(id);
+  if (!scenario) return verdictOfAbsent(target);
+  return scenario.scored === scored ? scenario : undefined;
+}
+
 export function scenarioCell(
   context: ViewContext,
+  { targets }: Family,
   target: TargetReport,
-  row: { id: string; scored: boolean; showReason: typeof reasonText },
-  scenario: ScenarioResult | undefined,
+  row: Row,
+  href: string,
 ): TableCell {
+  const scenario = scenariosById(target).get(row.id);
   const was = changeMark(context, { target: target.id, scenario: row.id });
+  const showReason = targets.length <= 3 ? reasonText : reasonLabel;
   if (!scenario) {
     const block = verdictOfAbsent(target);
     if (!block) return cell([noVerdict(absent[target.scenarioSet ?? 'open']), was]);
-    return cell([verdictBlock(block, targetHref(context, target.id), row.showReason), was], {
-      class: 'vd-blocked',
-    });
+    return cell([verdictBlock(block, href, showReason), was], { class: 'vd-blocked' });
   }
-  const href = scenarioHref(context, target.id, scenario.id);
   if (scenario.scored !== row.scored)
     return cell(noVerdict(link(href, scenario.scored ? 'scored here' : 'not scored here')));
   const content = [
-    verdictBlock(scenario, href, row.showReason),
+    verdictBlock(scenario, href, showReason),
+    // With one release tested, it would only repeat the column's head.
+    target.earlierReleases && sinceLine(scenario.since),
     was,
     scenario.inBaseline && scenario.verdict !== 'passed' && tag('in the baseline'),
     flakyScenarios(context, target).has(scenario.id) && tag('flaky', 'warn'),
-    scenario.note && aside(`Note: ${brief(scenario.note)}`),
+    scenario.note && aside(['Note: ', ownText(scenario.note)]),
   ];
   return cell(content, { class: `vd-${scenario.verdict}` });
 }
 
-export function rollUpCell(counts: TargetReport['counts']['scenarios'] | undefined): TableCell {
-  if (!counts) return cell(noVerdict('none'));
-  return cell([bar(counts), shortTally(counts)]);
+/** Whether `scenarioCell` says "passed" and no more, as most cells of a large table do. */
+export function isPlainPass(context: ViewContext, target: TargetReport, row: Row): boolean {
+  const scenario = scenariosById(target).get(row.id);
+  if (scenario?.verdict !== 'passed' || scenario.scored !== row.scored) return false;
+  const hasMore = scenario.retry ?? scenario.note ?? (target.earlierReleases && scenario.since);
+  return (
+    !hasMore &&
+    !flakyScenarios(context, target).has(row.id) &&
+    !changeMark(context, { target: target.id, scenario: row.id })
+  );
 }
 
-export function columnHead(context: ViewContext, target: TargetReport, label: string): Inline {
+export function rollUpCell(counts: Tally | undefined, href: string): TableCell {
+  if (!counts || total(counts) === 0) return cell(noVerdict('none'));
+  return cell([share(counts), bar(counts), scriptLink(href, undefined, shortTally(counts))]);
+}
+
+const nameOf = ({ version }: TargetReport, title: string) => withVersion(title, version);
+
+const settingOf = ({ protocol, platform }: TargetReport) => [protocol, platform].filter(Boolean).join(', ');
+
+/** The subject and its version, and the setting: by the subject's title where that tells the columns apart. */
+export function columnName(
+  target: TargetReport,
+  all: readonly TargetReport[],
+): [name: string, setting: string] {
+  const name = nameOf(target, subjectTitle(target));
+  const setting = settingOf(target);
+  const twins = all.filter(
+    (each) => settingOf(each) === setting && nameOf(each, subjectTitle(each)) === name,
+  );
+  if (twins.length < 2) return [name, setting];
+  const areTitled = new Set(twins.map(({ title }) => title)).size === twins.length;
+  return [nameOf(target, areTitled ? target.title : target.id), ''];
+}
+
+/** Where the compared runs used different versions of the suite, this one's. */
+export function suiteVersionTag({ run }: TargetReport, family: Omit<Family, 'title'>): Inline {
+  const version = suiteRevision(run?.suite) ?? 'version unknown';
+  return family.suiteVersionsDiffer && run && tag(`suite ${brief(version, 60)}`, 'warn');
+}
+
+export function columnHead(
+  context: ViewContext,
+  target: TargetReport,
+  family: Omit<Family, 'title'>,
+): Inline {
+  const [name, setting] = columnName(target, family.targets);
   return [
-    link(targetHref(context, target.id), label),
-    aside(asOf(context, [target]) || 'no run recorded'),
+    link(targetHref(context, target.id), name),
+    aside(setting),
+    span('vd-as-of', aside(asOf(context, [target]) || 'no run recorded')),
+    suiteVersionTag(target, family),
     caveatTags(target),
   ];
 }

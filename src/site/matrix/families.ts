@@ -1,5 +1,5 @@
 import type { Report, TargetReport } from '../../model/report.ts';
-import { publishedTargets, scenariosById } from '../lookup.ts';
+import { publishedTargets, targetsById } from '../lookup.ts';
 import { memo } from '../memo.ts';
 import { subjectTitle } from '../parts/target.ts';
 
@@ -7,21 +7,7 @@ import { subjectTitle } from '../parts/target.ts';
 export interface Family {
   title: string;
   targets: TargetReport[];
-}
-
-const differ = (targets: TargetReport[], part: (target: TargetReport) => string | undefined) =>
-  new Set(targets.map(part)).size > 1;
-
-/** What tells a target from the others of its table. */
-export function columnLabel(target: TargetReport, all: TargetReport[]): string {
-  if (all.length === 1) return target.protocol ?? target.platform ?? target.title;
-  const label = (each: TargetReport) =>
-    differ(all, ({ subject }) => subject.id)
-      ? subjectTitle(each)
-      : [each.protocol, each.platform].filter(Boolean).join(', ');
-  const labels = all.map(label);
-  if (new Set(labels).size === all.length && !labels.includes('')) return label(target);
-  return new Set(all.map(({ title }) => title)).size === all.length ? target.title : target.id;
+  suiteVersionsDiffer?: true;
 }
 
 /** One matrix for each subject, role and format. */
@@ -44,32 +30,22 @@ export function familiesOf(targets: TargetReport[]): Family[] {
   });
 }
 
-function sharesScenarios(a: TargetReport, b: TargetReport): boolean {
-  const others = scenariosById(b);
-  return a.scenarios.filter(({ id }) => others.has(id)).length * 2 > a.scenarios.length;
-}
+/** Different subjects on one suite. */
+export const comparisonsOf = memo((report: Report): Family[] =>
+  (report.comparisons ?? []).map((comparison) => ({
+    ...comparison,
+    targets: comparison.targets.flatMap((id) => targetsById(report).get(id) ?? []),
+  })),
+);
 
-/** Different subjects that ran the same scenarios in the same setting. */
-export const comparisonsOf = memo((report: Report): Family[] => {
-  const withScenarios = publishedTargets(report).filter(({ scenarios }) => scenarios.length > 0);
-  const alike = Map.groupBy(withScenarios, ({ format, role, protocol }) =>
-    [format, role, protocol].join('\0'),
+export const includesAll = ({ targets }: Family, others: TargetReport[]): boolean =>
+  others.every((target) => targets.includes(target));
+
+/** The fewest families of which every matrix of the site shows a part. */
+export const widestFamilies = memo((report: Report): Family[] => {
+  const comparisons = comparisonsOf(report);
+  const others = familiesOf(publishedTargets(report)).filter(
+    ({ targets }) => !comparisons.some((comparison) => includesAll(comparison, targets)),
   );
-  return [...alike.values()].flatMap((candidates) => {
-    if (!differ(candidates, ({ subject }) => subject.id)) return [];
-    const sets: TargetReport[][] = [];
-    for (const target of candidates) {
-      const set = sets.find(([first]) => first && sharesScenarios(target, first));
-      if (set) set.push(target);
-      else sets.push([target]);
-    }
-    return sets.flatMap((targets) => {
-      const [first] = targets;
-      if (!first || !differ(targets, ({ subject }) => subject.id)) return [];
-      const kind = first.role
-        ? `Subjects in the ${first.role} role`
-        : `Subjects with the scenarios of ${first.title}`;
-      return { title: first.protocol ? `${kind}, ${first.protocol}` : kind, targets };
-    });
-  });
+  return [...comparisons, ...others];
 });

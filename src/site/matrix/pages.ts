@@ -8,25 +8,30 @@ import { noVerdict } from './cells.ts';
 import { comparisonsOf, familiesOf, type Family } from './families.ts';
 import { matrix, matrixRows } from './matrix.ts';
 
-function familyPages(context: ViewContext, families: Family[], titled: boolean): Pages {
-  return pagesOf(families.flatMap(matrixRows), (page) =>
-    [...Map.groupBy(page, ({ family }) => family)].map(([{ title }, rows]) =>
-      matrix(context, rows, titled && title),
-    ),
+function familyPages(context: ViewContext, families: Family[], titled: boolean, group?: string): Pages {
+  return pagesOf(
+    families,
+    (page) => page.map((family) => matrix(context, family, titled, group)),
+    (family) => matrixRows(family, group),
   );
 }
 
-/** A matrix for each subject and role, of the chosen targets or of all. */
-export function matrixPages(context: ViewContext, chosen?: TargetReport[]): Pages {
+/** A matrix for each subject and role, of the chosen targets or of all. `group` narrows it to one area. */
+export function matrixPages(context: ViewContext, chosen?: TargetReport[], group?: string): Pages {
   const families = familiesOf(chosen ?? publishedTargets(context.report));
   if (families.length === 0) return [() => paragraph('No result is recorded.')];
-  return familyPages(context, families, !chosen || families.length > 1);
+  return familyPages(context, families, !chosen || families.length > 1, group);
 }
 
-export function comparisonPages(context: ViewContext): Pages {
-  const families = comparisonsOf(context.report);
+/** A matrix for each suite that several subjects ran. */
+export function comparisonPages(context: ViewContext, chosen?: TargetReport[], group?: string): Pages {
+  const families = comparisonsOf(context.report)
+    .map((family) =>
+      chosen ? { ...family, targets: family.targets.filter((each) => chosen.includes(each)) } : family,
+    )
+    .filter(({ targets }) => targets.length > 0);
   if (families.length === 0) return [() => paragraph('No two subjects ran the same scenarios.')];
-  return familyPages(context, families, true);
+  return familyPages(context, families, (!chosen && group === undefined) || families.length > 1, group);
 }
 
 export function legend(): Blocks {

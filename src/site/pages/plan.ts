@@ -12,6 +12,7 @@ import { hasGaps } from '../sections/gaps.ts';
 import { hasPeers } from '../sections/interop.ts';
 import type { GeneratedPage, ViewContext } from '../types.ts';
 import { lists, wholeList, type ListName } from './lists.ts';
+import { plainText } from '../parts/own-text.ts';
 
 /** A built-in page, with those that continue it. */
 export interface PagePlan extends Pick<GeneratedPage, 'name' | 'title' | 'description' | 'sidebar' | 'wide'> {
@@ -67,9 +68,16 @@ export function planPages(context: ViewContext): PagePlan[] {
     },
   });
   const plans = [
-    page('index', true, context.description ?? 'What passed, what failed, and what is blocked and why.', {
-      sidebar: { label: 'Overview' },
-    }),
+    page(
+      'index',
+      true,
+      (context.description && plainText(context.description)) ??
+        'What passed, what failed, and what is blocked and why.',
+      {
+        sidebar: { label: 'Overview' },
+        template: report.subjects ? 'index-subjects' : 'index',
+      },
+    ),
     page('changes', changes !== undefined, 'What differs between this preview and its base.', {
       wide: false,
     }),

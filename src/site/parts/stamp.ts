@@ -18,22 +18,27 @@ export const minute = (time: string): string => `${day(time)} ${time.slice(11, 1
 export const webLink = (url: string | undefined, words: Inline): Inline =>
   isWebUrl(url) ? link(url, words) : words;
 
-export function commitLink({ repository }: ViewContext, commit: string, length = 7): Inline {
+/** The commit of an imported run is in another repository, so it is given none. */
+export function commitLink(
+  { repository }: Pick<ViewContext, 'repository'>,
+  commit: string,
+  length = 7,
+): Inline {
   if (!/^[\da-f]{7,64}$/i.test(commit)) return code(brief(commit));
   const home = repository?.replace(/(?:\.git)?\/*$/, '');
   return webLink(home && `${home}/commit/${commit}`, code(commit.slice(0, length)));
 }
 
-type Dated = Pick<Provenance, 'startedAt' | 'timeSource' | 'commit' | 'dirty'>;
+type Dated = Pick<Provenance, 'startedAt' | 'timeSource' | 'commit' | 'dirty' | 'imported'>;
 
 /** A run's time in some form, marked where it is only when the run was recorded. */
 export function timeOf({ startedAt, timeSource }: Dated, form: typeof day): string {
   return form(startedAt) + (timeSource === 'ingest' ? ' (when recorded; time of the run unknown)' : '');
 }
 
-export function commitOf(context: ViewContext, { commit, dirty }: Dated): Inline {
+export function commitOf(context: ViewContext, { commit, dirty, imported }: Dated): Inline {
   return [
-    commit ? ['commit ', commitLink(context, commit)] : 'commit unknown',
+    commit ? ['commit ', commitLink(imported ? {} : context, commit)] : 'commit unknown',
     dirty && ' with uncommitted changes',
   ];
 }

@@ -14,6 +14,12 @@ export function bar(counts: Tally): Drawing {
   return { type: 'drawing', value: `<span class="vd-bar" aria-hidden="true">${parts.join('')}</span>` };
 }
 
+/** The share that passed, rounded down so that "100%" means all. None where nothing passed or failed. */
+export function share(counts: Tally): Inline {
+  const percent = Math.floor((counts.passed * 1000) / total(counts)) / 10;
+  return counts.passed + counts.failed > 0 && [span('vd-share', `${percent}%`), separator(': ')];
+}
+
 /** The address of the results that a count stands for: those with a verdict, or all. */
 export type ListOf = (verdict?: VerdictWord) => string;
 

@@ -1,8 +1,9 @@
 import { reasons } from '../../model/reasons.ts';
-import type { TargetReport } from '../../model/report.ts';
+import type { Report, SubjectReport, TargetReport } from '../../model/report.ts';
 import { suiteRevision } from '../../model/run.ts';
 import { code, link, separator, span, styled, type Inline } from '../document/nodes.ts';
 import { targetHref } from '../links.ts';
+import { targetsById } from '../lookup.ts';
 import type { ViewContext } from '../types.ts';
 import { webLink } from './stamp.ts';
 import { brief } from './words.ts';
@@ -14,9 +15,19 @@ export const targetIdLink = (context: ViewContext, id: string): Inline =>
   link(targetHref(context, id), code(id));
 
 /** A subject with no title of its own goes by its target's, less the version and platform. */
-export function subjectTitle({ id, name, title, subject }: TargetReport): string {
+export function subjectTitle({ id, name, title, subject, selfReported }: TargetReport): string {
   if (subject.title !== name) return subject.title;
-  return id === name ? title : title.slice(0, title.lastIndexOf(' ('));
+  return id === name && !selfReported ? title : title.slice(0, title.lastIndexOf(' ('));
+}
+
+/** A title with the subject's version, unless it says that already. */
+export const withVersion = (title: string, version: string | undefined): string =>
+  version && !title.includes(version) ? `${title} ${brief(version, 60)}` : title;
+
+/** Such as "marked 18.4.5", or "micromark 4.0.3 (self-reported)". */
+export function subjectName(report: Report, { title, version, targets }: SubjectReport): string {
+  const isImported = targets.some((id) => targetsById(report).get(id)?.selfReported);
+  return withVersion(title, version) + (isImported ? ' (self-reported)' : '');
 }
 
 export const targetLabel = ({ title, control }: TargetReport): string =>
@@ -39,6 +50,8 @@ const meanings: Record<string, string> = {
   'report-only': 'These results are published, and never fail the project’s CI.',
   'warnings are advisory': 'A warning is shown, and does not fail its scenario.',
   'in the baseline': 'The maintainers know of this result, and have given a reason for it.',
+  'self-reported': 'Imported from the subject’s own site, and not measured here.',
+  'earlier release': 'A newer release was tested, and it alone decides this subject’s verdict.',
   flaky: 'Its result changes although the code does not.',
   label: 'A title that the project earns only while everything that it requires passes.',
   declared: 'Stated by the maintainers, and not measured.',
@@ -50,10 +63,12 @@ export const tag = (words: string, kind = ''): Inline => [
 ];
 
 /** What a reader must know before trusting a target's figures. Its evidence page explains each. */
-export function caveatTags({ run, freshness, policy }: TargetReport): Inline {
+export function caveatTags({ run, freshness, policy, selfReported, supersededBy }: TargetReport): Inline {
   return [
+    selfReported && tag('self-reported', 'warn'),
+    supersededBy && tag('earlier release'),
     run && freshness.state === 'stale' && tag('stale', 'warn'),
-    run && freshness.state === 'unknown' && tag('freshness unknown'),
+    run && freshness.state === 'unknown' && !selfReported && tag('freshness unknown'),
     run?.witnessed === false && tag('not witnessed', 'warn'),
     policy.reportOnly && tag('report-only'),
     policy.warnings === 'advisory' && tag('warnings are advisory'),

@@ -23,6 +23,7 @@ import { suiteName, tag, targetLink } from '../parts/target.ts';
 import { filterable, filterData, verdictPhrase } from '../parts/verdict.ts';
 import { allOf, brief, capital } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
+import { ownText } from '../parts/own-text.ts';
 
 const expectations = {
   failed: 'to fail',
@@ -74,7 +75,7 @@ function entryRow(context: ViewContext, entry: BaselineReport): TableRow {
       cell([
         strong(capital(entry.class.replaceAll('-', ' '))),
         ': ',
-        reason ? brief(reason) : unknown('no reason given'),
+        reason ? ownText(reason) : unknown('no reason given'),
         terms(entry),
       ]),
     ],

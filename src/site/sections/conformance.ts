@@ -1,7 +1,7 @@
 import type { TargetReport } from '../../model/report.ts';
 import type { Tally } from '../../model/verdict.ts';
 import { aside, code, footnote, paragraph, styled, type Blocks } from '../document/nodes.ts';
-import { origins, unknown } from '../evidence/provenance.ts';
+import { originOf, unknown } from '../evidence/provenance.ts';
 import { controlled, notWitnessed } from '../evidence/summary.ts';
 import { asOf } from '../parts/stamp.ts';
 import { plainRow, table } from '../parts/table.ts';
@@ -27,7 +27,7 @@ export function method(context: ViewContext, targets: readonly TargetReport[]): 
           : ', with no witness';
     return plainRow(
       [first.run?.suite ? suiteLink(first) : unknown('not named'), aside(['format ', code(first.format)])],
-      origins[first.run?.origin ?? 'plan'] + witness,
+      originOf(first.run) + witness,
       allOf(members, (target) => targetLink(context, target)),
     );
   });

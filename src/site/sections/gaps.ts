@@ -7,12 +7,13 @@ import { box, heading, link, paragraph, section, sentence, strong } from '../doc
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { listHref } from '../links.ts';
-import { publishedTargets, targetsBehind } from '../lookup.ts';
+import { decidingTargets, targetsBehind } from '../lookup.ts';
 import { pageRows, pagesOf, type Pages } from '../parts/paging.ts';
 import { cell, row, table } from '../parts/table.ts';
 import { filterable } from '../parts/verdict.ts';
 import { allOf, brief, capital, namedInSummary, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
+import { ownText, titleText } from '../parts/own-text.ts';
 
 type Gap = { reason: Reason } & (
   { claim: ClaimReport } | { target: TargetReport; scenario?: ScenarioResult }
@@ -71,14 +72,21 @@ function gapRow(context: ViewContext, lists: Gap[][]): TableRow {
   const [gaps] = lists as [Gap[]];
   const [first] = gaps as [Gap];
   const made = (what: Inline, where: Inline) =>
-    row(what, [cell(where), cell(brief(first.reason.detail))], {
-      ...filterable([{ verdict: 'blocked', reason: first.reason }]),
-      'data-text': unprinted(lists),
-    });
+    row(
+      what,
+      [
+        cell(where),
+        cell(('claim' in first && first.claim.basis === 'declared' ? ownText : brief)(first.reason.detail)),
+      ],
+      {
+        ...filterable([{ verdict: 'blocked', reason: first.reason }]),
+        'data-text': unprinted(lists),
+      },
+    );
   if ('claim' in first) {
     const { id, title, basis } = first.claim;
     return made(
-      link(claimHref(context, id), strong(brief(title))),
+      link(claimHref(context, id), strong(titleText(title))),
       basis === 'declared' ? 'Declared claim' : 'Claim',
     );
   }
@@ -121,8 +129,8 @@ function reasonSection(code: ReasonCode, rows: TableRow[]): Blocks {
 /** What is blocked in the project, or in some targets and the claims that rest on them. */
 export function gapPages(context: ViewContext, chosen?: TargetReport[]): Pages {
   const { report } = context;
-  const targets = chosen ?? publishedTargets(report);
-  const isWhole = publishedTargets(report).every((target) => targets.includes(target));
+  const targets = chosen ?? decidingTargets(report);
+  const isWhole = decidingTargets(report).every((target) => targets.includes(target));
   const claims = report.claims.filter(
     (claim) => isWhole || targetsBehind(report, claim).some((target) => targets.includes(target)),
   );

@@ -24,7 +24,9 @@ import { policySentences, targetIdLink, targetLink } from '../parts/target.ts';
 import { allOf, andMore, brief, namedInSummary, number } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
-export function gateLine({ report: { gate, totals, targets } }: ViewContext): Inline {
+export function gateLine({ report: { gate, totals } }: ViewContext): Inline {
+  if (gate.judgesNothing)
+    return ['not in use', aside('Every target is report-only, so the gate judges nothing.')];
   const state = span(`vd-gate vd-${gate.state}`, gate.state);
   if (gate.state === 'red') {
     return [
@@ -32,8 +34,6 @@ export function gateLine({ report: { gate, totals, targets } }: ViewContext): In
       aside(gate.causes.map(({ cause, count }) => `${gateCauses[cause].title}: ${number(count)}.`).join(' ')),
     ];
   }
-  if (targets.every(({ policy }) => policy.reportOnly))
-    return [state, aside('Every target is report-only, so the gate judges nothing.')];
   const isAllPassed = totals.scenarios.failed + totals.scenarios.blocked === 0;
   return [
     state,
@@ -94,6 +94,7 @@ export function gateCauseList(context: ViewContext): Blocks {
 
 /** What the gate asks for, its state, and the targets that it treats otherwise. */
 export function gate(context: ViewContext): Blocks {
+  if (context.report.gate.judgesNothing) return paragraph('The gate is ', gateLine(context));
   const departures = context.report.targets.filter((target) => policySentences(target).length > 0);
   const alike = Map.groupBy(departures, ({ policy: { sources, maxAge, ...rest }, control }) =>
     JSON.stringify([rest, !control]),

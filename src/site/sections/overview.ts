@@ -14,7 +14,7 @@ import {
 } from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { filtered, generatedHref } from '../links.ts';
-import { publishedTargets, targetsBehind } from '../lookup.ts';
+import { decidingTargets, publishedTargets, targetsBehind } from '../lookup.ts';
 import { paginate } from '../parts/paging.ts';
 import { asOf, runStamp } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';
@@ -24,14 +24,18 @@ import { verdictPhrase, verdictWords } from '../parts/verdict.ts';
 import { andMore, brief, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { gateLine } from './gate.ts';
+import { implementations } from './implementations.ts';
+import { claimPhrase } from '../claims/subjects.ts';
+import { titleText } from '../parts/own-text.ts';
 
 const hasUnscored = ({ report }: ViewContext) =>
   publishedTargets(report).some((target) => scenarioUnit(target) !== 'scenario');
 
 /** The figures of the whole project and, unless it is left out, the gate's state. */
 export function totals(context: ViewContext, withGate: boolean): Blocks {
+  const { subjects, gate } = context.report;
   const { scenarios, claims } = context.report.totals;
-  const targets = publishedTargets(context.report);
+  const targets = decidingTargets(context.report);
   const [only, second] = targets;
   const claimsWith: ListOf = (verdict) => filtered(generatedHref(context, 'capabilities'), { verdict });
   // Several targets have a list each, so their total leads to the table of targets.
@@ -41,6 +45,9 @@ export function totals(context: ViewContext, withGate: boolean): Blocks {
       : (verdict) => filtered(generatedHref(context, 'index'), { verdict });
   const tile = (title: string, ...content: Inline[]) =>
     paragraph(span('vd-tile-title', title), separator(': '), content);
+  const gateTile = withGate && !gate.judgesNothing && tile('Gate', gateLine(context));
+  // A sum over several subjects would describe none of them.
+  if (subjects) return [implementations(context, subjects), gateTile && box({ class: 'vd-tiles' }, gateTile)];
   return box({ class: 'vd-tiles' }, [
     total(claims) > 0 && tile('Capabilities', bar(claims), tallyLine(claims, 'claim', claimsWith)),
     total(scenarios) > 0 &&
@@ -49,7 +56,7 @@ export function totals(context: ViewContext, withGate: boolean): Blocks {
         bar(scenarios),
         tallyLine(scenarios, hasUnscored(context) ? 'scored scenario' : 'scenario', scenariosWith),
       ),
-    withGate && tile('Gate', gateLine(context)),
+    gateTile,
   ]);
 }
 
@@ -68,7 +75,7 @@ export const terms = (context: ViewContext): Blocks =>
 function targetRow(context: ViewContext, target: TargetReport): TableRow {
   const { subject, role, protocol, platform, title } = target;
   const isSaid = (part: string) => title.toLowerCase().includes(part.toLowerCase());
-  const parts = [subject.title !== target.name && subject.title, role, protocol, platform];
+  const parts = [subject.title !== target.name && subject.title, target.version, role, protocol, platform];
   const rest = parts.filter((part) => part && !isSaid(part)).join(' · ');
   const { scenarios } = target.counts;
   const verdicts = verdictWords.filter((word) => scenarios[word] > 0);
@@ -82,8 +89,10 @@ function targetRow(context: ViewContext, target: TargetReport): TableRow {
   );
 }
 
-export function overview(context: ViewContext, targets: readonly TargetReport[]): Blocks {
-  const rows = targets.map((target) => targetRow(context, target));
+export function overview(context: ViewContext, chosen: readonly TargetReport[] | undefined): Blocks {
+  const { report } = context;
+  if (!chosen && report.subjects) return implementations(context, report.subjects);
+  const rows = (chosen ?? publishedTargets(report)).map((target) => targetRow(context, target));
   return table('overview', 'Results by target', ['Target', 'Results', 'As of'], rows);
 }
 
@@ -93,10 +102,10 @@ export function claimList(context: ViewContext): Blocks {
   const rank = ({ label, verdict }: ClaimReport) => (label ? -1 : verdictWords.indexOf(verdict));
   const [shown = []] = paginate(claims.toSorted((a, b) => rank(a) - rank(b)));
   const lines = shown.map((claim) => [
-    link(claimHref(context, claim.id), strong(brief(claim.title))),
+    link(claimHref(context, claim.id), strong(titleText(claim.title))),
     separator(': '),
     span('vd-line', [
-      verdictPhrase(claim),
+      claimPhrase(context.report, claim),
       claim.label && tag('label'),
       claim.basis === 'declared' && tag('declared'),
     ]),

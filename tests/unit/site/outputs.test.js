@@ -1,6 +1,7 @@
 import { SAXParser } from 'sax';
 import { beforeAll, expect, test } from 'vitest';
 import { z } from 'zod';
+import { plainText } from '../../../src/site/parts/own-text.ts';
 import { oneLine } from '../../../src/util/printable.ts';
 import { anchor, evidenceName } from '../../../src/site/links.ts';
 import {
@@ -81,7 +82,7 @@ test('HTML, mirror, JSON and badges agree on every claim', () => {
   for (const { id, title, verdict } of status.claims) {
     const inHtml = elements('capabilities').find(({ properties }) => properties.id === anchor('c', id));
     const inMirror = mirrorNodes('capabilities').find(
-      (node) => node.type === 'tableRow' && textIn(node).startsWith(oneLine(title)),
+      (node) => node.type === 'tableRow' && textIn(node).startsWith(plainText(title)),
     );
     const badge = JSON.parse(site.file(`badges/claims/${id}.json`));
     const drawn = readXml(site.file(`badges/claims/${id}.svg`)).findLast(({ name }) => name === 'text').text;
@@ -108,7 +109,8 @@ test('a target’s badge is green only when every scored scenario passed', () =>
 });
 
 test('status.json is the Report, and fits its schema', () => {
-  const targets = status.targets.map(({ scenariosUrl, ...target }) => {
+  const targets = status.targets.map(({ scenariosUrl, evidenceUrl, ...target }) => {
+    expect(evidenceUrl).toBe(`https://acme.example/status/evidence/${target.id}/`);
     expect(JSON.parse(site.file(scenariosUrl))).toEqual({ scenarios: target.scenarios });
     return target;
   });
@@ -125,7 +127,7 @@ test('results stay text in every page, mirror and badge', () => {
     expect(elements(name).map(({ tagName }) => tagName)).not.toContain('script');
     expect(
       [...hrefs, ...mirrorNodes(name).flatMap(({ url }) => url ?? [])].filter((url) =>
-        /^javascript:|e\.test/.test(url),
+        /^javascript:|^http:..e\.test/.test(url),
       ),
     ).toEqual([]);
     expect(
@@ -133,10 +135,14 @@ test('results stay text in every page, mirror and badge', () => {
     ).toEqual([]);
     expect(site.html(name) + site.file(`${name}.md`)).not.toContain('\u001b');
   }
-  for (const name of ['compatibility', 'capabilities', 'evidence/api@linux']) {
+  for (const name of ['compatibility', 'evidence/api@linux']) {
     expect(textIn(parseHtml(site.html(name)))).toContain(hostileShown);
     expect(site.text(name)).toContain(hostileShown);
   }
+  // A claim's title is inline Markdown, in which HTML and directives stay text.
+  expect(site.text('capabilities')).toContain(
+    '<script>alert(1)</script> a|b c {x} :verdict[x] d e & red next',
+  );
   expect(site.html('evidence/api@linux')).toContain('<a href="https://spec.example/upload">Spec</a> · Trap');
   expect(readXml(site.file('badges/claims/sharing.svg')).find(({ name }) => name === 'title').text).toContain(
     '<script>alert(1)</script>',
@@ -154,13 +160,11 @@ test('the feed has an entry for each run that changed a verdict, and keeps names
   expect(feed.find(({ name }) => name === 'content').text).toContain(`${hostileShown}: new → passed`);
 });
 
-test('llms.txt leads with the totals, and lists every mirror with a description', () => {
+test('llms.txt leads with each subject’s figures, and lists every mirror with a description', () => {
   const [title, summary, ...rest] = parseMarkdown(site.file('llms.txt')).children;
   expect([title.depth, textIn(title), summary.type]).toEqual([1, 'Acme status', 'blockquote']);
-  const { passed, failed, blocked } = status.totals.scenarios;
-  expect(textIn(summary)).toContain(
-    `${passed} passed, ${failed} failed, ${blocked} blocked of ${passed + failed + blocked} scored scenarios`,
-  );
+  expect(textIn(summary)).toContain('Results for 4 subjects');
+  expect(site.file('llms.txt')).toContain('Rival API: 3 passed, 0 failed, 1 blocked of 4 scenarios');
   const lines = rest.flatMap(nodesOf).filter(({ type }) => type === 'listItem');
   for (const { name, description } of site.pages) {
     const line = lines.find((each) =>

@@ -19,7 +19,7 @@ describe('a project with something for every page', () => {
   test.each([
     [
       'index',
-      'Acme API (linux) | 3 passed, 1 failed, 1 blocked of 5 scenarios — 4 tested, 3 passed; 1 skipped | 2026-03-04, commit c0ffeec · freshness unknown',
+      'Acme API | Acme API (linux): 60%: 3 passed, 1 failed, 1 blocked of 5 scenarios — 4 tested, 3 passed; 1 skipped · freshness unknown;',
     ],
     ['index', '2026-03-04 (when recorded; time of the run unknown), commit unknown'],
     ['index', 'freshness unknown · not witnessed · report-only'],
@@ -34,7 +34,7 @@ describe('a project with something for every page', () => {
     ['compatibility', 'upload | passed · flaky | failed · in the baseline'],
     ['compatibility', 'logout | passed on retry | passed on retry'],
     ['compatibility', 'resume | blocked — skipped: Needs a proxy. — Note: Shipped since.'],
-    ['compatibility', 'Accounts | 2 passed | 2 passed'],
+    ['compatibility', 'Accounts | 100%: 2 passed | 100%: 2 passed'],
     [
       'compatibility',
       'ping | blocked — not run: No run of server@2025-11-25 is recorded. | not in this version',

@@ -1,0 +1,59 @@
+import { outcomeOf } from '../../judge/compare.ts';
+import { sinceText, type Since } from '../../model/release.ts';
+import type { ClaimReport, Report } from '../../model/report.ts';
+import { verdictOf, type Verdict } from '../../model/verdict.ts';
+import { joined, type Inline } from '../document/nodes.ts';
+import { subjectsById, targetsBehind } from '../lookup.ts';
+import { subjectName, tag } from '../parts/target.ts';
+import { verdictPhrase, verdictWords } from '../parts/verdict.ts';
+import { count, namedInSummary } from '../parts/words.ts';
+
+/** A claim as it stands for one subject. It is blocked for a subject of which it has no evidence. */
+export function claimFor(report: Report, claim: ClaimReport, subject: string): ClaimReport {
+  const targets = targetsBehind(report, claim).filter((target) => target.subject.id === subject);
+  if (!claim.subjects && (targets.length > 0 || claim.basis === 'declared')) return claim;
+  const own = claim.subjects?.find(({ id }) => id === subject);
+  const verdict: Verdict = own
+    ? verdictOf(own)
+    : { verdict: 'blocked', reason: { code: 'no-evidence', detail: `It has no evidence of ${subject}.` } };
+  const cells = claim.cells.filter((cell) => targets.some(({ id }) => id === cell.target));
+  return { ...claim, ...verdict, since: own?.since, subjects: undefined, cells };
+}
+
+/** The `since` of a claim about one subject. With one release tested, it would say no more than the version. */
+export function shownSince(report: Report, claim: ClaimReport): Since | undefined {
+  return targetsBehind(report, claim).some(({ earlierReleases }) => earlierReleases)
+    ? claim.since
+    : undefined;
+}
+
+export const restsOnImports = (report: Report, claim: ClaimReport): boolean =>
+  targetsBehind(report, claim).some(({ selfReported }) => selfReported);
+
+/** Whether its subjects got different verdicts, so that no one word would be true of them all. */
+export const subjectsDiffer = ({ subjects = [] }: ClaimReport): boolean =>
+  new Set(subjects.map(outcomeOf)).size > 1;
+
+/** A claim's verdict for a sentence: "passed, since 2.0" or "passed for A 2.0, B 1.1; failed for C 0.3". */
+export function claimPhrase(report: Report, claim: ClaimReport, href?: string): Inline {
+  if (!claim.subjects || !subjectsDiffer(claim)) {
+    const since = shownSince(report, claim);
+    return [
+      verdictPhrase(claim, href),
+      since && `, ${sinceText(since)}`,
+      restsOnImports(report, claim) && tag(claim.subjects ? 'partly self-reported' : 'self-reported'),
+    ];
+  }
+  const inOrder = claim.subjects.toSorted(
+    (a, b) => verdictWords.indexOf(a.verdict) - verdictWords.indexOf(b.verdict),
+  );
+  const parts = [...Map.groupBy(inOrder, outcomeOf).values()].map((alike) => {
+    const subjects = alike.flatMap(({ id }) => subjectsById(report).get(id) ?? []);
+    const names =
+      alike.length > namedInSummary
+        ? count(alike.length, 'subject')
+        : subjects.map((subject) => subjectName(report, subject)).join(', ');
+    return alike[0] && [verdictPhrase(alike[0], href), ` for ${names}`];
+  });
+  return joined(parts, '; ');
+}
