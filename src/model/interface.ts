@@ -3,7 +3,7 @@ import { verdictSchema } from './verdict.ts';
 
 const optionalText = z.string().optional();
 
-export const itemKinds = ['capability', 'tool', 'prompt', 'template', 'resource'] as const;
+export const itemKinds = ['tool', 'prompt', 'template', 'capability', 'resource'] as const;
 
 /** A result of the same run that tested an item. */
 const itemTestSchema = z.object({

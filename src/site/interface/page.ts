@@ -107,8 +107,7 @@ function itemSection(context: ViewContext, item: SubjectItem): Blocks {
     heading(3, code(brief(name) || '""')),
     paragraph(joined(tested, ' · ')),
     ownWords(item.title, item.description),
-    marks.length > 0 &&
-      footnote('Annotations, which the server declares and no test confirms: ', joined(marks, ', ')),
+    marks.length > 0 && footnote('Annotations: ', joined(marks, ', ')),
     fieldTable('Parameter', name, item.input),
     fieldTable('Output field', name, item.output),
   ]);
