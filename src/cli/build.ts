@@ -21,7 +21,8 @@ async function build({ out, base, site }: Options): Promise<void> {
   const folder = out === undefined ? project.dirs.out : resolve(out);
   const { pages, context } = await buildSite(project, folder, { base, site });
   console.log(`Built ${base ? 'a preview of ' : ''}${pages} pages in ${pathFrom(process.cwd(), folder)}.`);
-  console.log(`Scored scenarios: ${tallyText(context.report.totals.scenarios)}.`);
+  if (!context.report.subjects)
+    console.log(`Scored scenarios: ${tallyText(context.report.totals.scenarios)}.`);
 }
 
 export default function define(command: Command): void {

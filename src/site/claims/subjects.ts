@@ -3,7 +3,7 @@ import { sinceText, type Since } from '../../model/release.ts';
 import type { ClaimReport, Report } from '../../model/report.ts';
 import { verdictOf, type Verdict } from '../../model/verdict.ts';
 import { joined, type Inline } from '../document/nodes.ts';
-import { subjectsById, targetsBehind } from '../lookup.ts';
+import { subjectsById, targetsBehind, targetsById } from '../lookup.ts';
 import { subjectName, tag } from '../parts/target.ts';
 import { verdictPhrase, verdictWords } from '../parts/verdict.ts';
 import { count, namedInSummary } from '../parts/words.ts';
@@ -34,6 +34,13 @@ export const restsOnImports = (report: Report, claim: ClaimReport): boolean =>
 export const subjectsDiffer = ({ subjects = [] }: ClaimReport): boolean =>
   new Set(subjects.map(outcomeOf)).size > 1;
 
+function nameAndSince(report: Report, { id, since }: { id: string; since?: Since }): string {
+  const subject = subjectsById(report).get(id);
+  if (!subject) return id;
+  const hasPast = subject.targets.some((each) => targetsById(report).get(each)?.earlierReleases);
+  return subjectName(report, subject) + (since && hasPast ? ` (${sinceText(since)})` : '');
+}
+
 /** A claim's verdict for a sentence: "passed, since 2.0" or "passed for A 2.0, B 1.1; failed for C 0.3". */
 export function claimPhrase(report: Report, claim: ClaimReport, href?: string): Inline {
   if (!claim.subjects || !subjectsDiffer(claim)) {
@@ -48,11 +55,10 @@ export function claimPhrase(report: Report, claim: ClaimReport, href?: string): 
     (a, b) => verdictWords.indexOf(a.verdict) - verdictWords.indexOf(b.verdict),
   );
   const parts = [...Map.groupBy(inOrder, outcomeOf).values()].map((alike) => {
-    const subjects = alike.flatMap(({ id }) => subjectsById(report).get(id) ?? []);
     const names =
       alike.length > namedInSummary
         ? count(alike.length, 'subject')
-        : subjects.map((subject) => subjectName(report, subject)).join(', ');
+        : alike.map((own) => nameAndSince(report, own)).join(', ');
     return alike[0] && [verdictPhrase(alike[0], href), ` for ${names}`];
   });
   return joined(parts, '; ');

@@ -1,6 +1,7 @@
 import type { ListItem } from 'mdast';
 import { suiteDisagreed } from '../../judge/suite-tally.ts';
 import type { Exchange } from '../../model/facts.ts';
+import { sinceDetail } from '../../model/release.ts';
 import type { CheckResult, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { severity } from '../../model/verdict.ts';
 import {
@@ -21,12 +22,15 @@ import {
   styled,
 } from '../document/nodes.ts';
 import type { Attributes, Block, Blocks } from '../document/nodes.ts';
+import { isWebUrl } from '../document/safe.ts';
 import { anchor, generatedHref } from '../links.ts';
 import { claimsOn, entriesFor, flakyScenarios, unexpectedIn } from '../lookup.ts';
+import { ownText } from '../parts/own-text.ts';
+import { sinceLine } from '../parts/since.ts';
 import { webLink } from '../parts/stamp.ts';
 import { tag } from '../parts/target.ts';
 import { chip, filterData, reasonLabel, reasonText } from '../parts/verdict.ts';
-import { brief, count, excerpt, withFullStop } from '../parts/words.ts';
+import { brief, capital, count, excerpt, withFullStop } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { scenarioFiles } from './downloads.ts';
 import { exchangeList, firstSightings } from './exchange.ts';
@@ -135,10 +139,18 @@ export function scenarioDetails(context: ViewContext, target: TargetReport, scen
       checks.length > 1 && [separator(' · '), span('vd-unit', count(checks.length, 'check'))],
       title && aside(title),
       reason && aside(reasonText(reason)),
-      note && aside(`Note: ${brief(note)}`),
+      target.earlierReleases && sinceLine(scenario.since),
+      note && aside(['Note: ', ownText(note)]),
     ),
   ];
+  const theirs = target.run?.imported?.evidenceUrl;
+  const links = [
+    isWebUrl(scenario.url) && link(scenario.url, 'In the specification'),
+    isWebUrl(theirs) && link(`${theirs}#${anchor('s', id)}`, 'Their evidence'),
+  ].filter(Boolean);
   const body: Blocks = [
+    links.length > 0 && paragraph(joined(links, ' · ')),
+    scenario.since?.previous && paragraph(`${capital(sinceDetail(scenario.since))}.`),
     peer && paragraph('Peer: ', brief(peer.name), `, version ${brief(peer.version ?? 'unknown')}.`),
     ownReason && ownReason.detail !== reason?.detail && paragraph('Also blocked: ', reasonText(ownReason)),
     earlierAttempts(scenario),
@@ -154,7 +166,7 @@ export function scenarioDetails(context: ViewContext, target: TargetReport, scen
           link(generatedHref(context, 'baseline'), 'baseline'),
         ],
         check && [' (', code(brief(check)), ')'],
-        why ? `: ${brief(why)}` : '.',
+        why ? [': ', ownText(why)] : '.',
       ),
     ),
     scenarioFiles(context, target, scenario.evidence),

@@ -1,8 +1,20 @@
 import type { TargetReport } from '../../model/report.ts';
 import { refersTo } from '../../model/target.ts';
-import { box, code, footnote, joined, paragraph, scriptLink, strong, styled } from '../document/nodes.ts';
+import {
+  box,
+  code,
+  footnote,
+  joined,
+  link,
+  paragraph,
+  scriptLink,
+  strong,
+  styled,
+} from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
+import { isWebUrl } from '../document/safe.ts';
 import { memo } from '../memo.ts';
+import { testedReleases } from '../parts/since.ts';
 import { asOf } from '../parts/stamp.ts';
 import { checkList, scenarioList, tallyWords, targetTally } from '../parts/tally.ts';
 import { policySentences, targetIdLink } from '../parts/target.ts';
@@ -31,6 +43,22 @@ function callouts(context: ViewContext, target: TargetReport): Blocks {
         controlled(context, control),
         ' on a build that should fail, and stays out of matrices and totals.',
       ),
+    run?.imported &&
+      callout(
+        'warn',
+        'These results are self-reported.',
+        'They were not measured here, but imported from ',
+        code(brief(run.imported.from)),
+        isWebUrl(run.imported.evidenceUrl) && ['. See ', link(run.imported.evidenceUrl, 'their evidence')],
+        '.',
+      ),
+    target.supersededBy !== undefined &&
+      callout(
+        'info',
+        'This is an earlier release.',
+        targetIdLink(context, target.supersededBy),
+        ' alone decides the subject’s verdict.',
+      ),
     !run && callout('warn', 'No run is recorded.', 'Nothing is known about this target.'),
     target.incomplete && callout('warn', 'The run is incomplete.', reasonText(target.incomplete)),
     exchangeList(run?.exchanges, true),
@@ -43,7 +71,10 @@ function callouts(context: ViewContext, target: TargetReport): Blocks {
         !!blockedBy.stale && ' What passed in it is blocked until the target runs again.',
       ),
     run?.witnessed === false && callout('warn', 'This run was not witnessed.', notWitnessed),
-    run && freshness.state === 'unknown' && callout('info', 'Freshness is unknown.', freshness.detail),
+    run &&
+      !run.imported &&
+      freshness.state === 'unknown' &&
+      callout('info', 'Freshness is unknown.', freshness.detail),
     policy.length > 0 && callout('info', 'Gate settings.', joined(policy, ' ')),
     run?.notices?.map((notice) => callout('info', 'Notice.', brief(notice))),
   ];
@@ -90,5 +121,6 @@ export function summary(context: ViewContext, target: TargetReport): Blocks {
         figures.length > 0 && footnote(joined(figures, ' ')),
       ]),
     callouts(context, target),
+    testedReleases([target]),
   ];
 }

@@ -21,26 +21,27 @@ function parse(line: string): PhrasingContent[] {
   return first?.type === 'paragraph' ? first.children : [];
 }
 
-function withSafeLinks(nodes: PhrasingContent[], line: string, hasLinks: boolean): Inline {
+function withSafeLinks(nodes: PhrasingContent[], line: string, isTitle: boolean): Inline {
   return nodes.map((node): Inline => {
     if (node.type !== 'link' && node.type !== 'strong' && node.type !== 'emphasis') return node;
-    const children = phrasing(withSafeLinks(node.children, line, hasLinks));
-    if (node.type !== 'link') return { ...node, children };
+    const children = phrasing(withSafeLinks(node.children, line, isTitle));
+    // A title is bold already, and Markdown cannot nest that.
+    if (node.type !== 'link') return isTitle && node.type === 'strong' ? children : { ...node, children };
     if (!isWebUrl(node.url)) return line.slice(node.position?.start.offset, node.position?.end.offset);
-    return hasLinks ? { ...node, children } : children;
+    return isTitle ? children : { ...node, children };
   });
 }
 
-function inlineMarkdown(text: string, hasLinks: boolean): Inline {
+function inlineMarkdown(text: string, isTitle: boolean): Inline {
   const line = brief(text);
-  return /[*_`[<\\&]/.test(line) ? withSafeLinks(parse(line), line, hasLinks) : line;
+  return /[*_`[<\\&]/.test(line) ? withSafeLinks(parse(line), line, isTitle) : line;
 }
 
 /** Inline Markdown, on one line. Only http and https links are links. */
-export const ownText = (text: string): Inline => inlineMarkdown(text, true);
+export const ownText = (text: string): Inline => inlineMarkdown(text, false);
 
 /** The same with no links, since a title is often the text of one. */
-export const titleText = (text: string): Inline => inlineMarkdown(text, false);
+export const titleText = (text: string): Inline => inlineMarkdown(text, true);
 
 /** Its words without their markup, for a badge or a page's description. */
 export const plainText = (text: string): string => toString(phrasing(titleText(text)));
