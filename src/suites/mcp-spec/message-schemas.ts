@@ -159,6 +159,8 @@ function build(version: Version) {
   );
 
   const requestId = { requestId: id };
+  const lists = { toolsListChanged: boolean, promptsListChanged: boolean, resourcesListChanged: boolean };
+  const filter = object({}, { ...lists, resourceSubscriptions: z.array(string) });
   const notifications: Shape = {
     'notifications/message': object({ level: z.enum(logLevels), data: anyValue }, { logger: string }),
     'notifications/progress': object(
@@ -171,7 +173,7 @@ function build(version: Version) {
     }),
     'notifications/resources/updated': object({ uri: string }),
     ...since('2026-07-28', {
-      'notifications/subscriptions/acknowledged': object({ notifications: anyObject }),
+      'notifications/subscriptions/acknowledged': object({ notifications: filter }),
     }),
     ...(version === '2025-11-25' && { 'notifications/tasks/status': task }),
   };
@@ -192,7 +194,8 @@ function schemasOf(version: Version) {
 
 const jsonrpc = z.literal('2.0');
 const absent = (other: string) => z.undefined(`cannot stand beside ${other}`);
-const request = object({ jsonrpc, method: string }, { id, params: anyObject });
+const anyParams = object({}, { _meta: object({}, { 'io.modelcontextprotocol/subscriptionId': id }) });
+const request = object({ jsonrpc, method: string }, { id, params: anyParams });
 const success = object({ jsonrpc, id, result: anyObject }, { error: absent('a result') });
 // JSON-RPC gives null for an id that could not be read, and MCP leaves it out. Both pass.
 const failure = object(

@@ -18,6 +18,9 @@ export interface Listener {
   received(message: Message): void;
 }
 
+/** How many lines that are no messages are kept for one trip, so that a flood of logs takes no memory. */
+const maxJunk = 20;
+
 /** Deals out the messages of a shared channel to the trips that they belong to. */
 export class Inbox {
   /** The trip that gets whatever names no other. */
@@ -40,7 +43,7 @@ export class Inbox {
     const answer = messages.find(isAnswer);
     // Compared as text, so that an id of the wrong type fails only the rule on ids.
     const trip = (answer && this.#byId.get(String(answer.id))) ?? this.current;
-    if (!trip || !text.trim()) return;
+    if (!trip || !text.trim() || (messages.length === 0 && trip.junk.length >= maxJunk)) return;
     addMessages(trip, text, messages);
     if (messages.length === 0) trip.junk.push(text);
     // An error with no id may be a late reply to something else, so the request's own response replaces it.

@@ -132,7 +132,10 @@ export class Server {
   }
 
   async probe(options?: RequestOptions): Promise<Trip> {
-    return (await this.session()).probe(options);
+    const trip = await (await this.session()).probe(options);
+    // A 403 may be the refusal that a rule is looking for.
+    if (statusOf(trip) === 401) refuseUnauthorized(trip);
+    return trip;
   }
 
   /** Uses a session with no handshake yet. Two processes may need the same files, so only one runs at a time. */

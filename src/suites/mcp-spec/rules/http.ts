@@ -4,7 +4,7 @@ import { endpointOf } from '../client/http.ts';
 import type { Server } from '../client/server.ts';
 import { header, isAnswer, isStream, mediaType, statusOf, type Trip } from '../client/trip.ts';
 import { notificationTrips } from './json-rpc.ts';
-import { expecting, finding, named, type Finding, type Rule } from './rule.ts';
+import { blockedFinding, expecting, finding, inTurn, named, type Finding, type Rule } from './rule.ts';
 
 const page = 'basic/transports';
 const modernPage = 'basic/transports/streamable-http';
@@ -22,7 +22,14 @@ const listening = { '2025-03-26': `${page}#listening-for-messages-from-the-serve
 // `.invalid` is reserved, so no server can have this name on its list.
 const foreign = 'verdicts-foreign.invalid';
 
-export const hasStatus = ({ http }: Trip) => Boolean(http?.status);
+const foreignNames = Object.entries({
+  'a foreign name': foreign,
+  'a name that begins with localhost': `localhost.${foreign}`,
+});
+
+const expectRefusal = (trip: Trip) => expecting(trip, statusOf(trip) >= 400, 'an HTTP error');
+
+const hasStatus = ({ http }: Trip) => Boolean(http?.status);
 
 export function expectStatus(trip: Trip, status: number): Finding {
   const came = trip.fault?.what ?? `answered with HTTP ${statusOf(trip)}`;
@@ -40,13 +47,7 @@ function getStream(server: Server): Promise<Trip> {
   return server.once(getStream, async () => {
     const session = await server.session();
     const headers = { ...session.headers(false), Accept: 'text/event-stream' };
-    // Some servers send their headers only with the first event, so there is no point in a long wait.
-    const trip = await session.send({
-      httpMethod: 'GET',
-      headers,
-      until: hasStatus,
-      limit: Math.min(server.limit, 1000),
-    });
+    const trip = await session.send({ httpMethod: 'GET', headers, until: hasStatus });
     // A server with one thread answers nothing else while the stream is open, which no rule forbids.
     if (isStream(trip)) await session.probe({ limit: Math.min(server.limit, 1000), isInvalid: true });
     trip.http?.close();
@@ -73,10 +74,21 @@ export const httpRules: Rule[] = [
     remedy:
       'If there is an Origin header and it is not on your list, answer with 403. Checking Host is not enough.',
     async check(server) {
-      const trip = await withHeader(server, { Origin: `http://${foreign}` });
-      // 2025-11-25 was the first to name the status.
-      if (server.version >= '2025-11-25' && server.transport === 'http') return expectStatus(trip, 403);
-      return expecting(trip, statusOf(trip) >= 400, 'an HTTP error');
+      const posted = await inTurn(foreignNames, async ([name, host]) => {
+        const trip = await withHeader(server, { Origin: `http://${host}` });
+        // 2025-11-25 was the first to name the status.
+        return named(
+          name,
+          server.version >= '2025-11-25' && server.transport === 'http'
+            ? expectStatus(trip, 403)
+            : expectRefusal(trip),
+        );
+      });
+      if (server.transport === 'sse') return posted;
+      const headers = { ...(await server.session()).headers(false), Origin: `http://${foreign}` };
+      const stream = await server.outside({ httpMethod: 'GET', headers });
+      // What is wrong with any other answer to a GET is for the rule on GET to say.
+      return [...posted, isStream(stream) ? named('the GET stream', expectRefusal(stream)) : undefined];
     },
   },
   {
@@ -88,9 +100,10 @@ export const httpRules: Rule[] = [
     remedy:
       'Allow only localhost names in Host. After DNS rebinding, a browser’s GET has a foreign Host and no Origin.',
     async check(server) {
-      if (!server.http?.isLocal) return undefined;
-      const trip = await withHeader(server, { Host: `${foreign}:${server.http.url.port || 80}` });
-      return expecting(trip, statusOf(trip) >= 400, 'an HTTP error');
+      const { isLocal, url } = server.http ?? {};
+      return inTurn(isLocal ? foreignNames : [], async ([name, host]) =>
+        named(name, expectRefusal(await withHeader(server, { Host: `${host}:${url?.port || 80}` }))),
+      );
     },
   },
   {
@@ -150,11 +163,13 @@ export const httpRules: Rule[] = [
     transports: ['http'],
     phase: 'risky',
     section: listening,
-    remedy: 'If you offer no stream, answer GET at the MCP endpoint with 405.',
+    remedy:
+      'If you offer no stream, answer GET at the MCP endpoint with 405. If you do, send its headers at once.',
     async check(server) {
       const trip = await getStream(server);
-      // A request that is held open is most likely a stream that has had nothing to send.
-      if (trip.fault?.kind === 'silence') return undefined;
+      // It may be a stream whose headers are held back until its first event.
+      if (trip.fault?.kind === 'silence')
+        return blockedFinding('timed-out', `Asked for GET, the server ${trip.fault.what}.`, trip);
       return expecting(
         trip,
         statusOf(trip) === 405 || (statusOf(trip) === 200 && isStream(trip)),

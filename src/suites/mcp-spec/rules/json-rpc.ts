@@ -47,11 +47,19 @@ const raw = (text: string) => (session: Session) => ({ text, headers: session.he
 const badJson: Inputs = () => ({ 'text that is not JSON': raw('{"jsonrpc": "2.0", "method": oops}') });
 
 const invalidRequests: Inputs = () => ({
-  'a request with no method': (session) =>
-    session.compose('ping', {}, { edit: ({ method, ...rest }) => rest }),
+  'a request with no method': (session) => session.probeMessage({ edit: ({ method, ...rest }) => rest }),
   'a method that is a number': (session) =>
-    session.compose('ping', {}, { edit: (message) => ({ ...message, method: 7 }) }),
+    session.probeMessage({ edit: (message) => ({ ...message, method: 7 }) }),
+  'another version of JSON-RPC': (session) =>
+    session.probeMessage({ edit: (message) => ({ ...message, jsonrpc: '1.0' }) }),
   'JSON that is no object': raw('42'),
+});
+
+/** A lenient server may serve these, so all that is asked is that it survives them. */
+const oddRequests: Inputs = () => ({
+  'params that are text': (session) =>
+    session.probeMessage({ edit: (message) => ({ ...message, params: 'text' }) }),
+  'an empty array': raw('[]'),
 });
 
 /** Each lacks the name of what to run, so nothing can be run. */
@@ -268,7 +276,7 @@ export const jsonRpcRules: Rule[] = [
   {
     id: 'missing-params-code',
     title: 'The error for a missing parameter is -32602',
-    level: 'should',
+    level: 'advice',
     phase: 'risky',
     section: errors,
     remedy: 'Answer with -32602, Invalid params. -32603 tells the client that the server is at fault.',
@@ -316,6 +324,6 @@ export const jsonRpcRules: Rule[] = [
       ),
   },
   survives('survives-unknown-messages', 'an unknown method or notification', [unknownMethod, notifications]),
-  survives('survives-invalid-requests', 'an invalid request', [missingParams, invalidRequests]),
+  survives('survives-invalid-requests', 'an invalid request', [missingParams, invalidRequests, oddRequests]),
   survives('survives-bad-json', 'text that is not JSON', [badJson]),
 ];

@@ -95,8 +95,10 @@ export const lifecycleRules: Rule[] = [
       const trip = await negotiation(server);
       // The section on errors shows an error as the answer too.
       if (!hasResult(trip)) return expecting(trip, errorOf(trip), 'another version, or an error');
-      const problem = `Asked for ${unpublished}, which is no version of MCP, the server agreed to it.`;
-      return { ...finding(offered(trip) !== unpublished, problem, trip), at: ['result', 'protocolVersion'] };
+      const version = offered(trip) ?? '';
+      const isReal = version !== unpublished && /^\d{4}-\d\d-\d\d$/.test(version);
+      const problem = `Asked for ${unpublished}, the server answered with ${quoted(offered(trip))}, which is no version of MCP.`;
+      return { ...finding(isReal, problem, trip), at: ['result', 'protocolVersion'] };
     },
   },
   {

@@ -195,7 +195,7 @@ const rules: Rule[] = [
   {
     id: 'tools-unknown-protocol-error',
     title: 'An unknown tool is a protocol error, not a result with `isError`',
-    level: 'should',
+    level: 'advice',
     phase: 'risky',
     section: `${page}#error-handling`,
     remedy: 'Answer with error -32602. `isError` is for a tool that ran and failed.',
