@@ -213,7 +213,7 @@ const cases = [
     http,
     {
       http: (reply, { method }) =>
-        method === 'GET' && reply.events.push(`data: ${JSON.stringify(success(1, {}))}`),
+        method === 'GET' && reply.events?.push(`data: ${JSON.stringify(success(1, {}))}`),
     },
   ],
   [
