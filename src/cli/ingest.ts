@@ -5,10 +5,11 @@ import { expandPaths } from '../suites/reading/paths.ts';
 import { webUrl } from '../model/fields.ts';
 import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
+import { clockSkew } from '../model/run.ts';
+import { readRun } from '../store/read.ts';
 import type { Target } from '../model/target.ts';
 import { loadProject } from '../config/load.ts';
 import { selectTargets } from '../config/select.ts';
-import { clockSkew } from '../record/ingest-time.ts';
 import { ingest, type IngestFlags } from '../record/ingest.ts';
 import { platformsDiffer } from '../record/platform.ts';
 import { rememberReports } from '../sources/outputs.ts';
@@ -32,6 +33,12 @@ function parseTime(value: string): string {
 function parseExitCode(value: string): number {
   if (/^-?\d{1,10}$/.test(value)) return Number(value);
   throw new InvalidArgumentError('Give a whole number.');
+}
+
+function parseShard(value: string): IngestFlags['shard'] {
+  const [number = 0, of = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(value)?.slice(1).map(Number) ?? [];
+  if (number >= 1 && number <= of) return { number, of };
+  throw new InvalidArgumentError('Give its number and the number of shards, such as 2/4.');
 }
 
 function parseLink(value: string): string {
@@ -58,6 +65,11 @@ function chooseTarget(project: Project, reference: string, { platform, release }
 }
 
 async function action(reference: string, patterns: string[], flags: Flags) {
+  if (flags.shard && !flags.batch)
+    throw new InputError({
+      message: '--shard needs --batch',
+      hint: 'Give all shards of a run one batch id.',
+    });
   const project = await loadProject(process.cwd());
   const target = chooseTarget(project, reference, flags);
   const paths = await expandPaths(patterns);
@@ -73,7 +85,8 @@ async function action(reference: string, patterns: string[], flags: Flags) {
     return console.log(
       `${target.id}: nothing new: the current run holds these results  ${shownPath(current)}`,
     );
-  await printRecorded(project, target, stored);
+  const hasParts = stored.run.batch ?? stored.run.alongside;
+  await printRecorded(project, target, hasParts ? readRun(stored.folder) : stored);
   if (current !== stored.folder) console.log(`  A newer run stays the current one: ${shownPath(current)}`);
 }
 
@@ -92,6 +105,7 @@ export default function define(command: Command): void {
     .option('--ci <url>', 'a link to the CI job', parseLink)
     .addOption(releaseOption())
     .addOption(batchOption())
+    .option('--shard <n/total>', 'which shard of the batch this is, such as 2/4', parseShard)
     .addHelpText(
       'after',
       "\nExample:\n  verdicts ingest unit 'reports/**/*.xml' --commit HEAD --platform linux",

@@ -11,7 +11,7 @@ import { isSameRelease, releaseName } from '../model/release.ts';
 import { InputError } from '../util/problem.ts';
 
 export function batchOption(): Option {
-  return new Option('--batch <id>', 'the batch of `verdicts plan` that this belongs to').env(
+  return new Option('--batch <id>', 'the batch that this belongs to, such as that of `verdicts plan`').env(
     'VERDICTS_BATCH',
   );
 }

@@ -6,6 +6,9 @@ import type { TargetLookup } from './lookup.ts';
 
 export function judgeClaims(claims: Claim[], targets: TargetLookup[]): ClaimReport[] {
   const byId = new Map(claims.map((claim) => [claim.id, claim]));
+  const stale = new Set(
+    targets.flatMap(({ report }) => (report.freshness.state === 'stale' ? report.id : [])),
+  );
   const judged = new Map<Claim, ClaimReport | undefined>();
 
   function judge(claim: Claim): ClaimReport | undefined {
@@ -25,6 +28,10 @@ export function judgeClaims(claims: Claim[], targets: TargetLookup[]): ClaimRepo
       id: each.id,
       ...verdictOfEvidence(each.report ? [each.report] : []),
     }));
+    const staleTargets = new Set([
+      ...cells.map(({ target }) => target),
+      ...under.flatMap((each) => each.report?.staleTargets ?? []),
+    ]).intersection(stale);
     const report: ClaimReport = {
       ...{ id, title, description, url, group, note },
       ...verdictOf(
@@ -33,6 +40,7 @@ export function judgeClaims(claims: Claim[], targets: TargetLookup[]): ClaimRepo
           : verdictOfEvidence([...cells, ...restsOn]),
       ),
       label: claim.label || undefined,
+      staleTargets: staleTargets.size > 0 ? [...staleTargets] : undefined,
       basis: claim.blocked ? 'declared' : evidence.length > 0 ? 'measured' : 'none',
       selectors: describeSelectors(selectors),
       // What a claim beneath it leaves out, this one leaves out too.

@@ -1,12 +1,11 @@
 import ms from 'ms';
 import type { Freshness, ScenarioResult } from '../model/report.ts';
-import { suiteRevision, type Provenance, type Suite } from '../model/run.ts';
+import { isFromFuture, suiteRevision, type Provenance, type Suite } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { blocked } from '../model/verdict.ts';
 import { isSameRelease } from '../model/release.ts';
 
 const filesNamed = 5;
-const clockSkew = ms('5m');
 
 /** A run's sources beside the present ones. It is empty where they were never known. */
 export interface SourcesNow {
@@ -50,8 +49,7 @@ function whatChanged(target: Target, run: Provenance, present: Present): string 
   ) {
     return `This run used suite version ${suiteRevision(run.suite)}, and the target now uses ${suiteRevision(present.suite)}.`;
   }
-  if (Date.parse(run.startedAt) > present.now.getTime() + clockSkew)
-    return 'This run is dated in the future, so its age is not known.';
+  if (isFromFuture(run, present.now)) return 'This run is dated in the future, so its age is not known.';
   if (target.maxAge !== undefined && present.now.getTime() - Date.parse(run.startedAt) > target.maxAge) {
     return `This run is older than the limit of ${ms(target.maxAge, { long: true })}.`;
   }

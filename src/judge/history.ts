@@ -1,21 +1,25 @@
-import type { HistoryStep } from '../model/history.ts';
+import type { HistoryPoint, HistoryStep } from '../model/history.ts';
+import type { Interface } from '../model/interface.ts';
 import type { ScenarioResult } from '../model/report.ts';
 import type { Run } from '../model/run.ts';
-import { measured, tally, type Verdict } from '../model/verdict.ts';
+import { measured, tally, type Reason, type Verdict } from '../model/verdict.ts';
 import { scenarioChanges } from './diff-results.ts';
 import { worstFirst } from './diff-verdicts.ts';
+import { interfaceChanges } from './interface/changes.ts';
 
 export interface JudgedRun {
   id: string;
   run: Run;
   scenarios: ScenarioResult[];
+  incomplete?: Reason;
+  interface?: Interface;
 }
 
-/** All that is known to decide a run's results. Undefined when its sources are unknown, or it stopped short. */
+/** All that is known to decide a run's results. Undefined when its sources are unknown. */
 function conditionsOf(run: Run): string | undefined {
   // The commit of an ingested run is its subject's. That of a run against a URL says nothing about the server.
   const sources = run.sources ?? (run.origin === 'ingest' && !run.dirty ? run.commit : undefined);
-  if (!sources || run.blocked) return undefined;
+  if (!sources) return undefined;
   return JSON.stringify([sources, run.settings, run.suite, run.subject, run.release, run.platform]);
 }
 
@@ -24,23 +28,53 @@ function wasTested(result: Verdict | undefined): boolean {
   return result?.verdict === 'blocked' ? result.reason.code === 'timed-out' : result !== undefined;
 }
 
-/** A run's point in its target's history, given the run before it. */
+/** The results that a run has. What an incomplete run never reached has not changed. */
+function reached({ scenarios, incomplete }: JudgedRun): ScenarioResult[] {
+  if (!incomplete) return scenarios;
+  return scenarios.filter(
+    (each) => each.verdict !== 'blocked' || ![incomplete.code, 'not-run'].includes(each.reason.code),
+  );
+}
+
+/** What is known after a run: its own results and, if it is incomplete, the last ones of what it lacks. */
+export function knownAfter(previous: JudgedRun | undefined, current: JudgedRun): JudgedRun {
+  const known = { ...current, interface: current.interface ?? previous?.interface };
+  if (!current.incomplete) return known;
+  const byId = new Map([...(previous?.scenarios ?? []), ...reached(current)].map((each) => [each.id, each]));
+  return { ...known, scenarios: [...byId.values()] };
+}
+
+/** The point of a current run whose evidence is stale. Its passes count as blocked, as they do everywhere else. */
+export function stalePoint(point: HistoryPoint): HistoryPoint {
+  const { passed, failed, blocked } = point.counts;
+  return { ...point, stale: true, counts: { passed: 0, failed, blocked: blocked + passed } };
+}
+
+/** A run's point in its target's history. `previous` is what was known after the run before it. */
 export function historyStep(
   target: string,
   previous: JudgedRun | undefined,
   current: JudgedRun,
 ): HistoryStep {
-  const all = previous ? scenarioChanges(target, previous.scenarios, current.scenarios) : [];
+  const all = previous
+    ? scenarioChanges(target, previous.scenarios, knownAfter(previous, current).scenarios)
+    : [];
   const changes = worstFirst(all.filter(({ unit }) => unit === 'scenario'));
   const changeCounts: HistoryStep['point']['changeCounts'] = {};
   for (const { kind } of changes) changeCounts[kind] = (changeCounts[kind] ?? 0) + 1;
 
   const conditions = conditionsOf(current.run);
-  const isRepeat = previous && conditions !== undefined && conditions === conditionsOf(previous.run);
+  const isRepeat =
+    previous &&
+    !previous.incomplete &&
+    !current.incomplete &&
+    conditions !== undefined &&
+    conditions === conditionsOf(previous.run);
   const flips = (isRepeat ? changes : []).filter(
     ({ kind, before, after }) =>
       (kind === 'regressed' || kind === 'fixed') && wasTested(before) && wasTested(after),
   );
+  const passedOnRetry = current.scenarios.filter((each) => each.retry && measured(each).verdict === 'passed');
   return {
     point: {
       runId: current.id,
@@ -51,9 +85,12 @@ export function historyStep(
       imported: current.run.imported,
       version: current.run.release ?? current.run.subject?.version,
       counts: tally(current.scenarios.filter(({ scored }) => scored).map(measured)),
+      incomplete: current.incomplete,
+      recovered: previous?.incomplete && !current.incomplete ? true : undefined,
       changes: changes.map(({ message, ...change }) => change),
       changeCounts,
+      interface: interfaceChanges([{ target, before: previous?.interface, after: current.interface }]),
     },
-    flipped: flips.flatMap(({ scenario }) => scenario ?? []),
+    flaky: [...flips.flatMap(({ scenario }) => scenario ?? []), ...passedOnRetry.map(({ id }) => id)],
   };
 }

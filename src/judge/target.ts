@@ -12,8 +12,8 @@ import { isRunnable, type Target } from '../model/target.ts';
 import { blocked, verdictOf, worst, type Reason } from '../model/verdict.ts';
 import { compareWithSuite, countResults } from './counts.ts';
 import { judgeFreshness, markStale, type Present } from './freshness.ts';
-import { whyIncomplete, type ReadRun } from './incomplete.ts';
 import { judgeInterface } from './interface/tested.ts';
+import { joinParts, type RunWithParts } from './parts.ts';
 import { absentScenario, judgeFindings, type FindingRules } from './scenario.ts';
 
 /** The id of the row that stands for a run as a whole. */
@@ -30,7 +30,7 @@ export interface TargetInput {
   /** Its runs of earlier releases, each read only when it is asked for. */
   releases?: { release: string; read(): TargetInput['current'] }[];
   /** Absent for a target with no run. */
-  current?: ReadRun & {
+  current?: RunWithParts & {
     id: string;
     run: Provenance & Partial<Pick<Run, 'evidence' | 'expected'>>;
     interface?: Interface;
@@ -39,7 +39,6 @@ export interface TargetInput {
   present?: Present;
 }
 
-const empty: Reason = { code: 'no-result', detail: 'The run holds no results.' };
 const notReported: Reason = { code: 'not-run', detail: 'The run holds no result for this scenario.' };
 
 /** The expected scenarios in their order, each with a result, then whatever else was reported. */
@@ -110,8 +109,7 @@ export function judgeTarget(input: TargetInput, isExempt?: FindingRules['isExemp
   const { target, current, present, shared } = input;
   const run = current?.run;
   const noRun: Reason = { code: 'not-run', detail: `No run of ${target.id} is recorded.` };
-  const findings = current?.findings ?? [];
-  const incomplete = current && (whyIncomplete(current, target) ?? (findings.length > 0 ? undefined : empty));
+  const { findings = [], incomplete, notices } = current ? joinParts(current, target) : {};
   const results = judgeFindings(findings, { warnings: target.warnings, isExempt, incomplete });
   const expected = input.known ?? run?.expected;
   const absent = run ? (incomplete ?? notReported) : noRun;
@@ -137,7 +135,7 @@ export function judgeTarget(input: TargetInput, isExempt?: FindingRules['isExemp
     ...verdictOf(worst(scenarios.filter(({ scored }) => scored)) ?? nothingScored),
     scenarioSet:
       target.scenarios || target.suite?.scenarios ? 'list' : expected && target.protocol ? 'version' : 'open',
-    run: current && summarize(current),
+    run: current && { ...summarize(current), ...(notices && { notices }) },
     incomplete,
     freshness,
     ...counted,

@@ -60,7 +60,7 @@ export const scenarioResultSchema = withVerdict({
 const unitsSchema = z.object({ scenarios: tallySchema, checks: tallySchema });
 
 export const runSummarySchema = provenanceSchema
-  .omit({ sources: true, settings: true, wallTime: true, inputs: true })
+  .omit({ sources: true, settings: true, wallTime: true, between: true, orderedAt: true, inputs: true })
   .extend({
     id: z.string(),
     evidence: z.array(evidenceSchema),
@@ -150,6 +150,7 @@ export const claimReportSchema = withVerdict({
   since,
   label: flag,
   note: optionalText,
+  staleTargets: z.array(z.string()).optional().describe('The targets in its evidence whose run is stale.'),
   basis: z.enum(['measured', 'declared', 'none']),
   selectors: z.array(selectorReportSchema),
   except: z.array(z.string()),

@@ -8,6 +8,9 @@ export const storedFormat = 1;
 /** The evidence file that lists a run's sources. */
 export const sourcesFile = 'sources.json';
 
+/** Clocks of different machines may differ by this many milliseconds. */
+export const clockSkew = 5 * 60_000;
+
 export const suiteSchema = z.object({
   name: z.string(),
   version: z.string().optional(),
@@ -56,13 +59,18 @@ export const provenanceSchema = z.object({
   commit: z.string().optional(),
   dirty: z.boolean().optional(),
   platform: z.string().optional(),
-  /** Orders the runs of a target. */
   startedAt: z.iso.datetime(),
   finishedAt: z.iso.datetime().optional(),
-  /** What `startedAt` was taken from; `ingest` means that the time of execution is unknown. */
+  /** What `startedAt` was taken from; `ingest` means that it is only when the files were written. */
   timeSource: z.enum(['clock', 'flag', 'files', 'ingest']),
   /** The time that ingested files state, where it has no zone. It orders them among their kind. */
   wallTime: z.string().optional(),
+  /** The earliest and the latest time at which it can have run, where `startedAt` is in doubt. */
+  between: z.tuple([z.iso.datetime(), z.iso.datetime()]).optional(),
+  /** Its place among the target's runs, where `startedAt` would put it behind a run that it follows. */
+  orderedAt: z.iso.datetime().optional(),
+  /** The ids of earlier runs that it cannot be shown to be newer than. What did not pass in them still counts. */
+  alongside: z.array(z.string()).optional(),
   /** A digest of the ingested files, which tells a repeated ingest from a new run. */
   inputs: z.string().optional(),
   command: z.string().optional(),
@@ -72,7 +80,9 @@ export const provenanceSchema = z.object({
   omissions: z.array(omissionSchema).optional(),
   /** A link to the CI job. */
   ci: z.string().optional(),
+  /** Ingests of one target in one batch are the shards of one run. */
   batch: z.string().optional(),
+  shard: z.object({ number: z.number().int(), of: z.number().int() }).optional(),
   /** Whether a witness watched, for formats that have one. */
   witnessed: z.boolean().optional(),
   /** What Verdicts saw stop the run, such as a subject that exited. */
@@ -112,6 +122,9 @@ export interface StoredRun {
   folder: string;
   run: Run;
   facts: Facts;
+  /** Earlier folders that count with it: the other shards of its batch, and the runs in `alongside`. */
+  shards?: StoredRun[];
+  alongside?: StoredRun[];
 }
 
 /** A file to store beside the facts. Its path must be safe on every system: see `safeName`. */
@@ -131,4 +144,9 @@ export interface Reading {
 /** A suite's version as users are shown it, and as baselines are bound to it. */
 export function suiteRevision(suite: Suite | undefined): string | undefined {
   return [suite?.version, suite?.commit?.slice(0, 12)].filter(Boolean).join('+') || undefined;
+}
+
+/** Whether a machine whose clock was ahead recorded it. Its date then says nothing. */
+export function isFromFuture({ startedAt }: Provenance, now = new Date()): boolean {
+  return Date.parse(startedAt) > now.getTime() + clockSkew;
 }

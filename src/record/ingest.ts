@@ -7,10 +7,9 @@ import type { Provenance, StoredRun, Suite, Reading } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { git } from '../util/git.ts';
 import { currentSuite, settingsDigest } from '../config/settings.ts';
-import { listRuns, readRun, readRunRecord } from '../store/read.ts';
+import { listRuns, partFolders, readRunRecord } from '../store/read.ts';
 import { ciProvenance } from './ci.ts';
 import { sourcesOfIngest, withSources } from './freshness.ts';
-import { plausibleWallTime, timeOfFiles } from './ingest-time.ts';
 import { platformsDiffer } from './platform.ts';
 import { declaredSubject, layered, recordRun } from './record.ts';
 import { redactError } from './redact/redact-reading.ts';
@@ -29,6 +28,7 @@ export interface IngestFlags {
   exitCode?: number;
   ci?: string;
   batch?: string;
+  shard?: Provenance['shard'];
 }
 
 /** `stored` is absent when the current run is this very one. */
@@ -76,13 +76,13 @@ async function provenanceOf(
   }
   const ci = ciProvenance();
   const commit = resolveCommit(project, flags.commit ?? files.commit ?? ci.commit);
-  const { dirty, command, exitCode, batch, suiteVersion, subjectVersion } = flags;
+  const { dirty, command, exitCode, batch, shard, suiteVersion, subjectVersion } = flags;
   return layered(
     { origin: 'ingest', resultFormat, startedAt: '', timeSource: 'ingest' },
     { ci: ci.ci, protocol, role, release: target.release, subject: declaredSubject(project, target) },
     files,
     {
-      ...{ commit, dirty, command, batch, ci: flags.ci, platform: target.platform ?? stated },
+      ...{ commit, dirty, command, batch, shard, ci: flags.ci, platform: target.platform ?? stated },
       suite: await suiteOf(project, target, files.suite, suiteVersion),
       subject: subjectVersion ? { name: files.subject?.name, version: subjectVersion } : undefined,
       exit: exitCode === undefined ? undefined : { code: exitCode },
@@ -97,7 +97,7 @@ async function record(
   reading: Reading,
   flags: IngestFlags,
 ): Promise<Ingested> {
-  const files = reading.provenance ?? {};
+  const { startedAt, timeSource, wallTime, between, ...files } = reading.provenance ?? {};
   const provenance = await provenanceOf(project, target, files, flags);
   const sources = sourcesOfIngest(project, target, provenance);
   provenance.sources = sources.provenance.sources;
@@ -105,25 +105,22 @@ async function record(
     JSON.stringify([provenance, flags.time, files.inputs ?? reading, project.known.get(target.id)]),
   );
 
-  const folder = listRuns(project.dirs.results, target.id).at(-1);
-  const current =
-    folder === undefined ? undefined : { run: readRunRecord(folder), facts: () => readRun(folder).facts };
-  if (folder && current?.run.inputs === inputs) return { current: folder };
+  const newest = () => listRuns(project.dirs.results, target.id).at(-1);
+  const current = newest();
+  const parts = current ? [current, ...partFolders(current).shards] : [];
+  if (current && parts.some((folder) => readRunRecord(folder).inputs === inputs)) return { current };
 
-  const now = Date.now();
-  const { notice, ...timing } = flags.time
-    ? { startedAt: flags.time, timeSource: 'flag' as const, notice: undefined }
-    : timeOfFiles(files, reading.facts, current, now);
+  const time = flags.time
+    ? { startedAt: flags.time, timeSource: 'flag' as const, finishedAt: undefined }
+    : { startedAt: startedAt ?? new Date().toISOString(), timeSource: timeSource ?? 'ingest', between };
   const stored = recordRun(project, target, withSources(reading, sources), {
     ...provenance,
     ...sources.provenance,
-    ...timing,
+    ...time,
+    wallTime,
     inputs,
-    wallTime: flags.time ? undefined : plausibleWallTime(files, now),
-    finishedAt: timing.startedAt === files.startedAt ? files.finishedAt : undefined,
-    notices: notice ? [...(files.notices ?? []), notice] : files.notices,
   });
-  return { stored, current: listRuns(project.dirs.results, target.id).at(-1) ?? stored.folder };
+  return { stored, current: newest() ?? stored.folder };
 }
 
 /** Records result files that were made elsewhere as one run of the target. */

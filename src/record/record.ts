@@ -2,7 +2,9 @@ import type { Project } from '../model/project.ts';
 import type { Provenance, StoredRun } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import type { Execution } from '../process/runner.ts';
+import { listRuns } from '../store/read.ts';
 import { writeRun } from '../store/write.ts';
+import { placeRun } from './order.ts';
 import { redactReading } from './redact/redact-reading.ts';
 import { createRedactor, type Redactor } from './redact/redact.ts';
 import { secretsOf } from './redact/secrets.ts';
@@ -23,7 +25,7 @@ export function recordRun(
   } = redactReading({ ...reading, provenance }, redactor, expected);
   return writeRun(project.dirs.results, {
     target: target.id,
-    provenance: redacted,
+    provenance: { ...redacted, ...placeRun(provenance, listRuns(project.dirs.results, target.id)) },
     expected,
     facts,
     evidence,

@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { historyStep, type JudgedRun } from '../judge/history.ts';
+import { historyStep, knownAfter, stalePoint, type JudgedRun } from '../judge/history.ts';
 import type { HistoryStep, TargetHistory } from '../model/history.ts';
 import type { Project } from '../model/project.ts';
-import type { Report, ScenarioResult, TargetReport } from '../model/report.ts';
+import type { Report, TargetReport } from '../model/report.ts';
 import type { Run } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { factsFile } from '../store/encode.ts';
-import { readRun, readRunRecord, verifyRun } from '../store/read.ts';
+import { lastRuns, readRun, readRunRecord, verifyRun } from '../store/read.ts';
 import { targetRuns } from '../store/releases.ts';
 import { openStepCache } from './history-cache.ts';
 import { asReported, judgeStoredRun } from './report.ts';
@@ -33,21 +33,20 @@ function substanceOf(run: Run): unknown {
 /** Judges a target's runs in turn, and holds no more than the last one. */
 function judgeInTurn(project: Project, target: Target, { baseline }: Report, current: TargetReport) {
   let last: JudgedRun | undefined;
-  async function scenariosOf(folder: string, run: Run): Promise<ScenarioResult[]> {
+  async function resultsOf(folder: string, run: Run): Promise<Omit<JudgedRun, 'id' | 'run'>> {
     // What other subjects report is no change in this one's runs.
     if (basename(folder) === current.run?.id && !current.scenarios.some(({ omitted }) => omitted))
-      return current.scenarios;
+      return current;
     if (last && isDeepStrictEqual(substanceOf(last.run), substanceOf(run))) {
       verifyRun(folder);
-      return last.scenarios;
+      return last;
     }
-    return (await judgeStoredRun(project, target, readRun(folder), baseline)).scenarios;
+    return judgeStoredRun(project, target, readRun(folder), baseline);
   }
   return async (folder: string): Promise<JudgedRun> => {
-    const id = basename(folder);
-    if (last?.id === id) return last;
     const run = readRunRecord(folder);
-    return (last = { id, run: asReported(run), scenarios: await scenariosOf(folder, run) });
+    const { scenarios, incomplete, interface: offered } = await resultsOf(folder, run);
+    return (last = { id: basename(folder), run: asReported(run), scenarios, incomplete, interface: offered });
   };
 }
 
@@ -63,28 +62,48 @@ async function targetHistory(project: Project, target: Target, report: Report, c
   const cache = openStepCache(project, target, report.baseline);
   const judge = judgeInTurn(project, target, report, current);
 
+  /** What was known before the run in this folder. */
+  async function knownBefore(folder: string): Promise<JudgedRun | undefined> {
+    const [previous] = lastRuns(folders.slice(0, folders.indexOf(folder)), 1, readRunRecord(folder));
+    if (!previous) return undefined;
+    const judged = await judge(previous.folder);
+    return judged.incomplete ? knownAfter(await knownBefore(previous.folder), judged) : judged;
+  }
+
+  const window = project.config.history ?? defaultWindow(current);
+  const runs = lastRuns(folders, window + 1);
+  const shown = runs.slice(-window);
+  const namesOf = ({ folder, shards }: (typeof runs)[number]) =>
+    [folder, ...shards].map((each) => basename(each));
   const steps = new Map<string, HistoryStep>();
-  const shown = folders.slice(-(project.config.history ?? defaultWindow(current)));
-  let previous = folders.at(-shown.length - 1);
-  for (const folder of shown) {
+  // The runs that the next one is compared with: the last complete one, and any since.
+  let basis = runs.slice(0, -window).flatMap(namesOf);
+  let known: JudgedRun | undefined;
+  for (const run of shown) {
     // The current run owes today's scenarios, and a past one only those of its day.
-    const owesToday = folder === shown.at(-1) && project.known.has(target.id);
-    const key = [basename(previous ?? ''), basename(folder), owesToday].join(' ');
-    const cached = cache.steps[key];
-    // The cache saves judging a run, never noticing that it was changed.
-    if (cached) verifyRun(folder);
-    steps.set(
-      key,
-      cached ?? historyStep(target.id, previous ? await judge(previous) : undefined, await judge(folder)),
-    );
-    previous = folder;
+    const owesToday = run === shown.at(-1) && project.known.has(target.id);
+    const key = [...basis, '>', ...namesOf(run), owesToday].join(' ');
+    let step = cache.steps[key];
+    if (step) {
+      // The cache saves judging a run, never noticing that it was changed.
+      verifyRun(run.folder);
+      known = undefined;
+    } else {
+      const before = known ?? (await knownBefore(run.folder));
+      const judged = await judge(run.folder);
+      step = historyStep(target.id, before, judged);
+      known = knownAfter(before, judged);
+    }
+    steps.set(key, step);
+    basis = [...(step.point.incomplete ? basis : []), ...namesOf(run)];
   }
   cache.save(steps);
+  const isStale = (runId: string) => runId === current.run?.id && current.freshness.state === 'stale';
   return {
     target: target.id,
-    runCount: folders.length,
-    points: Array.from(steps.values(), ({ point }) => point),
-    flaky: [...new Set([...steps.values()].flatMap(({ flipped }) => flipped))].sort(),
+    runCount: folders.length - runs.flatMap(({ shards }) => shards).length,
+    points: Array.from(steps.values(), ({ point }) => (isStale(point.runId) ? stalePoint(point) : point)),
+    flaky: [...new Set([...steps.values()].flatMap(({ flaky }) => flaky))].sort(),
   };
 }
 

@@ -38,8 +38,16 @@ export function asReported<Run extends Provenance>(run: Run): Run {
   return run.imported?.startedAt ? { ...run, startedAt: run.imported.startedAt } : run;
 }
 
-function findingsOf(format: Format, { id, run, facts }: StoredRun): TargetInput['current'] {
-  return { id, ...interpret(format, facts, asReported(run)), interface: facts.interface };
+function findingsOf(format: Format, stored: StoredRun): TargetInput['current'] {
+  const read = ({ facts, run }: StoredRun) => interpret(format, facts, asReported(run));
+  const { id, facts, shards, alongside } = stored;
+  return {
+    id,
+    ...read(stored),
+    shards: shards?.map(read),
+    alongside: alongside?.map(read),
+    interface: facts.interface,
+  };
 }
 
 /** The runs of releases that came before a target's current run. */

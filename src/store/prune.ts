@@ -3,10 +3,11 @@ import { basename, join, relative } from 'node:path';
 import { collecting, InputError, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import type { Target } from '../model/target.ts';
+import { isFromFuture } from '../model/run.ts';
 import { pathFrom } from '../util/paths.ts';
 import { runFile } from './encode.ts';
 import { removeLeftovers, withHiddenFolder } from './hidden-folder.ts';
-import { readRunRecord, verifyRun } from './read.ts';
+import { lastRuns, partFolders, readRunRecord, verifyRun } from './read.ts';
 import { releaseRuns, targetRuns } from './releases.ts';
 import { scratchFolder } from './scratch.ts';
 
@@ -39,6 +40,14 @@ function verifyWhole(folder: string): void {
   }
 }
 
+const withParts = (folder: string) => [folder, ...Object.values(partFolders(folder)).flat()];
+
+/** A run that is dated in the future stays, and does not push a real one out. */
+function newestRuns(runs: string[], count: number): string[] {
+  const real = runs.findLastIndex((folder) => !isFromFuture(readRunRecord(folder))) + 1;
+  return [...lastRuns(runs.slice(0, real), count).map(({ folder }) => folder), ...runs.slice(real)];
+}
+
 /** A target's runs that may be deleted, oldest first. One that cannot be verified is a problem instead. */
 export async function expiredRuns(
   resultsDir: string,
@@ -47,14 +56,17 @@ export async function expiredRuns(
   problems: Problem[],
 ) {
   const runs = targetRuns(resultsDir, target);
-  const releases = new Set(releaseRuns(runs).map(({ folder }) => folder));
   const current = runs.at(-1);
   // Without a sound current run, the older ones are all that there is.
   if (current) verifyRun(current);
   const expired: string[] = [];
-  for (const folder of runs.slice(0, -Math.max(1, keep))) {
+  const kept = new Set(
+    [...newestRuns(runs, Math.max(1, keep)), ...releaseRuns(runs).map(({ folder }) => folder)].flatMap(
+      withParts,
+    ),
+  );
+  for (const folder of runs.filter((each) => !kept.has(each))) {
     await collecting(problems, () => {
-      if (releases.has(folder)) return;
       if (since && new Date(readRunRecord(folder).startedAt) >= since) return;
       verifyWhole(folder);
       expired.push(folder);

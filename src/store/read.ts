@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { factsSchema, scenarioFactSchema, type Facts } from '../model/facts.ts';
 import { describeIssues } from '../util/issues.ts';
 import { safeName } from '../util/names.ts';
@@ -7,6 +7,7 @@ import { InputError } from '../util/problem.ts';
 import { runSchema, storedFormat, type Run, type StoredRun } from '../model/run.ts';
 import { contentDigest, runFolderName, runId, runTime } from './digest.ts';
 import { factsFile, isEvidencePath, runFile } from './encode.ts';
+import { isSameBatch, partsOf, type Links } from './parts.ts';
 
 function damaged(path: string, message: string): InputError {
   const hint =
@@ -53,7 +54,10 @@ function isRunFolder(folder: string): boolean {
 
 /** A target's run folders, oldest first. */
 export function listRuns(resultsDir: string, targetId: string): string[] {
-  const parent = targetFolder(resultsDir, targetId);
+  return runsIn(targetFolder(resultsDir, targetId));
+}
+
+function runsIn(parent: string): string[] {
   if (!existsSync(parent)) return [];
   // Runs that started at the same time, such as two ingests of files with one stamp, go by when they were recorded.
   const order = (a: string, b: string) =>
@@ -84,7 +88,7 @@ export function readRunRecord(folder: string): Run {
   }
   const { data: run, error } = runSchema.safeParse(value);
   if (error) throw damaged(path, `is not a run: ${describeIssues(error, value)[0]?.message}`);
-  if (runId(run.startedAt, bytes) !== basename(folder)) {
+  if (runId(run, bytes) !== basename(folder)) {
     throw damaged(path, 'no longer matches the digest in its folder’s name');
   }
   return run;
@@ -110,8 +114,50 @@ export function verifyRun(folder: string): Run {
   return readVerified(folder).run;
 }
 
-/** A whole run, verified. */
+/** Reads a `run.json` unverified, which is quick. The folders that turn out to be parts are verified later. */
+export const parseLinks = (folder: string, bytes: Buffer): Links =>
+  Object(parseStored(join(folder, runFile), bytes));
+
+/** The folders of the earlier runs that count together with this one. */
+export function partFolders(folder: string, run: Links = readRunRecord(folder)) {
+  const inParent = (id: string) => join(dirname(folder), id);
+  const earlier = () => {
+    const ids = runsIn(dirname(folder)).map((each) => basename(each));
+    return ids.slice(0, ids.indexOf(basename(folder)));
+  };
+  const linksOf = (ids: string[]) =>
+    ids.map(inParent).map((each) => parseLinks(each, readStored(join(each, runFile))));
+  const { shards, alongside } = partsOf(run, earlier, linksOf);
+  return { shards: shards.map(inParent), alongside: alongside.map(inParent) };
+}
+
+/**
+ * The last `count` runs among these folders, oldest first. A run of several shards is given by its newest folder,
+ * with the others in `shards`. Shards of the run `next` are passed over.
+ */
+export function lastRuns(folders: string[], count: number, next?: Links) {
+  const runs: ({ folder: string } & ReturnType<typeof partFolders>)[] = [];
+  const later: Links[] = next ? [next] : [];
+  for (const folder of folders.toReversed()) {
+    if (runs.length === count) break;
+    const run = readRunRecord(folder);
+    if (later.some((each) => isSameBatch(each, run))) continue;
+    later.push(run);
+    runs.unshift({ folder, ...partFolders(folder, run) });
+  }
+  return runs;
+}
+
+/** A whole run with its parts, verified. */
 export function readRun(folder: string): StoredRun {
+  const stored = readFolder(folder);
+  const { shards, alongside } = partFolders(folder, stored.run);
+  if (shards.length > 0) stored.shards = shards.map(readFolder);
+  if (alongside.length > 0) stored.alongside = alongside.map(readFolder);
+  return stored;
+}
+
+function readFolder(folder: string): StoredRun {
   const { run, factsBytes } = readVerified(folder);
   const facts = parseStored(join(folder, factsFile), factsBytes);
   const problem = factsProblem(facts);

@@ -58,7 +58,7 @@ export function writeRun(
     evidence: files.map(({ path, bytes }) => ({ path, sha256: contentDigest(bytes) })),
   });
   const record = Buffer.from(`${JSON.stringify(run, null, 2)}\n`);
-  const id = runId(run.startedAt, record);
+  const id = runId(run, record);
   const folder = join(targetFolder(resultsDir, target), id);
   writeWhole(resultsDir, folder, [...files, { path: runFile, bytes: record }]);
   return { id, folder, run, facts };

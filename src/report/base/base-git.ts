@@ -6,6 +6,9 @@ import { InputError } from '../../util/problem.ts';
 import type { Project } from '../../model/project.ts';
 import type { Report } from '../../model/report.ts';
 import { runFolderName, runTime } from '../../store/digest.ts';
+import { runFile } from '../../store/encode.ts';
+import { partsOf } from '../../store/parts.ts';
+import { parseLinks } from '../../store/read.ts';
 import { findStatusFile } from './published-source.ts';
 import { judgeBase } from './base-report.ts';
 import { yamlPath } from '../../config/content-file.ts';
@@ -51,7 +54,7 @@ async function unpackProject(origin: Origin, configs: TreeEntry[], top: string):
   return loadProject(folder);
 }
 
-/** Each target's newest run, or its several newest where they tie, by their paths from the results folder. */
+/** Each target's newest run and those that tie or count with it, by their paths from the results folder. */
 function newestRuns(origin: Origin, { config, targets }: Project): TreeEntry[] {
   const wanted = new Set(targets.map(({ id }) => safeName(id)));
   return entriesOf(origin, config.dirs.results).flatMap(({ path, object }) => {
@@ -59,8 +62,17 @@ function newestRuns(origin: Origin, { config, targets }: Project): TreeEntry[] {
     if (!wanted.has(target)) return [];
     const runs = listFolder(origin.root, object).filter((run) => runFolderName.test(run.path));
     const newest = runTime(runs.at(-1)?.path ?? '');
+    const ids = runs.map((run) => run.path);
+    const linksOf = (wanted: string[]) =>
+      readBlobs(
+        origin.root,
+        wanted.map((id) => `${object}:${id}/${runFile}`),
+      ).map((bytes, index) => parseLinks(`${path}/${wanted[index]}`, bytes));
+    const tied = ids.filter((id) => runTime(id) === newest);
+    const parts = linksOf(tied).flatMap((run) => Object.values(partsOf(run, () => ids, linksOf)).flat());
+    const current = [...tied, ...parts];
     return runs
-      .filter((run) => runTime(run.path) === newest)
+      .filter((run) => current.includes(run.path))
       .map((run) => ({ ...run, path: `${target}/${run.path}` }));
   });
 }

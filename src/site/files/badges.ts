@@ -30,27 +30,33 @@ function badge(path: string, label: string, message: string, { verdict }: Verdic
   return { path, label: safeText(brief(label, 80)), message: safeText(message), color: colors[verdict] };
 }
 
-function figures(scenarios: Tally, result: Verdict, hasRun: boolean): string {
-  const isCounted = hasRun && total(scenarios) > 0 && !isStale(result);
-  return isCounted ? `${shortTally(scenarios)} of ${count(total(scenarios), 'scenario')}` : words(result);
+function figures(scenarios: Tally, result: Verdict, targets: TargetReport[]): string {
+  if (!targets.some(({ run }) => run) || total(scenarios) === 0 || isStale(result)) return words(result);
+  const caveats = [
+    targets.some(({ freshness }) => freshness.state === 'stale') && 'stale: ',
+    targets.some(({ incomplete }) => incomplete) && 'incomplete: ',
+  ];
+  return `${caveats.find(Boolean) ?? ''}${shortTally(scenarios)} of ${count(total(scenarios), 'scenario')}`;
 }
 
 /** The newest of a list of releases has a second badge, whose address the next release takes over. */
 function targetBadges(target: TargetReport): Badge[] {
-  const message = figures(target.counts.scenarios, target, target.run !== undefined);
+  const message = figures(target.counts.scenarios, target, [target]);
   const ids = new Set([target.id, target.supersededBy ? target.id : withoutRelease(target)]);
   return [...ids].map((id) => badge(`badges/targets/${safeName(id)}`, target.title, message, target));
 }
 
 function subjectBadge(report: Report, subject: SubjectReport): Badge {
-  const hasRun = subject.targets.some((id) => targetsById(report).get(id)?.run);
-  const message = figures(subject.totals.scenarios, subject, hasRun);
+  const targets = subject.targets.flatMap((id) => targetsById(report).get(id) ?? []);
+  const message = figures(subject.totals.scenarios, subject, targets);
   return badge(`badges/subjects/${safeName(subject.id)}`, subjectName(report, subject), message, subject);
 }
 
 /** One for the claim and, if it is about several subjects, one for each of them. */
 function claimBadges(report: Report, claim: ClaimReport): Badge[] {
-  const { subjects = [] } = claim;
+  const { subjects = [], staleTargets = [] } = claim;
+  const staleMark = (result: Verdict, stale: string[]) =>
+    stale.length > 0 && !isStale(result) ? ', stale' : '';
   const [path, title] = [`badges/claims/${safeName(claim.id)}`, plainText(claim.title)];
   const except = claim.except.length > 0 ? `, with ${count(claim.except.length, 'exception')}` : '';
   const whole = subjectsDiffer(claim)
@@ -61,9 +67,13 @@ function claimBadges(report: Report, claim: ClaimReport): Badge[] {
     const subject = subjectsById(report).get(own.id);
     if (!subject) return [];
     const label = `${subjectName(report, subject)}: ${title}`;
-    return badge(`${path}/${safeName(own.id)}`, label, words(own) + except, own);
+    const stale = staleMark(
+      own,
+      staleTargets.filter((id) => subject.targets.includes(id)),
+    );
+    return badge(`${path}/${safeName(own.id)}`, label, words(own) + stale + except, own);
   });
-  return [badge(path, title, whole + except + imported, claim), ...each];
+  return [badge(path, title, whole + staleMark(claim, staleTargets) + except + imported, claim), ...each];
 }
 
 export const badgesOf = memo((report: Report): Badge[] => [

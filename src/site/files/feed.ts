@@ -1,7 +1,7 @@
 import { sha256 } from '../../util/names.ts';
 import { transition } from '../changes/words.ts';
 import { escapeText } from '../document/html.ts';
-import { changeCount, changedRuns, changesHref, changeSummary } from '../history/events.ts';
+import { changeCount, changedRuns, changesHref, changeSummary, interfaceLine } from '../history/events.ts';
 import { absolute, fileHref, generatedHref, targetHref } from '../links.ts';
 import { minute, timeOf } from '../parts/stamp.ts';
 import { withVersion } from '../parts/target.ts';
@@ -29,17 +29,23 @@ export function feedXml(context: ViewContext): string {
         .slice(0, namedInSummary)
         .map((change) => `${brief(change.scenario ?? '')}: ${transition(change)}`);
       const more = changeCount(point) - lines.length;
+      const at = (length?: number) =>
+        point.commit
+          ? ` at ${point.commit.slice(0, length)}${point.dirty ? ' with uncommitted changes' : ''}`
+          : '';
       const text = [
+        ...(point.incomplete ? [brief(point.incomplete.detail)] : []),
+        ...point.interface.map(interfaceLine),
         ...lines,
         ...(more > 0
           ? [`and ${number(more)} more: ${absolute(address, changesHref(context, target.id, point))}`]
           : []),
-        `Scored scenarios in the run of ${timeOf(point, minute)}: ${tallyText(point.counts)}.`,
+        `Scored scenarios in the run of ${timeOf(point, minute)}${at()}: ${tallyText(point.counts)}${point.stale ? ' (stale)' : ''}.`,
       ];
       return [
         '<entry>',
         id(target.id, point.runId),
-        element('title', `${withVersion(target.title, point.version)}. ${changeSummary(point)}`),
+        element('title', `${withVersion(target.title, point.version)}${at(7)}. ${changeSummary(point)}`),
         element('updated', point.startedAt),
         linkTo('alternate', targetHref(context, target.id)),
         element('content', text.join('\n')),

@@ -24,7 +24,7 @@ export function trendChart(all: HistoryPoint[]): Drawing {
       const size = sliver + counts[word] * scale;
       return `<path class="vd-${word}" d="M${index * 10} ${(top -= size).toFixed(1)}h8v${size.toFixed(1)}h-8"/>`;
     });
-    return `<g><title>${timeOf(point, minute)}: ${tallyText(counts)}</title>${parts.join('')}</g>`;
+    return `<g><title>${timeOf(point, minute)}: ${tallyText(counts)}${point.stale ? ' (stale)' : ''}</title>${parts.join('')}</g>`;
   });
   const [first, last] = [points[0], points.at(-1)].map((point) => escapeText(day(point?.startedAt ?? '')));
   const label = `Scored scenarios in ${count(points.length, 'run')}, from ${first} to ${last}. The table below has the figures.`;

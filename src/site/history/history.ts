@@ -30,9 +30,10 @@ import { filterable, filterData } from '../parts/verdict.ts';
 import { brief, andMore, count, namedInSummary, number, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { trendChart } from './chart.ts';
-import { changeCount, changedRuns, changesHref, changeSummary, runKey } from './events.ts';
+import { changedRuns, changesHref, changeSummary, interfaceLine, isEvent, runKey } from './events.ts';
 
-export const hasHistory = ({ points }: TargetHistory): boolean => points.length > 1;
+export const hasHistory = ({ points, flaky }: TargetHistory): boolean =>
+  points.length > 1 || flaky.length > 0;
 
 const changeLine = (context: ViewContext, target: string, change: ResultChange): Inline => [
   scenarioLink(context, target, change.scenario ?? ''),
@@ -43,6 +44,7 @@ const changeLine = (context: ViewContext, target: string, change: ResultChange):
 function changeLines(context: ViewContext, target: string, point: HistoryPoint): Inline {
   const shown = point.changes.slice(0, namedInSummary);
   return [
+    point.interface.map((change) => aside(interfaceLine(change))),
     shown.map((change) => aside(changeLine(context, target, change))),
     aside(andMore(point.changes.length - shown.length, changesHref(context, target, point))),
   ];
@@ -60,18 +62,14 @@ function runRow(context: ViewContext, past: TargetHistory, point: HistoryPoint):
       timeOf(point, minute),
       aside([point.version && `version ${brief(point.version)}, `, commitOf(context, point)]),
     ],
-    tallyMarks(point.counts),
-    changeCount(point) > 0
-      ? [changeSummary(point), changeLines(context, past.target, point)]
-      : unknown(quiet),
+    [tallyMarks(point.counts), point.stale && tag('stale', 'warn')],
+    isEvent(point) ? [changeSummary(point), changeLines(context, past.target, point)] : unknown(quiet),
   );
 }
 
 /** Newest first. Runs that changed nothing are only in the chart, but for the first and the last. */
 const listedRuns = ({ points }: TargetHistory) =>
-  points
-    .filter((point, index) => changeCount(point) > 0 || index === 0 || index === points.length - 1)
-    .reverse();
+  points.filter((point, index) => isEvent(point) || index === 0 || index === points.length - 1).reverse();
 
 function targetHistory(context: ViewContext, target: TargetReport, past: TargetHistory, titled: boolean) {
   const { points, runCount, flaky } = past;
@@ -85,7 +83,7 @@ function targetHistory(context: ViewContext, target: TargetReport, past: TargetH
       callout(
         'warn',
         'Flaky.',
-        'These changed verdict between runs of the same sources, settings and suite: ',
+        'These passed only on a retry, or changed verdict between runs of the same sources, settings and suite: ',
         someOf(flaky, named, listHref(context, target.id, { tag: 'flaky' })),
         '.',
       ),

@@ -6,6 +6,7 @@ import type { ScenarioFact } from '../../model/facts.ts';
 import type { EvidenceFile, Provenance, Reading } from '../../model/run.ts';
 import type { Target } from '../../model/target.ts';
 import { collecting, InputError, throwIfAny, type Problem } from '../../util/problem.ts';
+import { dateRun, modifiedAt, type DatedFile } from '../reading/dates.ts';
 import { findFiles, shownPath } from '../reading/files.ts';
 import { checkOf, evidenceOf, readEntries, resultName, stamp, type Entry } from './result-files.ts';
 
@@ -14,6 +15,7 @@ interface Result {
   role?: string;
   /** In milliseconds; 0 when nothing tells. */
   time: number;
+  modified: number;
   /** Absent for a folder in which the suite wrote nothing. */
   entries?: Entry[];
 }
@@ -32,7 +34,7 @@ function emptyFolders(path: string): string[] {
 function resultAt(path: string, entries?: Entry[]): Result {
   const { time, ...name } = resultName(path);
   const written = [time, entries?.[0]?.timestamp].find((each) => zonedTime.safeParse(each).success);
-  return { ...name, time: written ? Date.parse(written) : 0, entries };
+  return { ...name, time: written ? Date.parse(written) : 0, modified: modifiedAt(path), entries };
 }
 
 async function findResults(paths: string[]): Promise<Result[]> {
@@ -54,13 +56,6 @@ function newest(results: Result[]): Result[] {
   return results.filter(({ time }) => time === last || time === 0);
 }
 
-function timesOf(kept: Result[], replaced: Result[]): Partial<Provenance> {
-  const times = kept.flatMap(({ time }) => time || []).sort((a, b) => a - b);
-  // The newest run began after the last result that it replaced.
-  const start = times.find((time) => replaced.every((result) => result.time < time));
-  return start ? { startedAt: new Date(start).toISOString(), timeSource: 'files' } : {};
-}
-
 function nothingFound(paths: string[], role: string | undefined, others: Result[]): InputError {
   const file = paths.map(shownPath).join(', ');
   const other = others[0]?.role;
@@ -78,25 +73,31 @@ export async function readResults(paths: string[], target: Target): Promise<Read
 
   const scenarios: ScenarioFact[] = [];
   const evidence: EvidenceFile[] = [];
-  const kept = new Set<Result>();
+  const kept: DatedFile[] = [];
   for (const [id, ofScenario] of Map.groupBy(results, ({ scenario }) => scenario)) {
     const current = newest(ofScenario);
-    for (const result of current) kept.add(result);
     const entries = current.flatMap((result) => result.entries ?? []);
     const file = current.some((result) => result.entries) ? evidenceOf(id, entries) : undefined;
     if (file) evidence.push(file);
-    scenarios.push({ id, checks: entries.map(checkOf), evidence: file && [file.path] });
+    const scenario = { id, checks: entries.map(checkOf), evidence: file && [file.path] };
+    scenarios.push(scenario);
+    for (const { time, modified } of current) {
+      const stated = time ? { time, hasZone: true } : undefined;
+      kept.push({ name: `The result of ${id}`, stated, modified, scenarios: [scenario] });
+    }
   }
 
-  const replaced = results.filter((result) => !kept.has(result));
+  const replaced = results.length - kept.length;
   const notices = [
-    replaced.length > 0 &&
-      `The files hold several runs. The newest result of each scenario was kept, and older ones left out: ${replaced.length}.`,
+    replaced > 0 &&
+      `The files hold several runs. The newest result of each scenario was kept, and older ones left out: ${replaced}.`,
     found.length > results.length &&
       `Results of other roles were left out: ${found.length - results.length}.`,
   ].filter((notice) => notice !== false);
   const roles = new Set(results.flatMap(({ role }) => role ?? []));
-  const provenance: Partial<Provenance> = { witnessed: false, ...timesOf([...kept], replaced) };
+  const { dating, leftovers } = dateRun(kept);
+  const provenance: Partial<Provenance> = { witnessed: false, ...dating };
+  if (leftovers.length > 0) provenance.omissions = leftovers;
   if (roles.size === 1) provenance.role = [...roles][0];
   if (notices.length > 0) provenance.notices = notices;
   return { facts: { scenarios: scenarios.sort((a, b) => (a.id < b.id ? -1 : 1)) }, evidence, provenance };

@@ -6,6 +6,7 @@ import { InputError } from '../../util/problem.ts';
 import type { Omission } from '../../model/omission.ts';
 import type { Provenance } from '../../model/run.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
+import { parseTime, type DatedFile } from './dates.ts';
 import { clip, maxMessageLength } from './files.ts';
 
 /** Joins the parts of an id: `tests/cart.test.js > totals > rounds up`. */
@@ -18,8 +19,8 @@ export interface Collector {
   scenarios: Map<string, ScenarioFact>;
   provenance: Partial<Provenance>;
   notices: Set<string>;
-  /** The name of the file that is being read, if there are several. */
-  file?: string;
+  /** The file that is being read. */
+  file: DatedFile;
   /** The facts of provenance on which the files disagree. */
   disputed: Set<string>;
   /** The length of all messages kept. */
@@ -82,6 +83,7 @@ export function addScenario(collector: Collector, scenario: ScenarioFact): void 
   }
   for (const failure of scenario.retry?.failures ?? []) keepMessage(collector, failure);
   const earlier = scenarios.get(scenario.id);
+  collector.file.scenarios.push(earlier ?? scenario);
   if (!earlier) return void scenarios.set(scenario.id, scenario);
   for (const check of scenario.checks) {
     earlier.checks.push({ ...check, id: `${check.id} (${earlier.checks.length + 1})` });
@@ -95,7 +97,7 @@ const maxOmissions = 20;
 export function noteOmission({ provenance, file }: Collector, omission: Omission): void {
   provenance.omissions ??= [];
   if (provenance.omissions.length < maxOmissions)
-    provenance.omissions.push({ file, ...omission, text: clip(omission.text, 300) });
+    provenance.omissions.push({ file: file.name, ...omission, text: clip(omission.text, 300) });
 }
 
 export type Totals = Record<'tests' | 'failures' | 'skips', number>;
@@ -129,22 +131,10 @@ export function retryOf(
   return { attempts, failures: messages.map((message) => ({ check: 'test', message })) };
 }
 
-const isoTime = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d(?:\.\d+)?) ?(Z|UTC|GMT|[+-]\d\d:?\d\d)?$/;
-// Runners that have no time write year 1 or 1970.
-const plausible = { from: Date.UTC(2000, 0), to: Date.UTC(9999, 0) };
-
-/** Notes a time that a file states. The latest counts: one leftover file must not date a new run back. */
-export function noteTime({ provenance }: Collector, stated: string | number | undefined): void {
-  if (stated === undefined) return;
-  const [, day, clock, zone] = isoTime.exec(String(stated)) ?? [];
-  if (!day && typeof stated === 'string' && !stated.endsWith(' GMT')) return;
-  const time = new Date(day ? `${day}T${clock}${zone?.replace(/UTC|GMT/, 'Z') ?? 'Z'}` : stated);
-  if (!(time.getTime() > plausible.from && time.getTime() < plausible.to)) return;
-  const isZoneless = day && !zone;
-  const key = isZoneless ? 'wallTime' : 'startedAt';
-  const text = time.toISOString().slice(0, isZoneless ? -1 : undefined);
-  if (text > (provenance[key] ?? '')) provenance[key] = text;
-  if (!isZoneless) provenance.timeSource = 'files';
+/** Notes a time that the file states. Of several, the latest counts. */
+export function noteTime({ file }: Collector, written: string | number | undefined): void {
+  const stated = parseTime(written);
+  if (stated && stated.time > (file.stated?.time ?? 0)) file.stated = stated;
 }
 
 /** Notes what a file says of its run. Where files disagree, it stays unknown. */

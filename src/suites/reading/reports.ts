@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { basename, resolve } from 'node:path';
 import { InputError, throwIfAny, type Problem } from '../../util/problem.ts';
 import { maxChecks, noteOmission, type Collector } from './collector.ts';
+import { dateRun, modifiedAt, type DatedFile } from './dates.ts';
 import { findFiles, isUndecodable, readBytes, readText, shownPath } from './files.ts';
 import type { Reading } from '../../model/run.ts';
 
@@ -26,7 +27,7 @@ export interface ReportReader {
 const maxBadFiles = 50;
 
 /** The same for `shard-1.json` and `shard-2.json`. */
-const withoutNumbers = (path: string) => basename(path).replace(/\d+/g, '');
+const withoutNumbers = (name: string) => name.replace(/\d+/g, '');
 
 function refuseDamagedNames(file: string, collector: Collector) {
   const id = collector.scenarios.keys().find((id) => id.includes('\uFFFD'));
@@ -46,6 +47,7 @@ export function readReports(paths: string[], { extensions, parse }: ReportReader
     scenarios: new Map(),
     provenance: {},
     notices: new Set(),
+    file: { name: '', modified: 0, scenarios: [] },
     disputed: new Set(),
     messageLength: 0,
     found: { tests: 0, failures: 0, skips: 0 },
@@ -53,17 +55,17 @@ export function readReports(paths: string[], { extensions, parse }: ReportReader
   const digest = createHash('sha256');
   const bad: Problem[][] = [];
   const strays: Problem[] = [];
-  const reportNames = new Set<string>();
+  const reports: DatedFile[] = [];
   let undecodable: string | undefined;
 
   for (const path of files) {
     const file = shownPath(path);
-    collector.file = files.length === 1 ? undefined : basename(path);
+    collector.file = { name: basename(path), modified: modifiedAt(path), scenarios: [] };
     try {
       const bytes = readBytes(path);
       parse({ file, bytes, text: () => readText(path, bytes), isAlone: files.length === 1 }, collector);
       digest.update(bytes);
-      reportNames.add(withoutNumbers(path));
+      reports.push(collector.file);
       // Captured output may hold any bytes. Only a damaged name does harm.
       if (isUndecodable(bytes)) undecodable ??= file;
     } catch (error) {
@@ -82,6 +84,9 @@ export function readReports(paths: string[], { extensions, parse }: ReportReader
   if (undecodable) refuseDamagedNames(undecodable, collector);
 
   const { scenarios, provenance, notices } = collector;
+  const { dating, leftovers } = dateRun(reports);
+  for (const omission of leftovers) noteOmission(collector, omission);
+  const reportNames = new Set(reports.map(({ name }) => withoutNumbers(name)));
   const passedOver = strays.map(({ file = '' }) => basename(file));
   for (const file of passedOver) {
     // A runner that crashes may leave a stack trace where its report should be.
@@ -95,6 +100,6 @@ export function readReports(paths: string[], { extensions, parse }: ReportReader
   if (notices.size > 0) provenance.notices = [...notices];
   return {
     facts: { scenarios: [...scenarios.values()] },
-    provenance: { ...provenance, inputs: digest.digest('hex') },
+    provenance: { ...provenance, ...dating, inputs: digest.digest('hex') },
   };
 }

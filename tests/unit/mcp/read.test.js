@@ -99,7 +99,8 @@ test('only listed details are kept, and no traffic', async () => {
 
 test('a file with a byte-order mark and CRLF reads as a clean one', async () => {
   const saved = `\uFEFF${JSON.stringify(one, null, 2).replaceAll('\n', '\r\n')}`;
-  expect(await read({ 'ping.checks.json': saved })).toEqual(await read({ 'ping.checks.json': one }));
+  const factsOf = async (content) => (await read({ 'ping.checks.json': content })).facts;
+  expect(await factsOf(saved)).toEqual(await factsOf(one));
 });
 
 test.each([

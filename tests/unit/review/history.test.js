@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadHistory } from '../../../src/report/history.ts';
 import { loadProject } from '../../../src/config/load.ts';
-import { makeProject } from '../../support/project.js';
+import { ingest } from '../../../src/record/ingest.ts';
+import { recordRun } from '../../../src/record/record.ts';
+import { makeProject, scenariosOf } from '../../support/project.js';
 
 const historyOf = async (project) =>
   (await loadHistory(await loadProject(project.root), await project.report()))[0];
@@ -37,10 +39,64 @@ test('the window holds the newest runs, and its first point is still compared wi
   });
 });
 
-test('a stale current run is charted as it was measured', async () => {
+test('a stale current run has its passes as blocked, and an earlier one keeps them', async () => {
   const project = makeProject();
   await project.record({ a: 'pass' }, { settings: 'other' });
-  expect(passes(await historyOf(project))).toEqual([1]);
+  await project.record({ a: 'pass', b: 'fail' }, { settings: 'other' });
+  expect((await historyOf(project)).points).toMatchObject([
+    { counts: { passed: 1 } },
+    { stale: true, counts: { passed: 0, failed: 1, blocked: 1 } },
+  ]);
+});
+
+test.each([30, 1])(
+  'a run is compared with the results before a crash, in a window of %i',
+  async (history) => {
+    const project = makeProject({ history });
+    await project.record({ a: 'pass', b: 'pass', c: 'fail' });
+    await project.record({ c: 'pass' }, { exit: { code: 137 } });
+    await project.record({}, { blocked: { code: 'no-result', detail: 'It crashed.' } });
+    await historyOf(project);
+    await project.record({ a: 'fail', b: 'pass', c: 'pass' });
+    const { points } = await historyOf(project);
+    expect(points.map(({ changeCounts, incomplete }) => [changeCounts, incomplete?.code])).toEqual(
+      [
+        [{}, undefined],
+        [{ fixed: 1 }, 'inconclusive'],
+        [{}, 'no-result'],
+        [{ regressed: 1 }, undefined],
+      ].slice(-history),
+    );
+  },
+);
+
+test('a change of interface is found across a run that saw none', async () => {
+  const project = makeProject();
+  const loaded = await loadProject(project.root);
+  for (const tools of [['search'], undefined, ['find']]) {
+    const offered = tools && { items: tools.map((name) => ({ kind: 'tool', name })) };
+    const facts = { scenarios: scenariosOf(tools ? { a: 'pass' } : {}), interface: offered };
+    const provenance = { origin: 'run', resultFormat: 'junit', timeSource: 'clock' };
+    recordRun(loaded, loaded.targets[0], { facts }, { ...provenance, startedAt: new Date().toISOString() });
+  }
+  expect((await historyOf(project)).points.map((point) => point.interface)).toMatchObject([
+    [],
+    [],
+    [
+      { name: 'search', impact: 'breaking' },
+      { name: 'find', impact: 'compatible' },
+    ],
+  ]);
+});
+
+test('a scenario that passed on a retry is flaky', async () => {
+  const project = makeProject();
+  const loaded = await loadProject(project.root);
+  project.write({
+    'r.xml': '<testsuite><testcase name="a"><flakyFailure/></testcase><testcase name="b"/></testsuite>',
+  });
+  await ingest(loaded, loaded.targets[0], [join(project.root, 'r.xml')], {});
+  expect((await historyOf(project)).flaky).toEqual(['a']);
 });
 
 test.each([

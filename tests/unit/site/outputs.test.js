@@ -155,7 +155,7 @@ test('the feed has an entry for each run that changed a verdict, and keeps names
   expect(feed.filter(({ name }) => name === 'title').map(({ text }) => text)).toEqual([
     'Acme status: verdict changes\n',
     'Rival API. Scenarios: 4 vanished, 1 added',
-    'Acme API (linux). Scenarios: 1 fixed',
+    'Acme API (linux) at c0ffeec. Scenarios: 1 fixed',
   ]);
   expect(feed.find(({ name }) => name === 'content').text).toContain(`${hostileShown}: new → passed`);
 });

@@ -194,9 +194,10 @@ test('linked folders are read, each once', () => {
 describe('time', () => {
   const timeOf = async (...stamps) => {
     const suites = stamps.map((stamp) => suite('<testcase name="t"/>', `timestamp="${stamp}"`));
-    const { startedAt, wallTime } = (await read('junit', `<testsuites>${suites.join('')}</testsuites>`))
-      .provenance;
-    return startedAt ?? (wallTime && `wall ${wallTime}`);
+    const { startedAt, wallTime, timeSource } = (
+      await read('junit', `<testsuites>${suites.join('')}</testsuites>`)
+    ).provenance;
+    return wallTime ? `wall ${wallTime}` : timeSource === 'files' ? startedAt : undefined;
   };
 
   test.each([
