@@ -3,11 +3,12 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { commands, site } from './against-allure.js';
+import { ecosystem } from './ecosystem.js';
 import { floor, history, shapes } from './growth.js';
 import { interfaces } from './interfaces.js';
 import { run, subjects } from './mcp.js';
 
-const sections = { site, floor, commands, run, history, subjects, shapes, interfaces };
+const sections = { site, floor, commands, run, history, subjects, ecosystem, shapes, interfaces };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { repeats: { type: 'string', default: '3' } },

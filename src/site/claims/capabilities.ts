@@ -67,8 +67,9 @@ function verdictCell(context: ViewContext, claim: ClaimReport): TableCell {
       ? (reason) => [reasonLabel(reason), separator(': '), ownText(reason.detail)]
       : reasonText;
   const content = [
+    // The columns name the subjects, unless its verdicts come from other claims.
     isSplit
-      ? claimPhrase(report, claim)
+      ? claimPhrase(report, claim, undefined, claim.claims.length > 0 ? undefined : 0)
       : verdictBlock(claim, worstCell && cellHref(context, worstCell), showReason),
     sinceLine(shownSince(report, claim)),
     !isSplit &&

@@ -42,7 +42,12 @@ function nameAndSince(report: Report, { id, since }: { id: string; since?: Since
 }
 
 /** A claim's verdict for a sentence: "passed, since 2.0" or "passed for A 2.0, B 1.1; failed for C 0.3". */
-export function claimPhrase(report: Report, claim: ClaimReport, href?: string): Inline {
+export function claimPhrase(
+  report: Report,
+  claim: ClaimReport,
+  href?: string,
+  mostNamed = namedInSummary,
+): Inline {
   if (!claim.subjects || !subjectsDiffer(claim)) {
     const since = shownSince(report, claim);
     return [
@@ -56,7 +61,7 @@ export function claimPhrase(report: Report, claim: ClaimReport, href?: string): 
   );
   const parts = [...Map.groupBy(inOrder, outcomeOf).values()].map((alike) => {
     const names =
-      alike.length > namedInSummary
+      alike.length > mostNamed
         ? count(alike.length, 'subject')
         : alike.map((own) => nameAndSince(report, own)).join(', ');
     return alike[0] && [verdictPhrase(alike[0], href), ` for ${names}`];

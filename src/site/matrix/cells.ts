@@ -3,18 +3,18 @@ import { verdictOfAbsent } from '../../judge/compare.ts';
 import type { ScenarioResult, TargetReport } from '../../model/report.ts';
 import { suiteRevision } from '../../model/run.ts';
 import type { Tally, Verdict } from '../../model/verdict.ts';
-import { aside, link, scriptLink, span, type Inline } from '../document/nodes.ts';
+import { aside, joined, link, scriptLink, span, type Inline } from '../document/nodes.ts';
 import { targetHref } from '../links.ts';
 import { flakyScenarios, scenariosById } from '../lookup.ts';
 import { changeMark } from '../parts/changed.ts';
 import { ownText } from '../parts/own-text.ts';
 import { sinceLine } from '../parts/since.ts';
-import { asOf } from '../parts/stamp.ts';
+import { asOf, day, stamp, timeOf } from '../parts/stamp.ts';
 import { cell } from '../parts/table.ts';
-import { bar, share, shortTally } from '../parts/tally.ts';
+import { bar, share } from '../parts/tally.ts';
 import { caveatTags, subjectTitle, tag, withVersion } from '../parts/target.ts';
-import { reasonLabel, reasonText, verdictBlock } from '../parts/verdict.ts';
-import { brief, total } from '../parts/words.ts';
+import { reasonLabel, reasonText, verdictBlock, verdictWords } from '../parts/verdict.ts';
+import { brief, number, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import type { Family } from './families.ts';
 
@@ -75,7 +75,10 @@ export function isPlainPass(context: ViewContext, target: TargetReport, row: Row
 
 export function rollUpCell(counts: Tally | undefined, href: string): TableCell {
   if (!counts || total(counts) === 0) return cell(noVerdict('none'));
-  return cell([share(counts), bar(counts), scriptLink(href, undefined, shortTally(counts))]);
+  const figures = verdictWords.map(
+    (word) => counts[word] > 0 && span('vd-figure', `${number(counts[word])} ${word}`),
+  );
+  return cell([share(counts), bar(counts), scriptLink(href, undefined, joined(figures, ', '))]);
 }
 
 const nameOf = ({ version }: TargetReport, title: string) => withVersion(title, version);
@@ -109,11 +112,14 @@ export function columnHead(
   family: Omit<Family, 'title'>,
 ): Inline {
   const [name, setting] = columnName(target, family.targets);
+  // A release says what was tested, in fewer words than a commit.
+  const when =
+    target.release && target.run ? ['as of ', stamp(timeOf(target.run, day))] : asOf(context, [target]);
   return [
     link(targetHref(context, target.id), name),
     aside(setting),
-    span('vd-as-of', aside(asOf(context, [target]) || 'no run recorded')),
+    span('vd-as-of', aside(when || 'no run recorded')),
     suiteVersionTag(target, family),
-    caveatTags(target),
+    caveatTags(target, context.report.gate),
   ];
 }

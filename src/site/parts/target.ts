@@ -63,14 +63,18 @@ export const tag = (words: string, kind = ''): Inline => [
 ];
 
 /** What a reader must know before trusting a target's figures. Its evidence page explains each. */
-export function caveatTags({ run, freshness, policy, selfReported, supersededBy }: TargetReport): Inline {
+export function caveatTags(
+  { run, freshness, policy, selfReported, supersededBy }: TargetReport,
+  gate?: Report['gate'],
+): Inline {
   return [
     selfReported && tag('self-reported', 'warn'),
     supersededBy && tag('earlier release'),
     run && freshness.state === 'stale' && tag('stale', 'warn'),
     run && freshness.state === 'unknown' && !selfReported && tag('freshness unknown'),
     run?.witnessed === false && tag('not witnessed', 'warn'),
-    policy.reportOnly && tag('report-only'),
+    // Where it is true of every target, the page says so once.
+    policy.reportOnly && !gate?.judgesNothing && tag('report-only'),
     policy.warnings === 'advisory' && tag('warnings are advisory'),
   ];
 }

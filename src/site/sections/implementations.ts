@@ -33,7 +33,7 @@ function results(context: ViewContext, target: TargetReport, isNamed: boolean): 
     share(target.counts.scenarios),
     total(target.counts.scenarios) > 0 ? targetTally(context, target) : verdictPhrase(target),
     comparison && suiteVersionTag(target, comparison),
-    caveatTags(target),
+    caveatTags(target, context.report.gate),
   ];
 }
 

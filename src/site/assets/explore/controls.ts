@@ -36,8 +36,12 @@ function columnTools(columns: Column[]): HTMLElement[] {
   return [
     checkbox('differences', '1', 'Only differences'),
     select('sort', 'Order of the columns', orders),
-    element('label', {}, 'Fails in', select('fails', 'Fails in', anyColumn)),
-    element('label', {}, 'Passes in', select('passes', 'Passes in', anyColumn)),
+    element(
+      'div',
+      { className: 'vd-versus' },
+      element('label', {}, 'Fails in', select('fails', 'Fails in', anyColumn)),
+      element('label', {}, 'Passes in', select('passes', 'Passes in', anyColumn)),
+    ),
     element('details', { className: 'vd-picker' }, element('summary', {}, 'Pick columns'), picker),
   ];
 }
