@@ -4,11 +4,14 @@ description: Runs conformance suites, gates on the results, and publishes the st
 inputs:
   step:
     description: >-
-      What to do: setup (only put `verdicts` on the path), plan, run, report, gate, deploy, review or close.
+      What to do: setup (only put `verdicts` on the path), plan, run, report, gate, deploy, review or results.
     default: setup
-  package:
-    description: What npm installs.
-    default: starlight-verdicts
+  sha256:
+    description: The digest of starlight-verdicts.tgz, which lies beside this file. `verdicts init --github` writes both.
+    default: ''
+  builds-site:
+    description: For setup. Whether to install what `verdicts build` needs, which is more than half of all.
+    default: 'true'
   working-directory:
     description: The folder that holds verdicts.yaml.
     default: .
@@ -16,7 +19,7 @@ inputs:
     description: The project's `dirs.results`.
     default: results
   pages-branch:
-    description: The branch that GitHub Pages serves.
+    description: The branch that GitHub Pages serves. Leave it empty for a site that has a deployment of its own.
     default: gh-pages
   history-branch:
     description: The branch that keeps the default branch's runs. Leave it empty to keep none.
@@ -38,7 +41,7 @@ inputs:
     description: For gate. Whether a regression fails a pull request even when the gate is green.
     default: 'false'
   token:
-    description: For deploy, review and close.
+    description: For deploy and review.
     default: ${{ github.token }}
 
 outputs:
@@ -49,27 +52,46 @@ outputs:
 runs:
   using: composite
   steps:
-    - if: env.VERDICTS_HOME == ''
+    # The first use in a job installs. A report installs again if the site's packages were left out.
+    - if: env.VERDICTS_HOME == '' || (inputs.step == 'report' && env.VERDICTS_BUILDS != 'true')
       uses: actions/setup-node@v6
       with:
         node-version: 24
         package-manager-cache: false
 
     - name: Install Verdicts
-      if: env.VERDICTS_HOME == ''
+      if: env.VERDICTS_HOME == '' || (inputs.step == 'report' && env.VERDICTS_BUILDS != 'true')
       shell: bash
       env:
-        PACKAGE: ${{ inputs.package }}
+        SHA256: ${{ inputs.sha256 }}
+        BUILDS: ${{ inputs.step == 'report' || (inputs.step == 'setup' && inputs.builds-site == 'true') }}
       run: |
+        tarball="$GITHUB_ACTION_PATH/starlight-verdicts.tgz"
+        found=$(node -p 'crypto.createHash("sha256").update(fs.readFileSync(0)).digest("hex")' < "$tarball")
+        if [ "$found" != "$SHA256" ]; then
+          echo "::error::starlight-verdicts.tgz is not the file that 'verdicts init --github' wrote. Delete its folder, and run that again."
+          exit 2
+        fi
+
         home="$RUNNER_TEMP/verdicts"
         mkdir -p "$home/bin"
-        npm install --prefix "$home" --ignore-scripts --no-audit --no-fund "$PACKAGE"
-        # It names this Node, so a later step may set up any other for the subject.
-        printf '#!/usr/bin/env bash\nexec %q %q "$@"\n' "$(command -v node)" \
-          "$home/node_modules/starlight-verdicts/lib/cli.js" > "$home/bin/verdicts"
-        chmod +x "$home/bin/verdicts"
+        cd "$home"
+        tar -xzf - < "$tarball"
+        cd package
+        cp lib/lock.json package-lock.json
+        if [ "$BUILDS" != true ]; then
+          node -e 'fs.writeFileSync("package.json", JSON.stringify({ ...require("./package.json"), peerDependencies: undefined }))'
+        fi
+        npm ci --ignore-scripts --no-audit --no-fund
+
+        # Both name this Node, so a later step may set up any other for the subject. The second is for Windows.
+        node=$(node -p process.execPath)
+        cli=$(node -p 'path.resolve(require("./package.json").bin.verdicts)')
+        printf '#!/usr/bin/env bash\nexec %q %q "$@"\n' "$node" "$cli" > ../bin/verdicts
+        printf '@"%s" "%s" %%*\r\n' "$node" "$cli" > ../bin/verdicts.cmd
+        chmod +x ../bin/verdicts
         echo "$home/bin" >> "$GITHUB_PATH"
-        echo "VERDICTS_HOME=$home" >> "$GITHUB_ENV"
+        printf 'VERDICTS_HOME=%s\nVERDICTS_BUILDS=%s\n' "$home" "$BUILDS" >> "$GITHUB_ENV"
 
     - name: Check the step's name
       shell: bash
@@ -77,15 +99,15 @@ runs:
         STEP: ${{ inputs.step }}
       run: |
         case "$STEP" in
-          setup | plan | run | report | gate | deploy | review | close) ;;
+          setup | plan | run | report | gate | deploy | review | results) ;;
           *) echo "::error::The Verdicts action has no step \"$STEP\"." && exit 2 ;;
         esac
 
-    # Not for a pull request: a later run of the default branch would stand in for its own.
+    # Not to test a pull request: a later run of the default branch would stand in for its own.
     - name: Fetch earlier runs
       if: >-
-        (inputs.step == 'plan' || inputs.step == 'report') &&
-        inputs.history-branch != '' && github.event_name != 'pull_request'
+        inputs.history-branch != '' && (inputs.step == 'results' ||
+        ((inputs.step == 'plan' || inputs.step == 'report') && github.event_name != 'pull_request'))
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
@@ -110,8 +132,13 @@ runs:
       env:
         TARGET: ${{ fromJSON(inputs.job).target }}
         BATCH: ${{ fromJSON(inputs.job).batch }}
+        HAS_RUNNER: ${{ !!fromJSON(inputs.job).runner }}
         FOLDER: ${{ inputs.results }}/${{ fromJSON(inputs.job).folder }}
       run: |
+        if [ "$HAS_RUNNER" != true ]; then
+          echo "::error::GitHub hosts no runner for the platform of $TARGET. Give the target a 'runner' in verdicts.yaml."
+          exit 2
+        fi
         verdicts run "$TARGET" --batch "$BATCH"
         mkdir -p "$VERDICTS_HOME/runs"
         cp -R "$FOLDER" "$VERDICTS_HOME/runs/"
@@ -123,6 +150,15 @@ runs:
         path: ${{ env.VERDICTS_HOME }}/runs
         include-hidden-files: true
         overwrite: true
+
+    # A red target fails its own job, so that "Re-run failed jobs" tests it again.
+    - name: Gate the target
+      if: inputs.step == 'run'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        TARGET: ${{ fromJSON(inputs.job).target }}
+      run: verdicts check "$TARGET"
 
     - if: inputs.step == 'report' && inputs.plan != ''
       uses: actions/download-artifact@v8
@@ -146,49 +182,77 @@ runs:
       uses: actions/cache@v5
       with:
         path: ${{ inputs.working-directory }}/.verdicts/history
-        key: verdicts-history-${{ github.run_id }}
+        key: verdicts-history-${{ github.run_id }}-${{ github.run_attempt }}
         restore-keys: verdicts-history-
 
-    - name: Compare and build
+    - name: Choose what to compare with
+      id: base
       if: inputs.step == 'report'
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
         BASE: ${{ inputs.base }}
+        PAGES: ${{ inputs.pages-branch }}
+        HISTORY: ${{ inputs.history-branch }}
+      run: |
+        if [ -z "$BASE" ] && [ -n "$PAGES" ]; then BASE=$(verdicts pages base --branch "$PAGES"); fi
+        if [ -z "$BASE" ] && [ -n "$GITHUB_BASE_REF" ]; then
+          # The pull request's base branch, as a local branch that also holds the runs that were kept.
+          BASE=$GITHUB_BASE_REF
+          folder="$VERDICTS_HOME/base/$(git rev-parse --show-prefix)"
+          git fetch --quiet --depth 1 origin "+refs/heads/$BASE:refs/remotes/origin/$BASE"
+          git worktree add --quiet --force -B "$BASE" "$VERDICTS_HOME/base" "origin/$BASE"
+          if [ -n "$HISTORY" ] && { [ -f "$folder/verdicts.yaml" ] || [ -f "$folder/verdicts.yml" ]; }; then
+            cd "$folder"
+            verdicts history pull --branch "$HISTORY"
+            git add --force :/
+            git -c user.name=Verdicts -c user.email=verdicts@invalid commit --quiet --no-verify --allow-empty -m Runs
+          fi
+        fi
+        echo "ref=$BASE" >> "$GITHUB_OUTPUT"
+
+    - name: Compare and build
+      if: inputs.step == 'report' && github.event_name != 'pull_request'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        BASE: ${{ steps.base.outputs.ref }}
         RESULTS: ${{ inputs.results }}
         PAGES: ${{ inputs.pages-branch }}
-        PULL: ${{ github.event.pull_request.number }}
-        FORK: ${{ github.event.pull_request.head.repo.full_name != github.repository }}
       run: |
-        fetch() { git fetch --quiet --depth 1 origin "+refs/heads/$1:refs/remotes/origin/$1"; }
-        if [ -z "$BASE" ] && [ -n "$(git ls-remote origin "refs/heads/$PAGES")" ]; then
-          fetch "$PAGES"
-          if git cat-file -e "origin/$PAGES:status.json" 2> /dev/null; then BASE="origin/$PAGES"; fi
-        fi
-        if [ -z "$BASE" ] && [ -n "$PULL" ]; then
-          fetch "$GITHUB_BASE_REF"
-          BASE="origin/$GITHUB_BASE_REF"
-        fi
-
-        if [ -z "$PULL" ]; then
-          # A comparison that fails must not leave the last site live.
-          verdicts diff --base "${BASE:-HEAD}" --format markdown >> "$GITHUB_STEP_SUMMARY" || true
-          site=$(verdicts pages url)
+        # Exit status 1 is a regression. A comparison that fails must not leave the last site live.
+        verdicts diff --base "${BASE:-HEAD}" --format markdown >> "$GITHUB_STEP_SUMMARY" ||
+          [ $? = 1 ] || echo "::warning::The results could not be compared with the earlier ones."
+        if [ -n "$PAGES" ]; then
+          site=$(verdicts pages url --branch "$PAGES")
           verdicts build --site "$site" --out "$VERDICTS_HOME/site"
-          # An artifact's path may not hold `..`, and the results folder's may.
-          if [ -d "$RESULTS" ]; then cp -R "$RESULTS" "$VERDICTS_HOME/history"; fi
-          exit 0
         fi
+        # An artifact's path may not hold `..`, and the results folder's may.
+        if [ -d "$RESULTS" ]; then cp -R "$RESULTS" "$VERDICTS_HOME/history"; fi
 
+    - name: Compare, and build a preview
+      if: inputs.step == 'report' && github.event_name == 'pull_request'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        BASE: ${{ steps.base.outputs.ref }}
+        PAGES: ${{ inputs.pages-branch }}
+        PULL: ${{ github.event.pull_request.number }}
+        PUBLISHED: >-
+          ${{ inputs.pages-branch != '' &&
+          github.event.pull_request.head.repo.full_name == github.repository &&
+          github.event.pull_request.user.login != 'dependabot[bot]' }}
+      run: |
         # Exit status 1 is a regression, which the gate step weighs.
         verdicts diff --base "$BASE" --format json > "$VERDICTS_HOME/changes.json" || [ $? = 1 ]
         verdicts diff --base "$BASE" --format markdown >> "$GITHUB_STEP_SUMMARY" ||
           { [ $? = 1 ] && touch "$VERDICTS_HOME/regressed"; }
-        # A fork's site is never deployed. It is built for a reviewer to serve locally.
-        if [ "$FORK" = true ]; then site=http://localhost:8000/; else site=$(verdicts pages url --pr "$PULL"); fi
+        # A preview that is not published is built for a reviewer to serve locally.
+        site=http://localhost:8000/
+        if [ "$PUBLISHED" = true ]; then site=$(verdicts pages url --branch "$PAGES" --pr "$PULL"); fi
         verdicts build --base "$BASE" --site "$site" --out "$VERDICTS_HOME/site"
 
-    - if: inputs.step == 'report'
+    - if: inputs.step == 'report' && (inputs.pages-branch != '' || github.event_name == 'pull_request')
       uses: actions/upload-artifact@v7
       with:
         name: verdicts-site
@@ -224,14 +288,14 @@ runs:
           exit 1
         fi
 
-    - if: inputs.step == 'deploy'
+    - if: inputs.step == 'deploy' && inputs.pages-branch != ''
       uses: actions/download-artifact@v8
       with:
         name: verdicts-site
         path: ${{ env.VERDICTS_HOME }}/site
 
     - name: Deploy
-      if: inputs.step == 'deploy'
+      if: inputs.step == 'deploy' && inputs.pages-branch != ''
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
@@ -239,8 +303,8 @@ runs:
         GITHUB_TOKEN: ${{ inputs.token }}
       run: verdicts pages deploy "$VERDICTS_HOME/site" --branch "$PAGES"
 
-    # A pattern, since a project with no runs has no such artifact.
-    - if: inputs.step == 'deploy' && inputs.history-branch != ''
+    # The runs are kept even if the site could not be deployed. A pattern, since there may be none.
+    - if: ${{ !cancelled() && inputs.step == 'deploy' && inputs.history-branch != '' }}
       uses: actions/download-artifact@v8
       with:
         pattern: verdicts-history
@@ -248,7 +312,7 @@ runs:
         path: ${{ inputs.working-directory }}/${{ inputs.results }}
 
     - name: Keep the runs
-      if: inputs.step == 'deploy' && inputs.history-branch != ''
+      if: ${{ !cancelled() && inputs.step == 'deploy' && inputs.history-branch != '' }}
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
@@ -265,7 +329,9 @@ runs:
         run-id: ${{ github.event.workflow_run.id }}
         github-token: ${{ inputs.token }}
 
-    - if: inputs.step == 'review' && github.event.workflow_run.head_repository.full_name == github.repository
+    - if: >-
+        inputs.step == 'review' && inputs.pages-branch != '' &&
+        github.event.workflow_run.head_repository.full_name == github.repository
       uses: actions/download-artifact@v8
       with:
         pattern: verdicts-site
@@ -294,13 +360,3 @@ runs:
         fi
         verdicts comment "${arguments[@]}"
         exit "$status"
-
-    - name: Remove the preview
-      if: inputs.step == 'close'
-      shell: bash
-      working-directory: ${{ inputs.working-directory }}
-      env:
-        PAGES: ${{ inputs.pages-branch }}
-        PULL: ${{ github.event.pull_request.number }}
-        GITHUB_TOKEN: ${{ inputs.token }}
-      run: verdicts pages remove --pr "$PULL" --branch "$PAGES"

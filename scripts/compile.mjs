@@ -19,6 +19,8 @@ const unwritten = globSync('**/*.js', { cwd: out, absolute: true }).filter((path
 );
 if (unwritten.length > 0) throw new Error(`These still import a .ts file: ${unwritten.join(', ')}`);
 chmodSync(join(out, 'cli.js'), 0o755);
+// The workflows that `init --github` writes install from it.
+cpSync(join(root, 'package-lock.json'), join(out, 'lock.json'));
 
 const { editorSchemas } = await import('../lib/config/editor-schemas.js');
 for (const [name, text] of Object.entries(await editorSchemas())) {

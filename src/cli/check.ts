@@ -3,16 +3,21 @@ import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { git } from '../util/git.ts';
 import { loadProject } from '../config/load.ts';
+import { selectTargets } from '../config/select.ts';
+import { narrowedTo } from '../judge/gate.ts';
 import { checkPages } from '../prose/project.ts';
 import { loadReport } from '../report/report.ts';
 import { rememberReports } from '../sources/outputs.ts';
 import { annotations } from '../terminal/annotations.ts';
 import { gateText } from '../terminal/gate.ts';
 
-async function check(options: { junit?: string; json?: boolean }): Promise<void> {
+async function check(references: string[], options: { junit?: string; json?: boolean }): Promise<void> {
   const project = await loadProject(process.cwd());
-  const report = await loadReport(project, { ignoreReleases: true });
-  const typed = await checkPages(project, report);
+  const ids = selectTargets(project, references).map(({ id }) => id);
+  const whole = await loadReport(project, { ignoreReleases: true });
+  const isWhole = references.length === 0;
+  const report = isWhole ? whole : narrowedTo(whole, ids);
+  const typed = isWhole ? await checkPages(project, report) : [];
   if (options.junit) {
     const { junitXml } = await import('../terminal/junit.ts');
     mkdirSync(dirname(options.junit), { recursive: true });
@@ -36,6 +41,7 @@ async function check(options: { junit?: string; json?: boolean }): Promise<void>
 
 export default function define(command: Command): void {
   command
+    .argument('[target...]', 'gate only these targets, and no pages')
     .option('--junit <file>', 'also write the verdicts as JUnit XML')
     .option('--json', 'print the gate as JSON')
     .addHelpText('after', '\nExample:\n  verdicts check --junit reports/verdicts.xml')

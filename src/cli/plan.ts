@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { closeBatch, planOf, planSchema } from '../github/batch.ts';
+import { closeBatch, noRunner, planOf, planSchema, runnerOf } from '../github/batch.ts';
 import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { isRunnable, type Target } from '../model/target.ts';
@@ -17,13 +17,14 @@ async function plan(project: Project, references: string[], onlyChanged: boolean
       );
     } else if (!onlyChanged || (await hasChanged(project, target))) targets.push(target);
   }
+  for (const target of targets) if (!runnerOf(target)) console.error(`${target.id}: ${noRunner(target)}`);
   console.log(JSON.stringify(planOf(targets)));
 }
 
 function close(project: Project, file: string): void {
   const hint = 'Give the file that holds what `verdicts plan` printed.';
   const missing = closeBatch(project, parseData(planSchema, readDataFile(file), { file, hint }));
-  for (const id of missing) console.log(`${id} never reported. It is recorded as blocked: not run.`);
+  for (const id of missing) console.log(`${id} never reported. It is recorded as blocked.`);
   if (missing.length === 0) console.log('Every planned target has a run in this batch.');
 }
 

@@ -5,13 +5,26 @@ import { throttling } from '@octokit/plugin-throttling';
 import { RequestError } from '@octokit/request-error';
 import { oneLine } from '../util/printable.ts';
 import { InputError } from '../util/problem.ts';
-import { repositoryName, variable } from './environment.ts';
 
 const Client = Octokit.plugin(paginateRest, retry, throttling);
 
 export interface Api {
   client: InstanceType<typeof Client>;
   repository: { owner: string; repo: string };
+}
+
+export function requiredVariable(name: string): string {
+  const value = process.env[name];
+  if (value) return value;
+  const hint = 'This command is for GitHub Actions. `verdicts init --github` writes workflows that call it.';
+  throw new InputError({ message: `${name} is not set`, hint });
+}
+
+export function repositoryName(): Api['repository'] {
+  const name = requiredVariable('GITHUB_REPOSITORY');
+  const [, owner, repo] = /^([\w.-]+)\/([\w.-]+)$/.exec(name) ?? [];
+  if (owner && repo) return { owner, repo };
+  throw new InputError({ message: `GITHUB_REPOSITORY is "${name}", and must be owner/name` });
 }
 
 const longestWaitSeconds = 120;
@@ -30,14 +43,15 @@ function hintFor({ status, message }: RequestError, needs: string): string {
   return `The job needs ${needs}. A pull request from a fork gets a read-only token: use a \`workflow_run\` job.`;
 }
 
-/** Does some work on the repository that GitHub's variables name. `needs` are the permissions that it takes. */
+/** Calls the API for the repository in GITHUB_REPOSITORY. `needs` names the permissions, for an error's hint. */
 export async function withApi<Result>(needs: string, work: (api: Api) => Promise<Result>): Promise<Result> {
   const client = new Client({
-    auth: variable('GITHUB_TOKEN'),
+    auth: requiredVariable('GITHUB_TOKEN'),
     baseUrl: process.env.GITHUB_API_URL || undefined,
     userAgent: 'starlight-verdicts',
-    throttle: { onRateLimit: shouldWait, onSecondaryRateLimit: shouldWait },
-    // The throttle owns 429, and knows how long to wait.
+    // Without an id of its own, it would wait for the calls of every other client in this process.
+    throttle: { id: crypto.randomUUID(), onRateLimit: shouldWait, onSecondaryRateLimit: shouldWait },
+    // The throttling plugin retries a 429 itself, after the wait that GitHub asks for.
     retry: { doNotRetry: [400, 401, 403, 404, 409, 410, 422, 429, 451] },
   });
   try {

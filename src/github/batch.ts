@@ -16,17 +16,35 @@ export const planSchema = z.object({
   include: z.array(z.object({ target: z.string().min(1), batch: z.string().min(1) })),
 });
 
-/** GitHub's hosted runners, with the platform of each. */
-const runners = [
+/** The hosted runner for each system and processor. The first that fits a platform is taken. */
+const defaultRunners = [
   ['ubuntu-latest', 'linux-x64'],
-  ['macos-latest', 'macos-arm64'],
-  ['windows-latest', 'windows-x64'],
   ['ubuntu-24.04-arm', 'linux-arm64'],
+  ['macos-latest', 'macos-arm64'],
+  ['macos-26-intel', 'macos-x64'],
+  ['windows-latest', 'windows-x64'],
+  ['windows-11-arm', 'windows-arm64'],
 ] as const;
 
-function runnerFor({ platform = '' }: Target): string {
-  return runners.find(([, own]) => !platformsDiffer(platform, own))?.[0] ?? 'self-hosted';
+/** A system, a processor or both, with no version or other distribution. */
+const generalPlatform =
+  /^(?:linux|ubuntu|mac(?:os)?|osx|darwin|win(?:dows|32|64)?)?[-_]?(?:x64|x86.64|amd64|arm(?:64)?|aarch64)?$/;
+/** The labels of the images that GitHub hosts. A job that asks for any other waits for a day. */
+const hostedImage =
+  /^(?:(?:ubuntu|macos|windows)-latest|ubuntu-(?:slim|2[246]\.04(?:-arm)?)|macos-(?:15|26)(?:-intel)?|windows-(?:2022|2025|11-arm))$/;
+
+/** What the target's job gets as `runs-on`. Undefined for a platform that GitHub does not host. */
+export function runnerOf({ platform = '', runner }: Target): string | string[] | undefined {
+  const named = typeof runner === 'object' && !Array.isArray(runner) ? runner[platform] : runner;
+  const label = platform.toLowerCase();
+  if (named) return named;
+  if (hostedImage.test(label)) return label;
+  if (!generalPlatform.test(label)) return undefined;
+  return defaultRunners.find(([, own]) => !platformsDiffer(label, own))?.[0];
 }
+
+export const noRunner = ({ platform }: Target): string =>
+  `GitHub hosts no runner for the platform ${platform}, and the target names no \`runner\`.`;
 
 export function planOf(targets: Target[]) {
   // Not a bare number or hex string, which YAML and expressions might read as a number.
@@ -36,19 +54,20 @@ export function planOf(targets: Target[]) {
       target: target.id,
       batch,
       folder: safeName(target.id),
-      runner: runnerFor(target),
+      runner: runnerOf(target),
     })),
   };
 }
 
-function recordMissing(project: Project, target: Target, batch: string, newest: string | undefined): void {
-  // It must be the current run even where another machine's clock ran ahead.
-  const time = Math.max(Date.now(), newest ? Date.parse(readRunRecord(newest).startedAt) + 1 : 0);
+function recordMissing(project: Project, target: Target, batch: string): void {
   const { format: resultFormat, role, protocol } = target;
   const provenance: Provenance = {
     ...{ origin: 'plan', resultFormat, role, protocol, batch, ci: ciProvenance().ci },
-    ...{ startedAt: new Date(time).toISOString(), timeSource: 'clock', ...checkoutState(project) },
-    blocked: { code: 'not-run', detail: 'This target was planned, and its job never reported a run.' },
+    ...{ startedAt: new Date().toISOString(), timeSource: 'clock', ...checkoutState(project) },
+    blocked:
+      process.env.GITHUB_ACTIONS && !runnerOf(target)
+        ? { code: 'needs-infrastructure', detail: noRunner(target) }
+        : { code: 'not-run', detail: 'This target was planned, and its job never reported a run.' },
   };
   recordRun(project, target, { facts: { scenarios: [] } }, provenance);
 }
@@ -63,7 +82,7 @@ export function closeBatch(project: Project, { include }: z.infer<typeof planSch
     selectTargets(project, [reference]).flatMap((target) => {
       const runs = listRuns(project.dirs.results, target.id);
       if (runs.findLast((folder) => readRunRecord(folder).batch === batch)) return [];
-      recordMissing(project, target, batch, runs.at(-1));
+      recordMissing(project, target, batch);
       return target.id;
     }),
   );

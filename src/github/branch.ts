@@ -98,3 +98,16 @@ export async function updateBranch(
     }
   }
 }
+
+/** Whether this job is a re-run, which GitHub gives the commit of the first attempt. */
+export const isRerun = (): boolean => Number(process.env.GITHUB_RUN_ATTEMPT) > 1;
+
+/**
+ * Whether this job re-runs a commit that its branch has since left. A first attempt may always publish: the
+ * later commit may be one that starts no workflow, such as a version bump with `[skip ci]`.
+ */
+export function isRerunOfOldCommit(cwd: string): boolean {
+  const { GITHUB_REF: ref, GITHUB_SHA: commit } = process.env;
+  if (!isRerun() || !ref?.startsWith('refs/heads/') || !commit) return false;
+  return !git(cwd, ['ls-remote', 'origin', ref]).includes(`${commit}\t${ref}`);
+}

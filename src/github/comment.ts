@@ -3,7 +3,7 @@ import { commentMarker, commentText, type CommentLinks } from '../site/changes/c
 import { hasStatus, withApi, type Api } from './api.ts';
 import { currentPullRequest, type PullRequest } from './pull-request.ts';
 
-/** Undefined for the token of a workflow or an app, which may not ask. */
+/** Whose token this is. Undefined for that of a workflow or an app, for which GitHub answers 403. */
 async function ownLogin({ client }: Api): Promise<string | undefined> {
   try {
     return (await client.request('GET /user')).data.login;
@@ -13,7 +13,7 @@ async function ownLogin({ client }: Api): Promise<string | undefined> {
   }
 }
 
-/** Anybody can type the marker, so the author counts too. */
+/** The comment that Verdicts posted earlier. Anybody can type the marker, so the author must match too. */
 async function ownComment(api: Api, number: number) {
   const login = await ownLogin(api);
   const route = 'GET /repos/{owner}/{repo}/issues/{issue_number}/comments';

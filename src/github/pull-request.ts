@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../util/problem.ts';
 import { parseData, readDataFile } from '../report/base/published-data.ts';
-import type { Api } from './api.ts';
-import { variable } from './environment.ts';
+import { requiredVariable, type Api } from './api.ts';
 
 const eventSchema = z.object({
   workflow_run: z.object({ id: z.number() }).optional(),
@@ -12,25 +11,33 @@ const eventSchema = z.object({
 export interface PullRequest {
   number: number;
   isOpen: boolean;
-  isFork: boolean;
-  /** The commit that was tested, and whether the pull request still ends in it. */
+  /** It comes from a fork or from Dependabot, so nobody with write access has chosen the code that it runs. */
+  isUntrusted: boolean;
+  /** The commit that was tested. */
   commit: string;
+  /** Whether that is still its latest commit. */
   isCurrent: boolean;
-  /** The workflow run that tested it, when that is another than this one. */
+  /** The workflow run that tested it, unless that is the run of this job. */
   run?: { id: number; url: string };
 }
 
-export async function pullRequestByNumber(api: Api, number: number, commit?: string): Promise<PullRequest> {
+async function pullRequestByNumber(api: Api, number: number, commit?: string): Promise<PullRequest> {
   const route = 'GET /repos/{owner}/{repo}/pulls/{pull_number}';
   const { data } = await api.client.request(route, { ...api.repository, pull_number: number });
   return {
     number,
     isOpen: data.state === 'open',
     // A deleted fork has no repository.
-    isFork: data.head.repo?.id !== data.base.repo.id,
+    isUntrusted: data.head.repo?.id !== data.base.repo.id || data.user?.login === 'dependabot[bot]',
     commit: commit ?? data.head.sha,
     isCurrent: commit === undefined || commit === data.head.sha,
   };
+}
+
+/** All of them, or those whose `head` is one branch, given as `owner:branch`. */
+export function openPullRequests({ client, repository }: Api, head?: string) {
+  const route = 'GET /repos/{owner}/{repo}/pulls';
+  return client.paginate(route, { ...repository, head, state: 'open', per_page: 100 });
 }
 
 /** The run's own list of pull requests is empty for a fork, so they are looked up by its branch. */
@@ -42,12 +49,7 @@ async function pullRequestOfRun(api: Api, id: number): Promise<PullRequest | und
   });
   if (run.event !== 'pull_request' || !run.head_repository) return undefined;
   const head = `${run.head_repository.owner.login}:${run.head_branch}`;
-  const pulls = await client.paginate('GET /repos/{owner}/{repo}/pulls', {
-    ...repository,
-    head,
-    state: 'open',
-    per_page: 100,
-  });
+  const pulls = await openPullRequests(api, head);
   const ours = pulls.filter(
     ({ head }) => head.repo?.id === run.head_repository.id && head.ref === run.head_branch,
   );
@@ -58,7 +60,7 @@ async function pullRequestOfRun(api: Api, id: number): Promise<PullRequest | und
 }
 
 function pullRequestOfEvent(api: Api): Promise<PullRequest | undefined> {
-  const file = variable('GITHUB_EVENT_PATH');
+  const file = requiredVariable('GITHUB_EVENT_PATH');
   const hint = 'Run this on a `workflow_run` or `pull_request` event.';
   const { workflow_run: run, pull_request: pull } = parseData(eventSchema, readDataFile(file), {
     file,
@@ -70,8 +72,8 @@ function pullRequestOfEvent(api: Api): Promise<PullRequest | undefined> {
 }
 
 /**
- * The open pull request that this job is about, by GitHub's word and never an artifact's.
- * Undefined, with a line that says why, when it has closed or moved on.
+ * The open pull request that this job is about. It is asked of the API, since an artifact could name any.
+ * If it has closed or has a newer commit, this prints why and gives undefined.
  */
 export async function currentPullRequest(api: Api, number?: number): Promise<PullRequest | undefined> {
   const pull = await (number ? pullRequestByNumber(api, number) : pullRequestOfEvent(api));

@@ -9,7 +9,7 @@ import { pathFrom } from '../util/paths.ts';
 import { withHiddenFolder } from '../store/hidden-folder.ts';
 import { runFile } from '../store/encode.ts';
 import { listRuns, verifyRun } from '../store/read.ts';
-import { fetchBranch, storeFiles, updateBranch, type BranchFile } from './branch.ts';
+import { fetchBranch, isRerunOfOldCommit, storeFiles, updateBranch, type BranchFile } from './branch.ts';
 
 /** `<target's folder>/<run id>`. */
 const runOf = ({ path }: BranchFile) => path.split('/', 2).join('/');
@@ -61,6 +61,11 @@ export function pushRuns(
   return updateBranch(root, { branch, message: 'Record runs' }, (files) => {
     refuseForeign(files, branch);
     if (runs.length === 0) return undefined;
+    // Being the newest by time, its runs would become the current ones.
+    if (isRerunOfOldCommit(root)) {
+      console.log('::notice::This is a re-run of an older commit, so its runs are not kept.');
+      return undefined;
+    }
     const there = new Set(files.map(runOf));
     const added = storeFiles(root, dirs.results, runs.filter((run) => !there.has(run)).flatMap(filesOf));
     return files.filter((file) => !dropped.has(runOf(file))).concat(added);

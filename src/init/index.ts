@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { isRunnable, refersTo } from '../model/target.ts';
@@ -13,7 +13,7 @@ import { firstConfig } from './config.ts';
 import { writeEditorSchemas } from '../config/editor-schemas.ts';
 import { baselineComment, claimsComment, configComments, firstClaims, heading, yamlText } from './texts.ts';
 
-function writeIfAbsent(root: string, path: string, text: string): void {
+function writeIfAbsent(root: string, path: string, text: string | Uint8Array): void {
   const isNew = !existsSync(path);
   if (isNew) {
     mkdirSync(dirname(path), { recursive: true });
@@ -79,9 +79,9 @@ export async function initProject(root: string, flags: Answers): Promise<void> {
   writeContent(project, first?.entries ?? []);
   await writeEditorSchemas(project);
   if (answers.github) {
-    const { githubFiles } = await import('../github/workflows.ts');
-    for (const [file, text] of Object.entries(githubFiles(project)))
-      writeIfAbsent(root, resolve(root, file), text);
+    const { files, notes } = await (await import('../github/workflows.ts')).githubSetup(project);
+    for (const [file, content] of Object.entries(files)) writeIfAbsent(root, file, content);
+    for (const note of notes) console.log(`\n${note}`);
   }
   console.log(nextSteps(project));
 }

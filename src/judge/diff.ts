@@ -18,9 +18,30 @@ import { alignReleases, decides } from './releases.ts';
 /** A control is meant to fail and an earlier release is past, so their results are nobody's regression. */
 const published = (report: Report) => report.targets.filter(decides);
 
+/** The targets that did not run for want of a secret. What they lack says nothing about the change. */
+function notCompared(head: Report): Changes['notCompared'] {
+  return published(head)
+    .filter(({ run }) => run?.secretsWithheld)
+    .map(({ id, incomplete }) => ({ target: id, detail: incomplete?.detail ?? '' }));
+}
+
 function resultChanges(base: Report, head: Report): ResultChange[] {
-  const changes = [claimChanges(base.claims, head.claims)];
+  const untested = new Set(notCompared(head).map(({ target }) => target));
+  const claims = new Map(head.claims.map((claim) => [claim.id, claim]));
+  const restsOnUntested = (id = ''): boolean => {
+    const { cells = [], claims: others = [] } = claims.get(id) ?? {};
+    return (
+      cells.some(({ target }) => untested.has(target)) || others.some((other) => restsOnUntested(other.id))
+    );
+  };
+  const isUntested = ({ target, claim, after }: ResultChange) =>
+    target
+      ? untested.has(target)
+      : untested.size > 0 && after?.verdict === 'blocked' && restsOnUntested(claim);
+
+  const changes = [claimChanges(base.claims, head.claims).filter((change) => !isUntested(change))];
   eachPair(published(base), published(head), byId, ({ id }, before, after) => {
+    if (untested.has(id)) return;
     // A target's first run adds its scenarios. It does not fix them from "not run".
     const known = before?.run || !after?.run ? before?.scenarios : undefined;
     changes.push(scenarioChanges(id, known ?? [], after?.scenarios ?? []));
@@ -77,5 +98,6 @@ export function diffReports(base: Report | undefined, head: Report, label: strin
     interface: interfaces,
     policy: base ? policyChanges(base, head) : [],
     staleness: staleness(base, head),
+    notCompared: notCompared(head),
   };
 }

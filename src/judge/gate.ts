@@ -1,8 +1,9 @@
 import { gateCauses, type Gate, type GateCause, type GateItem } from '../model/gate.ts';
 import { oneLine } from '../util/printable.ts';
-import type { BaselineReport, TargetReport } from '../model/report.ts';
+import type { BaselineReport, Report, TargetReport } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
 import { isStale, measured, type Verdict } from '../model/verdict.ts';
+import { decides, isMeantBy } from './releases.ts';
 import { isGated, unexpectedResults, wasTested, type Unexpected } from './unexpected.ts';
 
 const itemsKept = 100;
@@ -67,14 +68,35 @@ function unboundNotice(target: TargetReport, entries: BaselineReport[]): GateIte
   ];
 }
 
-export function judgeGate(targets: TargetReport[], baseline: BaselineReport[]): Gate {
+/** A fork cannot supply a secret, so the targets that need one are left out, unless no other would be gated. */
+function lackingSecrets(targets: TargetReport[]): TargetReport[] {
+  const { lacking = [], others = [] } = Object.groupBy(targets, ({ run }) =>
+    run?.secretsWithheld ? 'lacking' : 'others',
+  );
+  return others.some((target) => decides(target) && !target.policy.reportOnly) ? lacking : [];
+}
+
+/** `asked` narrows the gate to some targets, for a job that ran only those. */
+export function judgeGate(all: TargetReport[], baseline: BaselineReport[], asked = all): Gate {
+  const lacking = lackingSecrets(all);
+  const targets = asked.filter((target) => !lacking.includes(target));
+  const leftOut = [...new Set(all).difference(new Set(targets))];
+  const hasGuardLeftOut = ({ guard }: BaselineReport) =>
+    guard?.selectors.some((selector) =>
+      leftOut.some((target) => isMeantBy(selector.target ?? target.id, target)),
+    );
   const found = new Map<GateCause, Gate['causes'][number]>();
   const add = (cause: GateCause, item: () => GateItem) => {
     const group = found.get(cause) ?? { cause, count: 0, items: [] };
     found.set(cause, group);
     if (group.count++ < itemsKept) group.items.push(item());
   };
-  const notices: GateItem[] = [];
+  const notices: GateItem[] = asked
+    .filter((target) => lacking.includes(target))
+    .map(({ id, incomplete }) => ({
+      target: id,
+      message: `Not tested, and not gated. ${incomplete?.detail}`,
+    }));
   const entriesOf = Map.groupBy(baseline, ({ target }) => target);
 
   for (const target of targets) {
@@ -84,6 +106,7 @@ export function judgeGate(targets: TargetReport[], baseline: BaselineReport[]): 
     const entries = entriesOf.get(target.id) ?? [];
     for (const entry of entries) {
       const { scenario, check, file, line, state } = entry;
+      if (state === 'guard-not-passed' && hasGuardLeftOut(entry)) continue;
       const item = () => ({
         target: target.id,
         scenario,
@@ -107,4 +130,10 @@ export function judgeGate(targets: TargetReport[], baseline: BaselineReport[]): 
   const causes = (Object.keys(gateCauses) as GateCause[]).flatMap((cause) => found.get(cause) ?? []);
   const judgesNothing = (causes.length === 0 && !targets.some(isGated)) || undefined;
   return { state: causes.length > 0 ? 'red' : 'green', judgesNothing, causes, notices };
+}
+
+/** A Report of only some of its targets, with the gate of those. */
+export function narrowedTo(report: Report, ids: string[]): Report {
+  const targets = report.targets.filter(({ id }) => ids.includes(id));
+  return { ...report, targets, claims: [], gate: judgeGate(report.targets, report.baseline, targets) };
 }

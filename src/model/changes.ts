@@ -94,6 +94,8 @@ export const changesSchema = z.object({
   policy: z.array(policyChangeSchema),
   /** Targets that are stale on either side. */
   staleness: z.array(z.object({ target: z.string(), before: z.boolean(), after: z.boolean() })),
+  /** Targets that did not run, because a fork or Dependabot gets no secrets. */
+  notCompared: z.array(z.object({ target: z.string(), detail: z.string() })).default([]),
 });
 
 export type ResultChange = z.infer<typeof resultChangeSchema>;

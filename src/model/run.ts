@@ -58,7 +58,10 @@ export const provenanceSchema = z.object({
   imported: importedSchema.optional(),
   commit: z.string().optional(),
   dirty: z.boolean().optional(),
+  /** The target's label for where it runs. */
   platform: z.string().optional(),
+  /** The system that Verdicts saw itself running on. */
+  system: z.string().optional(),
   startedAt: z.iso.datetime(),
   finishedAt: z.iso.datetime().optional(),
   /** What `startedAt` was taken from; `ingest` means that it is only when the files were written. */
@@ -87,6 +90,8 @@ export const provenanceSchema = z.object({
   witnessed: z.boolean().optional(),
   /** What Verdicts saw stop the run, such as a subject that exited. */
   blocked: recordedReasonSchema.optional(),
+  /** It was blocked because a pull request from a fork or Dependabot gets no secrets. */
+  secretsWithheld: z.literal(true).optional(),
   /** What the subject was asked and answered, where that is why the run could not begin. */
   exchanges: z.array(exchangeSchema).optional(),
   /** Sentences for the reader, such as which of several results was kept. */

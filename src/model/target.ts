@@ -17,6 +17,8 @@ const suiteSettingSchema = z.union([
   }),
 ]);
 
+const runnerLabels = z.union([text, z.array(text).min(1)]);
+
 /** The settings that every target has in `verdicts.yaml`. Its format may add more. */
 export const targetSettingsSchema = z.strictObject({
   format: text.describe('The format of its results.'),
@@ -31,6 +33,10 @@ export const targetSettingsSchema = z.strictObject({
     .union([z.array(identifier).min(1), identifier])
     .optional()
     .describe('A list makes one target each.'),
+  runner: z
+    .union([runnerLabels, z.record(identifier, runnerLabels)])
+    .optional()
+    .describe('Where CI runs it: a runner’s label, a list of labels, or those by platform.'),
   release: z
     .union([z.array(releaseName).min(1), releaseName])
     .optional()
@@ -138,4 +144,12 @@ export function refersTo(reference: string, targetId: string): boolean {
 /** Whether `verdicts run` has something to run. Any other target is fed by `verdicts ingest`. */
 export function isRunnable(target: Target): boolean {
   return target.commands.length > 0 || target.url !== undefined;
+}
+
+/** The variables that a target's settings and commands take from the environment. */
+export function variableNames({ commands, url, args = [], env = {}, headers = {} }: Target): string[] {
+  const namesIn = (texts: unknown[]) =>
+    [...texts.join('\n').matchAll(/\$\{?([A-Za-z_]\w*)/g)].map(([, name = '']) => name);
+  const used = namesIn([...commands, url, ...args, ...Object.values(headers)]);
+  return [...new Set([...used.filter((name) => !Object.hasOwn(env, name)), ...namesIn(Object.values(env))])];
 }

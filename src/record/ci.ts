@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { commitHash, webUrl } from '../model/fields.ts';
 import type { Provenance } from '../model/run.ts';
+import { variableNames, type Target } from '../model/target.ts';
 
 /** The link to this CI job and the commit that it tests, where the CI system says. */
 export function ciProvenance(env: NodeJS.ProcessEnv = process.env): Pick<Provenance, 'ci' | 'commit'> {
@@ -34,5 +36,33 @@ function checked(ci = '', commit = '') {
   return {
     ci: webUrl.safeParse(ci).data,
     commit: commitHash.test(commit) ? commit : undefined,
+  };
+}
+
+interface GitHubEvent {
+  pull_request?: { head?: { repo?: { full_name?: string } | null } };
+}
+
+/** Who started this GitHub Actions job, if it is someone whose jobs get no secrets. */
+function outsider(env: NodeJS.ProcessEnv): string | undefined {
+  if (env.GITHUB_ACTOR === 'dependabot[bot]') return 'Dependabot';
+  if (env.GITHUB_EVENT_NAME !== 'pull_request' || !env.GITHUB_EVENT_PATH) return undefined;
+  const event = JSON.parse(readFileSync(env.GITHUB_EVENT_PATH, 'utf8')) as GitHubEvent;
+  return event.pull_request?.head?.repo?.full_name === env.GITHUB_REPOSITORY ? undefined : 'a fork';
+}
+
+/** What to record in place of a run, where GitHub has emptied a secret that the target uses. */
+export function withheldSecrets(
+  target: Target,
+  env = process.env,
+): Pick<Provenance, 'blocked' | 'secretsWithheld'> | undefined {
+  const empty = variableNames(target).filter((name) => env[name] === '');
+  const who = empty.length > 0 && outsider(env);
+  if (!who) return undefined;
+  const detail = `It needs ${empty.join(' and ')}, and GitHub gives no secrets to a run for ${who}.`;
+  return {
+    blocked: { code: 'needs-infrastructure', detail },
+    // After Dependabot's merge the run describes the default branch, where it counts like any other.
+    secretsWithheld: env.GITHUB_EVENT_NAME === 'pull_request' || undefined,
   };
 }

@@ -1,7 +1,7 @@
 import { variableDigest } from '../config/settings.ts';
 import type { Project } from '../model/project.ts';
 import { sourcesFile, type EvidenceFile, type Provenance, type Reading } from '../model/run.ts';
-import type { Target } from '../model/target.ts';
+import { variableNames, type Target } from '../model/target.ts';
 import { listOfSources } from '../sources/compare.ts';
 import { readOutputs, rememberOutputs } from '../sources/outputs.ts';
 import { Checkout, digestOf, hasSources, type Snapshot } from '../sources/sources.ts';
@@ -118,13 +118,9 @@ export function recordedVariables(
   target: Target,
   secrets: Secrets,
 ): Provenance['variables'] {
-  const { commands, url, args = [], env = {}, headers = {} } = target;
-  const namesIn = (texts: unknown[]) =>
-    [...texts.join('\n').matchAll(/\$\{?([A-Za-z_]\w*)/g)].map(([, name = '']) => name);
-  const names = namesIn([...commands, url, ...args, ...Object.values(headers)])
-    .filter((name) => !Object.hasOwn(env, name))
-    .concat(namesIn(Object.values(env)))
-    .filter((name) => !systemVariable.test(name) && !isSecretVariable(secrets, name));
+  const names = variableNames(target).filter(
+    (name) => !systemVariable.test(name) && !isSecretVariable(secrets, name),
+  );
   const digests = names.sort().map((name) => [name, variableDigest(project, name, process.env[name])]);
   return digests.length > 0 ? Object.fromEntries(digests) : undefined;
 }

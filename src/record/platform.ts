@@ -1,3 +1,7 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { release, type, version } from 'node:os';
+import { parseEnv } from 'node:util';
+
 const systems = {
   linux: /\b(?:linux|ubuntu|debian|alpine|fedora)/i,
   macos: /\b(?:macos|mac|osx|darwin)(?![a-z])/i,
@@ -12,6 +16,16 @@ function named(kinds: Record<string, RegExp>, label: string): string | undefined
 
 /** This system, as targets name it. */
 export const thisPlatform = named(systems, process.platform) ?? process.platform;
+
+function systemName(): string {
+  if (process.platform === 'win32') return version();
+  if (process.platform === 'darwin') return `macOS (Darwin ${release()})`;
+  const file = '/etc/os-release';
+  return (existsSync(file) && parseEnv(readFileSync(file, 'utf8')).PRETTY_NAME) || type();
+}
+
+/** The system that this is, such as "Ubuntu 24.04.3 LTS, x64", whatever a target's `platform` says. */
+export const observedSystem = (): string => `${systemName()}, ${process.arch}`;
 
 /** Whether two labels, such as `ubuntu-24.04` and `win32`, name different systems or processors. */
 export function platformsDiffer(one: string, other: string): boolean {

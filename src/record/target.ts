@@ -2,11 +2,12 @@ import type { Project } from '../model/project.ts';
 import type { StoredRun } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { currentSuite, settingsDigest } from '../config/settings.ts';
-import { ciProvenance } from './ci.ts';
+import { ciProvenance, withheldSecrets } from './ci.ts';
 import { createContext } from './context.ts';
 import { recordedVariables, watchSources, withSources } from './freshness.ts';
-import { thisPlatform } from './platform.ts';
+import { observedSystem, thisPlatform } from './platform.ts';
 import { limited } from '../process/process.ts';
+import type { Runner } from '../process/runner.ts';
 import { declaredSubject, layered, recordRun } from './record.ts';
 import { redactError } from './redact/redact-reading.ts';
 import { createRedactor } from './redact/redact.ts';
@@ -45,7 +46,10 @@ export async function runTarget(
     variables: recordedVariables(project, target, secrets),
     suite: await currentSuite(project, target),
   };
-  const runner = (await loadFormat(target.format)).run ?? runCommand;
+  const withheld = withheldSecrets(target);
+  const runner: Runner = withheld
+    ? async () => ({ facts: { scenarios: [] }, provenance: withheld })
+    : ((await loadFormat(target.format)).run ?? runCommand);
   const { scratch, out, close } = openWorkspace(project, target);
   const { id, format: resultFormat, protocol, role, release, platform = thisPlatform, timeouts } = target;
   const own = {
@@ -75,6 +79,7 @@ export async function runTarget(
         protocol,
         role,
         platform,
+        system: observedSystem(),
         release,
         subject: declaredSubject(project, target),
         ci: ciProvenance().ci,

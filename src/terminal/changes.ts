@@ -50,6 +50,11 @@ export function changesText(changes: Changes, { all = false } = {}): string {
     ...(changes.firstRun ? ['If runs are not committed, compare with the deployed site’s status.json.'] : []),
     ...breaking.flatMap(offered),
     ...losses.flatMap(results),
+    ...block(
+      'Not compared',
+      changes.notCompared,
+      (row) => `  target ${oneLine(row.target)} is blocked. ${oneLine(row.detail)}`,
+    ),
     ...milder.flatMap(offered),
     ...block(words.rulesHeading(changes), changes.policy, policyLine),
     ...others.flatMap(results),

@@ -30,6 +30,7 @@ function asOf({ run }: TargetReport): string {
       run.timeSource === 'ingest' ? 'time of execution unknown' : `as of ${time}`,
       run.commit && `at ${run.commit.slice(0, 7)}${run.dirty ? ' with uncommitted changes' : ''}`,
       run.suite && [run.suite.name, suiteRevision(run.suite)].filter(Boolean).join(' '),
+      run.system && `on ${run.system}`,
       run.witnessed === false && 'not witnessed',
     ]
       .filter(Boolean)

@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 
@@ -54,4 +54,16 @@ export async function commitAll(cwd, message = 'Change') {
   await git(cwd, 'add', '--all');
   await git(cwd, 'commit', '--quiet', '--allow-empty', '--message', message);
   return git(cwd, 'rev-parse', 'HEAD');
+}
+
+/** The environment of a user's shell, with nothing of this checkout, of Vitest or of a CI system. */
+export function userEnvironment() {
+  const foreign =
+    /^(?:npm_(?:package|config_(?:local_)?prefix)|NODE_ENV|BASE_URL|MODE|NODE_PATH|VITEST|CI$|GITHUB_)/;
+  const path = process.env.PATH.split(delimiter).filter((folder) => !folder.includes('node_modules'));
+  return {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !foreign.test(name))),
+    ...{ npm_config_prefer_offline: 'true', npm_config_audit: 'false', npm_config_fund: 'false' },
+    PATH: [dirname(process.execPath), ...path].join(delimiter),
+  };
 }

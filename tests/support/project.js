@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
 import { loadProject } from '../../src/config/load.ts';
+import { diffReports } from '../../src/judge/diff.ts';
 import { loadReport } from '../../src/report/report.ts';
 import { settingsDigest } from '../../src/config/settings.ts';
 import { sourcesDigest } from '../../src/sources/sources.ts';
@@ -49,4 +50,13 @@ export function makeProject(settings = {}, files = {}) {
   };
   project.configure(settings);
   return project;
+}
+
+/** The diff between two runs of one target. */
+export async function changesOf(before, after, label = 'main') {
+  const project = makeProject();
+  await project.record(before);
+  const base = await project.report();
+  await project.record(after);
+  return diffReports(base, await project.report(), label);
 }

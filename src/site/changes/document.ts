@@ -58,6 +58,11 @@ export function changeSections(
   return [
     ...breaking.map(offered),
     ...losses.map(results),
+    titled('Not compared', changes.notCompared, (row) => [
+      name(row.target),
+      ' is blocked. ',
+      quote(row.detail),
+    ]),
     ...milder.map(offered),
     titled(words.rulesHeading(changes), changes.policy, policyRow),
     ...others.map(results),

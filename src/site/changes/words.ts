@@ -50,6 +50,8 @@ export function headline(changes: Changes): string {
     return count(breaking.length, 'breaking interface change') + (regressions ? `; ${regressions}` : '');
   if (regressed) return regressions ?? 'a pass vanished';
   if (unclassified.length > 0) return `${count(unclassified.length, 'interface change')} cannot be classed`;
+  const { length: untested } = changes.notCompared;
+  if (untested > 0) return `no regression so far, with ${count(untested, 'target')} not compared`;
   const stale = staleness.filter(({ after }) => after).length;
   // A target that was not run again cannot show a regression.
   if (stale > 0) return `no regression so far, with ${count(stale, 'stale target')}`;

@@ -63,6 +63,7 @@ function facts(context: ViewContext, target: TargetReport, run: RunSummary): [st
     ['Role', run.role && brief(run.role)],
     ['Transport', run.transport && brief(run.transport)],
     ['Platform', run.platform ? brief(run.platform) : unknown()],
+    ['Ran on', run.system ? stamp(brief(run.system)) : unknown()],
     ['Time', stamp(minute(run.startedAt), timeSources[run.timeSource], duration(run))],
     [
       'Origin',

@@ -22,6 +22,7 @@ function whereItRan({ run, platform }: TargetReport): Inline {
   if (!run) return unknown('not run');
   return [
     brief(run.platform ?? platform ?? '') || unknown(),
+    run.system && aside(stamp(`ran on ${brief(run.system)}`)),
     run.ci && aside(stamp(webLink(run.ci, 'CI job'))),
   ];
 }

@@ -16,7 +16,7 @@ import type { Blocks, Inline } from '../document/nodes.ts';
 import { filtered, generatedHref } from '../links.ts';
 import { decidingTargets, publishedTargets, targetsBehind } from '../lookup.ts';
 import { paginate } from '../parts/paging.ts';
-import { asOf, runStamp } from '../parts/stamp.ts';
+import { asOf, runStamp, stamp } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';
 import { bar, scenarioList, scenarioUnit, tallyLine, targetTally, type ListOf } from '../parts/tally.ts';
 import { caveatTags, tag, targetLink } from '../parts/target.ts';
@@ -77,10 +77,12 @@ function targetRow(context: ViewContext, target: TargetReport): TableRow {
   const isSaid = (part: string) => title.toLowerCase().includes(part.toLowerCase());
   const parts = [subject.title !== target.name && subject.title, target.version, role, protocol, platform];
   const rest = parts.filter((part) => part && !isSaid(part)).join(' · ');
+  // A platform is only a label, so the system that was seen stands beside it.
+  const system = platform && target.run?.system;
   const { scenarios } = target.counts;
   const verdicts = verdictWords.filter((word) => scenarios[word] > 0);
   return row(
-    [targetLink(context, target), aside(rest)],
+    [targetLink(context, target), aside(rest), system && aside(stamp(`ran on ${brief(system)}`))],
     [
       cell(verdicts.length > 0 ? targetTally(context, target) : verdictPhrase(target)),
       cell([runStamp(context, target), caveatTags(target)]),

@@ -2,13 +2,24 @@ import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { emptyFile, updateBranch } from '../../../src/github/branch.ts';
-import { gitOrThrow } from '../../../src/util/git.ts';
-import { deployPreview, deploySite, pagesUrl, removePreview } from '../../../src/github/pages.ts';
-import { git, makeFolder, verdicts } from '../../support/cli.js';
-import { mockGitHub } from '../../support/github.js';
-import { makeProject } from '../../support/project.js';
-import { makeRemote } from '../../support/remote.js';
+import { emptyFile, updateBranch } from '../../src/github/branch.ts';
+import { loadProject } from '../../src/config/load.ts';
+import { loadChanges } from '../../src/report/base/base.ts';
+import { gitOrThrow } from '../../src/util/git.ts';
+import {
+  deployedRef,
+  deployPreview,
+  deploySite,
+  pagesUrl,
+  publishPreview,
+  removePreviews,
+  sweepPreviews,
+} from '../../src/github/pages.ts';
+import { git, makeFolder, verdicts } from '../support/cli.js';
+import { fork, inReviewJob } from '../support/github.js';
+import { makeProject } from '../support/project.js';
+import { makeRemote } from '../support/remote.js';
+import { serveFolder } from '../support/site.js';
 
 const site = (files) => makeFolder({ 'status.json': '{}', 'llms.txt': '', ...files });
 const ownFiles = (names) => names.filter((name) => !/status\.json|llms\.txt|\.nojekyll/.test(name));
@@ -33,7 +44,7 @@ describe('the Pages branch', () => {
       'pr/1/one.html',
       'pr/12/new.html',
     ]);
-    expect([await removePreview(pages, 1), await removePreview(pages, 1)]).toEqual([true, false]);
+    expect([await removePreviews(pages, [1]), await removePreviews(pages, [1])]).toEqual([true, false]);
     expect(ownFiles(await remote.files('gh-pages'))).toEqual(['CNAME', 'new.html', 'pr/12/new.html']);
     expect(await remote.files('gh-pages')).toContain('.nojekyll');
     expect(await git(pages.cwd, 'status', '--porcelain', '--branch')).toBe('## main...origin/main');
@@ -63,7 +74,7 @@ describe('the Pages branch', () => {
 
   test('jobs that push at once all land', async () => {
     const { remote } = await setUp();
-    const module = new URL('../../../src/github/pages.ts', import.meta.url).href;
+    const module = new URL('../../src/github/pages.ts', import.meta.url).href;
     const jobs = [1, 2, 3, 4].map(async (number) => {
       const code = `import { deployPreview } from '${module}'; await deployPreview({ cwd: '.', branch: 'gh-pages' }, process.argv[1], ${number});`;
       return execa(process.execPath, ['--input-type=module', '--eval', code, site()], {
@@ -99,38 +110,89 @@ describe('the Pages branch', () => {
     );
   });
 
-  test('a fork’s preview is never published', async () => {
+  test.each([
+    ['a fork', { repo: fork }],
+    ['Dependabot', { author: 'dependabot[bot]' }],
+  ])('the preview of %s is never published', async (_, from) => {
     const { remote, pages } = await setUp();
-    const { env } = await mockGitHub({ fromFork: true });
-    expect(await verdicts(pages.cwd, ['pages', 'preview', site()], { env })).toMatchObject({
-      exitCode: 0,
-      stdout: '',
-    });
+    await inReviewJob(from);
+    expect(await publishPreview(pages, site())).toBeUndefined();
     expect(await git(remote.bare, 'branch')).toBe('* main');
   });
 
   test('a preview whose pull request closed meanwhile is taken down again', async () => {
     const { remote, pages } = await setUp();
-    const github = await mockGitHub();
-    github.intercept = () => {
-      if (github.requests.filter((route) => route === 'GET /pulls/12').length === 2)
-        github.pull.state = 'closed';
+    const github = await inReviewJob();
+    github.intercept = (route) => {
+      if (route === 'GET /pulls' && github.requests.includes('GET /pulls/12')) github.pull.state = 'closed';
     };
-    expect(await verdicts(pages.cwd, ['pages', 'preview', site()], { env: github.env })).toMatchObject({
-      exitCode: 0,
-      stdout: '',
-    });
+    expect(await publishPreview(pages, site())).toBeUndefined();
     expect(await remote.files('gh-pages')).toEqual(['.nojekyll']);
   });
 
-  test.each([
-    [undefined, 'Acme/Widget', 'https://acme.github.io/Widget/pr/3/'],
-    [undefined, 'Acme/acme.github.io', 'https://acme.github.io/pr/3/'],
-    ['https://status.example/a', 'Acme/Widget', 'https://status.example/a/pr/3/'],
-  ])('the site %s of %s has its preview at %s', (address, repository, url) => {
-    vi.stubEnv('GITHUB_REPOSITORY', repository);
+  test('a sweep removes only closed previews, past a page of open ones, and none if GitHub refuses', async () => {
+    const { pages } = await setUp();
+    const github = await inReviewJob();
+    for (let number = 100; number <= 250; number++) github.openPull(number, {});
+    for (const number of [7, 250]) await deployPreview(pages, site(), number);
+    github.intercept = () => [403, { message: 'Resource not accessible by integration' }];
+    expect(await sweepPreviews(pages)).toEqual([]);
+    expect(github.stderr).toHaveBeenCalledWith(expect.stringMatching(/^::warning::.*pull-requests: read/));
+    github.intercept = () => undefined;
+    expect([await sweepPreviews(pages), await sweepPreviews(pages)]).toEqual([[7], []]);
+  });
+
+  test('a re-run at the same commit does not replace the results of a later run', async () => {
+    const { pages } = await setUp();
+    const siteOf = (day) =>
+      site({
+        'status.json': JSON.stringify({ targets: [{ id: 'unit', run: { startedAt: `2026-03-${day}` } }] }),
+      });
+    await deploySite(pages, siteOf(12));
+    vi.stubEnv('GITHUB_RUN_ATTEMPT', '2');
     onTestFinished(vi.unstubAllEnvs);
-    expect(pagesUrl({ site: address }, 3)).toBe(url);
+    expect([await deploySite(pages, siteOf(11)), await deploySite(pages, siteOf(13))]).toEqual([false, true]);
+  });
+
+  test('a plugin site is deployed and compared with, unless something else published it', async () => {
+    const { project, remote, pages } = await setUp();
+    await project.record({ a: 'pass' });
+    const report = JSON.stringify(await project.report());
+    const files = { 'index.html': '', 'en/status/status.json': report, 'en/status/llms.txt': '' };
+    const built = makeFolder({ ...files, '.verdicts-site': '' });
+    await deployPreview(pages, built, 3);
+    expect(deployedRef(pages)).toBeUndefined();
+    await deploySite(pages, built);
+    expect(deployedRef({ ...pages, cwd: project.root })).toBe('origin/gh-pages');
+
+    await project.record({ a: 'fail' });
+    const served = await serveFolder(built);
+    onTestFinished(served.close);
+    for (const base of ['origin/gh-pages', built, `${served.url}en/`]) {
+      const changes = await loadChanges(await loadProject(project.root), await project.report(), base);
+      expect(changes.regressed, base).toBe(true);
+    }
+
+    await deploySite(pages, makeFolder(files));
+    await expect(deploySite(pages, built)).rejects.toThrow('did not publish');
+    expect(await remote.files('gh-pages')).not.toContain('.verdicts-site');
+  });
+
+  test('the address is `site`, or else a CNAME, or else the repository’s own', async () => {
+    const { project, pages } = await setUp();
+    onTestFinished(vi.unstubAllEnvs);
+    async function preview(repository = 'Acme/Widget') {
+      vi.stubEnv('GITHUB_REPOSITORY', repository);
+      return pagesUrl(await loadProject(project.root), pages, 3);
+    }
+    expect(await preview()).toBe('https://acme.github.io/Widget/pr/3/');
+    expect(await preview('Acme/acme.github.io')).toBe('https://acme.github.io/pr/3/');
+    await deploySite(pages, site({ CNAME: 'branch.example' }));
+    expect(await preview()).toBe('https://branch.example/pr/3/');
+    project.write({ 'public/CNAME': '\ufeffown.example\r\n' });
+    expect(await preview()).toBe('https://own.example/pr/3/');
+    project.configure({ site: 'https://status.example/a' });
+    expect(await preview()).toBe('https://status.example/a/pr/3/');
   });
 });
 
