@@ -4,12 +4,14 @@ import type { Comparison } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
 import type { TargetInput } from './target.ts';
 
+type Listed = Omit<KnownScenario, 'scored'> & { scored?: boolean };
+
 /** What a target lists or reports, less rows such as "(exit status)", which are about its run. */
-function ownScenarios({ known, current }: TargetInput): KnownScenario[] {
+function ownScenarios({ known, current }: TargetInput): Listed[] {
   const listed = known ?? current?.run.expected ?? [];
-  const reported = (current?.findings ?? []).filter(({ id }) => !/^\(.*\)$/.test(id));
-  const all = listed.length > 0 ? [...listed, ...reported] : reported;
-  return all as KnownScenario[];
+  const parts = current ? [...(current.shards ?? []), ...(current.alongside ?? []), current] : [];
+  const reported = parts.map(({ findings }) => findings.filter(({ id }) => !/^\(.*\)$/.test(id)));
+  return ([] as Listed[]).concat(listed, ...reported);
 }
 
 const countOf = (inputs: TargetInput[], part: (input: TargetInput) => unknown) =>
@@ -34,7 +36,7 @@ function settingOf({ target, current }: TargetInput) {
 }
 
 /** In the order of the longest list, which is the nearest to the specification's. */
-function union(lists: KnownScenario[][]): KnownScenario[] {
+function union(lists: Listed[][]): KnownScenario[] {
   const found = new Map<string, KnownScenario>();
   for (const list of lists.toSorted((a, b) => b.length - a.length)) {
     for (const { id, scored = true, title, group, url, groupUrl } of list) {

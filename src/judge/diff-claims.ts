@@ -4,7 +4,7 @@ import type { ClaimReport, Report, ScenarioResult } from '../model/report.ts';
 import { missingFrom, someOf } from './diff-policy.ts';
 import { byId, eachPair } from './diff-verdicts.ts';
 import { TargetLookup } from './lookup.ts';
-import { isInGroups, looksIn } from './selectors.ts';
+import { looksIn } from './releases.ts';
 
 type Selector = ClaimReport['selectors'][number];
 
@@ -14,8 +14,10 @@ function picks(selectors: Selector[], lookup: TargetLookup): Map<ScenarioResult,
   for (const selector of selectors) {
     const { scenarios, checks, scored = !scenarios } = selector;
     if (!looksIn(selector, lookup.report)) continue;
-    for (const scenario of (scenarios ?? ['*']).flatMap((pattern) => lookup.matching(pattern))) {
-      if ((scored && !scenario.scored) || !isInGroups(selector, scenario)) continue;
+    for (const scenario of (scenarios ?? ['*']).flatMap((pattern) =>
+      lookup.matching(pattern, selector.group),
+    )) {
+      if (scored && !scenario.scored) continue;
       const earlier = picked.get(scenario) ?? [];
       picked.set(scenario, earlier === true || !checks || earlier.concat(checks));
     }

@@ -5,7 +5,7 @@ import type { Verdict } from '../model/verdict.ts';
 import { fits } from '../util/pattern.ts';
 import { TargetLookup } from './lookup.ts';
 import { countsAgainst, onlyBookkeeping, withoutStandIns } from './scenario.ts';
-import { isInGroups, looksIn } from './selectors.ts';
+import { looksIn } from './releases.ts';
 import { wholeRun } from './target.ts';
 
 const itemsShown = 20;
@@ -70,9 +70,7 @@ function select(lookup: TargetLookup, selector: Selector, except: Set<string>): 
   const { report, hasList } = lookup;
   const scoredOnly = selector.scored ?? !selector.scenarios;
   const lists = (selector.scenarios ?? ['*']).flatMap((pattern): Item[][] => {
-    const found = lookup
-      .matching(pattern)
-      .filter((each) => (each.scored || !scoredOnly) && isInGroups(selector, each));
+    const found = lookup.matching(pattern, selector.group).filter(({ scored }) => scored || !scoredOnly);
     if (found.length === 0 && hasList && (selector.scenarios ?? selector.group)) return [];
     // A wildcard cannot tell what an incomplete run left out.
     const isExact = found.length > 0 && ![pattern, ...(selector.checks ?? [])].some((id) => id.includes('*'));

@@ -1,4 +1,4 @@
-import { fitsParts } from '../util/pattern.ts';
+import { fits, fitsParts } from '../util/pattern.ts';
 import type { ScenarioResult, TargetReport } from '../model/report.ts';
 import { trigramIndex } from './trigram-index.ts';
 
@@ -12,6 +12,7 @@ export class TargetLookup {
   readonly hasList: boolean;
   #byId?: Map<string, ScenarioResult[]>;
   #blocksHolding?: (texts: string[]) => ScenarioResult[][];
+  #byGroup?: Map<string, ScenarioResult[]>;
   #scans = 0;
 
   constructor(report: TargetReport, hasList: boolean) {
@@ -24,7 +25,13 @@ export class TargetLookup {
     return this.#byId.get(id) ?? [];
   }
 
-  matching(pattern: string): ScenarioResult[] {
+  /** The scenarios whose ids fit a pattern and, if there are `groups`, whose areas fit one of those. */
+  matching(pattern: string, groups?: string[]): ScenarioResult[] {
+    if (groups) {
+      this.#byGroup ??= Map.groupBy(this.report.scenarios, ({ group }) => group ?? '');
+      const areas = [...this.#byGroup].filter(([area]) => groups.some((group) => fits(group, area)));
+      return areas.flatMap(([, members]) => members.filter(({ id }) => fits(pattern, id)));
+    }
     const parts = pattern.split('*');
     if (parts.length === 1) return this.named(pattern);
     if (this.#scans++ === scansBeforeIndexing) this.#blocksHolding = trigramIndex(this.report.scenarios);

@@ -1,3 +1,4 @@
+import type { Selector } from '../model/claims.ts';
 import { compareReleases } from '../model/release.ts';
 import type { Report, TargetReport } from '../model/report.ts';
 import { refersTo, type Target } from '../model/target.ts';
@@ -27,6 +28,12 @@ export const decides = ({ control, supersededBy }: TargetReport): boolean => !co
 /** Whether a claim or baseline entry means this target. An earlier release is meant only by its full id. */
 export const isMeantBy = (reference: string, { id, supersededBy }: TargetReport): boolean =>
   supersededBy ? reference === id : refersTo(reference, id);
+
+/** Whether a selector looks in a target. With no `target`, it looks in all that speak for their subjects. */
+export function looksIn({ target, subject }: Pick<Selector, 'target' | 'subject'>, report: TargetReport) {
+  const isNamed = target === undefined ? decides(report) : isMeantBy(target, report);
+  return isNamed && (subject === undefined || subject.includes(report.subject.id));
+}
 
 /** A target's id, less the release if that is one of a list. */
 export const withoutRelease = ({ id, release }: TargetReport): string =>

@@ -95,8 +95,11 @@ export function markSince(timelines: Timeline[], claims: Claim[], verdicts: Map<
       });
       return then;
     });
-    for (const claim of judgeClaims(claims, lookups))
-      claimPasts.set(claim.id, (claimPasts.get(claim.id) ?? '') + showing(claim));
+    const isCurrent = lookups.every((lookup, index) => lookup === timelines[index]?.lookup);
+    const then = isCurrent
+      ? verdicts
+      : judgeClaims(claims, lookups).map((claim) => [claim.id, claim] as const);
+    for (const [id, verdict] of then) claimPasts.set(id, (claimPasts.get(id) ?? '') + showing(verdict));
   }
 
   for (const { timeline, scenarios, releases: own, pasts } of tracks) {

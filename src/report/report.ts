@@ -10,7 +10,7 @@ import type { Project } from '../model/project.ts';
 import type { BaselineReport, Report, TargetReport } from '../model/report.ts';
 import { sourcesFile, type Provenance, type Reading, type StoredRun } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
-import { readRun, readRunRecord } from '../store/read.ts';
+import { readRun, readRunRecord, type SeenScenarios } from '../store/read.ts';
 import { releaseRuns, targetRuns } from '../store/releases.ts';
 import { currentSuite, settingsDigest, variableDigests } from '../config/settings.ts';
 import { comparingSources, type CompareSources } from '../sources/compare.ts';
@@ -111,11 +111,15 @@ export async function loadReport(project: Project, options: ReportOptions = {}):
   const problems: Problem[] = [];
   const compareSources = options.compareSources ?? comparingSources(project);
   const targets: TargetInput[] = [];
+  const seen: SeenScenarios = new Map();
+  const bySuite = Map.groupBy(project.targets, ({ suite }) => suite?.name);
+  const isOnSharedSuite = ({ suite }: Target) => suite?.name && bySuite.get(suite.name)?.length !== 1;
   for (const target of project.targets) {
     await collecting(problems, async () => {
       const folders = targetRuns(project.dirs.results, target);
       const folder = options.runs?.get(target.id) ?? folders.at(-1);
-      const stored = folder === undefined ? undefined : readRun(folder);
+      const stored =
+        folder === undefined ? undefined : readRun(folder, isOnSharedSuite(target) ? seen : undefined);
       const releases = stored && !options.ignoreReleases ? await earlierReleases(folders, stored.run) : [];
       const present =
         stored && !options.ignoreStaleness

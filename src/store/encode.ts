@@ -12,6 +12,16 @@ export function encodeFacts({ scenarios, ...others }: Facts): string {
   return `{"scenarios":[\n${lines}\n]${rest.join('')}}\n`;
 }
 
+/** The scenarios' lines in what `encodeFacts` wrote, and that text with only some of them. */
+export function splitFacts(text: string) {
+  const [start, end] = [text.indexOf('\n') + 1, text.indexOf('\n]')];
+  if (!text.startsWith('{"scenarios":[\n{') || end < start) return undefined;
+  return {
+    lines: text.slice(start, end).split(',\n'),
+    withOnly: (lines: string[]) => text.slice(0, start) + lines.join() + text.slice(end),
+  };
+}
+
 /** Whether a path stays inside its run's folder on every system. */
 export function isEvidencePath(path: string): boolean {
   return path !== runFile && path.split('/').every((segment) => /^[^.\\:\0][^\\:\0]*$/.test(segment));

@@ -1,12 +1,12 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { factsSchema, scenarioFactSchema, type Facts } from '../model/facts.ts';
+import { factsSchema, scenarioFactSchema, type Facts, type ScenarioFact } from '../model/facts.ts';
 import { describeIssues } from '../util/issues.ts';
 import { safeName } from '../util/names.ts';
 import { InputError } from '../util/problem.ts';
 import { runSchema, storedFormat, type Run, type StoredRun } from '../model/run.ts';
 import { contentDigest, runFolderName, runId, runTime } from './digest.ts';
-import { factsFile, isEvidencePath, runFile } from './encode.ts';
+import { factsFile, isEvidencePath, runFile, splitFacts } from './encode.ts';
 import { isSameBatch, partsOf, type Links } from './parts.ts';
 
 function damaged(path: string, message: string): InputError {
@@ -21,7 +21,7 @@ function readStored(path: string): Buffer {
   return readFileSync(path);
 }
 
-function parseStored(path: string, bytes: Buffer): unknown {
+function parseStored(path: string, bytes: Buffer | string): unknown {
   try {
     return JSON.parse(bytes.toString());
   } catch {
@@ -149,20 +149,39 @@ export function lastRuns(folders: string[], count: number, next?: Links) {
 }
 
 /** A whole run with its parts, verified. */
-export function readRun(folder: string): StoredRun {
-  const stored = readFolder(folder);
+export function readRun(folder: string, seen?: SeenScenarios): StoredRun {
+  const stored = readFolder(folder, seen);
   const { shards, alongside } = partFolders(folder, stored.run);
-  if (shards.length > 0) stored.shards = shards.map(readFolder);
-  if (alongside.length > 0) stored.alongside = alongside.map(readFolder);
+  if (shards.length > 0) stored.shards = shards.map((each) => readFolder(each, seen));
+  if (alongside.length > 0) stored.alongside = alongside.map((each) => readFolder(each, seen));
   return stored;
 }
 
-function readFolder(folder: string): StoredRun {
-  const { run, factsBytes } = readVerified(folder);
-  const facts = parseStored(join(folder, factsFile), factsBytes);
+function readFacts(path: string, text: Buffer | string): Facts {
+  const facts = parseStored(path, text);
   const problem = factsProblem(facts);
-  if (problem) throw damaged(join(folder, factsFile), `does not hold a run’s facts: ${problem}`);
-  return { id: basename(folder), folder, run, facts: facts as Facts };
+  if (problem) throw damaged(path, `does not hold a run’s facts: ${problem}`);
+  return facts as Facts;
+}
+
+/** Scenarios that were read already, by their lines in `facts.json`. Nothing may change them. */
+export type SeenScenarios = Map<string, ScenarioFact>;
+
+/** Subjects on one suite store mostly the same lines, so each distinct line is parsed, checked and held once. */
+function readSharedFacts(path: string, text: string, seen: SeenScenarios): Facts {
+  const parts = splitFacts(text);
+  if (!parts) return readFacts(path, text);
+  const unseen = parts.lines.filter((line) => !seen.has(line));
+  const facts = readFacts(path, parts.withOnly(unseen));
+  facts.scenarios.forEach((scenario, index) => seen.set(unseen[index] ?? '', scenario));
+  return { ...facts, scenarios: parts.lines.flatMap((line) => seen.get(line) ?? []) };
+}
+
+function readFolder(folder: string, seen?: SeenScenarios): StoredRun {
+  const { run, factsBytes } = readVerified(folder);
+  const path = join(folder, factsFile);
+  const facts = seen ? readSharedFacts(path, factsBytes.toString(), seen) : readFacts(path, factsBytes);
+  return { id: basename(folder), folder, run, facts };
 }
 
 /** A target's newest run, whatever it found. */
