@@ -73,9 +73,11 @@ export async function serveFolder(folder, base = '/') {
     const path = decodeURIComponent(`${new URL(request.url, 'http://localhost').pathname}`);
     let file = join(folder, path.slice(base.length));
     if (existsSync(file) && statSync(file).isDirectory()) file = join(file, 'index.html');
-    if (!`${path}/`.startsWith(base) || !existsSync(file)) return response.writeHead(404).end();
+    const isFound = `${path}/`.startsWith(base) && existsSync(file);
+    if (!isFound) file = join(folder, '404.html');
+    if (!existsSync(file)) return response.writeHead(404).end();
     response
-      .writeHead(200, { 'content-type': lookup(file) ?? 'application/octet-stream' })
+      .writeHead(isFound ? 200 : 404, { 'content-type': lookup(file) ?? 'application/octet-stream' })
       .end(readFileSync(file));
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
