@@ -148,8 +148,8 @@ describe('the filter', () => {
     await tab.getByLabel('Filter by text').fill('LOG out');
     expect(await visibleRows(tab)).toEqual(['logout', 'logout']);
     expect(await tab.locator('.vd-area:visible > th').evaluateAll(trimmedTexts)).toEqual([
-      'Accounts',
-      'Accounts',
+      'Accounts 1 of 2 shown',
+      'Accounts 1 of 2 shown',
     ]);
     await tab.getByLabel('Filter by text').fill('');
     await tab.getByLabel('Filter by verdict').selectOption('failed');
