@@ -18,6 +18,9 @@ subjects:
   verdicts:
     title: Verdicts
     sources: [src, tests/unit, tests/support]
+  serve:
+    title: verdicts serve
+    sources: [src/serve, src/site/explain, package-lock.json]
 
 targets:
   server:
@@ -56,6 +59,29 @@ targets:
     protocol: 2025-11-25
     stdio: node node_modules/@modelcontextprotocol/server-everything/dist/index.js stdio
     reportOnly: true
+
+  # Verdicts' own MCP server, answering for this project.
+  serve:
+    title: verdicts serve, over HTTP
+    format: mcp-spec
+    protocol: [2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28]
+    start: node src/cli.ts serve --from .
+    url: http://127.0.0.1:${PORT}/mcp
+    gateUnscored: true
+    calls: &serve-calls
+      - { tool: ask, arguments: { question: Are runs signed? }, expect: { text: 'blocked: claim' } }
+      - { tool: ask, arguments: { question: Can it juggle? }, expect: { text: No evidence } }
+      - { tool: get_summary, expect: { text: scored scenarios } }
+      - { tool: list_results, arguments: { verdict: blocked }, expect: { text: not built } }
+
+  serve-stdio:
+    title: verdicts serve, over stdio
+    subject: serve
+    format: mcp-spec
+    protocol: [2025-03-26, 2026-07-28]
+    stdio: node src/cli.ts serve --stdio
+    gateUnscored: true
+    calls: *serve-calls
 
   unit:
     title: Verdicts’ core unit tests

@@ -66,6 +66,10 @@
   title: An edited run is refused
   group: Verdicts
   evidence: [{ target: unit, scenarios: ['tests/unit/store/*'] }]
+- id: serve
+  title: Its own MCP server keeps the specification's rules
+  group: Verdicts
+  evidence: [{ target: serve }, { target: serve-stdio }]
 - id: github
   title: The workflows, on GitHub itself
   group: Verdicts

@@ -1,10 +1,6 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import type { ServerOptions } from '../starlight/dev.ts';
-
-function parsePort(value: string): number {
-  if (/^\d+$/.test(value) && Number(value) <= 65535) return Number(value);
-  throw new InvalidArgumentError('It must be a whole number up to 65535.');
-}
+import { portNumber } from './whole-number.ts';
 
 async function dev(server: ServerOptions): Promise<void> {
   const { loadProject } = await import('../config/load.ts');
@@ -14,7 +10,7 @@ async function dev(server: ServerOptions): Promise<void> {
 
 export default function define(command: Command): void {
   command
-    .option('--port <number>', 'the port to listen on (default: 4321)', parsePort)
+    .option('--port <number>', 'the port to listen on (default: 4321)', portNumber)
     .option('--host [address]', 'listen on this address, or on all (default: localhost)')
     .option('--open', 'open the site in a browser')
     .addHelpText('after', '\nExample:\n  verdicts dev --port 8080')

@@ -1,10 +1,8 @@
 import type { Command } from 'commander';
 import type { Report } from '../model/report.ts';
-import { answerFor, type Locate } from '../site/explain/answer.ts';
+import { answerFor, answersShown, type Locate } from '../site/explain/answer.ts';
 import { search } from '../site/explain/search.ts';
 import { explainText } from '../terminal/explain.ts';
-
-const answersShown = 10;
 
 interface Source {
   report: Report;
@@ -26,15 +24,12 @@ async function fromProject(): Promise<Source> {
 }
 
 async function fromPublished(source: string): Promise<Source> {
-  const [{ isUrl, loadPublished, shownSource }, { evidenceName }] = await Promise.all([
+  const [{ openPublished }, { evidenceName }] = await Promise.all([
     import('../report/base/published-source.ts'),
     import('../site/links.ts'),
   ]);
-  const site = isUrl(source) ? shownSource(source).replace(/\/[^/]*\.json$|\/$/, '') : undefined;
-  return {
-    report: await loadPublished(source),
-    locate: ({ id }) => site && `${site}/${evidenceName(id)}.md`,
-  };
+  const { report, home } = await openPublished(source);
+  return { report, locate: ({ id }) => home && `${home}${evidenceName(id)}.md` };
 }
 
 export default function define(command: Command): void {

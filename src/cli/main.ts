@@ -18,6 +18,7 @@ const commands: Record<string, [summary: string, load: Definition]> = {
   explain: ['say whether something works, and why not', () => import('./explain.ts')],
   build: ['build the site', () => import('./build.ts')],
   dev: ['serve the site, and reload it on changes', () => import('./dev.ts')],
+  serve: ['serve a built site, with answers to ?ask= and an MCP server', () => import('./serve.ts')],
   sync: ['fill marked blocks in Markdown files', () => import('./sync.ts')],
   plan: ['print the targets as a CI matrix, or close a batch', () => import('./plan.ts')],
   comment: ['post a diff as a pull request’s one comment', () => import('./comment.ts')],

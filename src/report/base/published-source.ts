@@ -92,7 +92,7 @@ async function fromUrl(source: string): Promise<Published> {
     const isSameOrigin = foundAt.origin === url.origin;
     return (await download(new URL(path + foundAt.search, foundAt), isSameOrigin ? headers : {})).bytes;
   };
-  return { name, bytes, linked };
+  return { name, bytes, linked, home: shownSource(new URL('.', foundAt).href) };
 }
 
 function fromPath(source: string): Published {
@@ -101,7 +101,10 @@ function fromPath(source: string): Published {
 }
 
 /** The Report at the URL or path of a `status.json`, or of the site that holds one. */
-export async function loadPublished(source: string): Promise<Report> {
+export async function openPublished(source: string): Promise<{ report: Report; home?: string }> {
   const { readPublished } = await import('./published.ts');
-  return readPublished(isUrl(source) ? await fromUrl(source) : fromPath(source));
+  const published = isUrl(source) ? await fromUrl(source) : fromPath(source);
+  return { report: await readPublished(published), home: published.home };
 }
+
+export const loadPublished = async (source: string): Promise<Report> => (await openPublished(source)).report;

@@ -8,6 +8,8 @@ export interface Published {
   /** How messages name it. */
   name: string;
   bytes: Uint8Array;
+  /** The URL of the folder that it was fetched from. */
+  home?: string;
   /** Reads a file at a checked, relative URL from it. */
   linked(url: string): Uint8Array | Promise<Uint8Array>;
 }

@@ -3,6 +3,7 @@ import type { CheckResult, ClaimReport, Report, ScenarioResult, TargetReport } f
 import { severity, verdictOf, worst, type Verdict } from '../../model/verdict.ts';
 import type { Match } from './search.ts';
 
+export const answersShown = 10;
 const evidenceShown = 10;
 
 /** One result that an answer rests on. */

@@ -1,8 +1,9 @@
 import type { CheckResult, ClaimReport, Report, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { refersTo } from '../../model/target.ts';
-import { severity } from '../../model/verdict.ts';
+import { severity, type VerdictWord } from '../../model/verdict.ts';
 import { InputError, suggest } from '../../util/problem.ts';
-import { stemsOf, wordsOf } from './question.ts';
+import { targetsBehind } from '../lookup.ts';
+import { isLooseWord, stemOf, topicOf, wordsOf } from './question.ts';
 
 export type Match =
   | { unit: 'claim'; result: ClaimReport }
@@ -14,7 +15,7 @@ interface Test {
   claim(claim: ClaimReport): boolean;
   target(target: TargetReport): boolean;
   scenario(scenario: ScenarioResult, target: TargetReport): boolean;
-  check(check: CheckResult, scenario: ScenarioResult): boolean;
+  check(check: CheckResult, scenario: ScenarioResult, target: TargetReport): boolean;
 }
 
 function collect(report: Report, test: Test): Match[] {
@@ -27,7 +28,8 @@ function collect(report: Report, test: Test): Match[] {
         if (test.scenario(scenario, target)) matches.push({ unit: 'scenario', result: scenario, target });
         else {
           for (const result of scenario.checks) {
-            if (test.check(result, scenario)) matches.push({ unit: 'check', result, scenario, target });
+            if (test.check(result, scenario, target))
+              matches.push({ unit: 'check', result, scenario, target });
           }
         }
       }
@@ -44,25 +46,109 @@ const exactly = (query: string): Test => ({
     id === query || (query.startsWith(scenario.id) && query === `${scenario.id}:${id}`),
 });
 
-/** Every word must start a word of the name: half an answer could say "passed" about something else. */
-function inWords(query: string): Test | undefined {
-  const stems = stemsOf(query);
-  if (stems.length === 0) return undefined;
-  const fit = (...texts: (string | undefined)[]) => {
-    const text = texts.join(' ');
+/** What the forms of a word share: "cancelled" and "cancellation", "subscribe" and "subscriptions". */
+function rootOf(word: string): string {
+  return word
+    .replace(/^o?(auth)(?:$|entic|ori[sz]).*|^(config)ur.*|^(init)iali[sz].*/, '$1$2$3')
+    .replace(/^(?:picture|photo)s?$/, 'image')
+    .replace(/scriptions?$/, 'scrib')
+    .replace(/(?<=.{3})(?:(?:at)?(?:ions?|ing|ed|es?)|ies|y|(?<!s)s)$/, '')
+    .replace(/(.)\1$/, '$1');
+}
+
+/** A test of whether a text has a word of the question, in any form or as the start of a longer one. */
+function finder(word: string): (text: string) => boolean {
+  const [stem, root] = [stemOf(word), rootOf(word)];
+  const fits = (other: string) =>
+    /^\d+$/.test(word) ? other === word : other.startsWith(stem) || rootOf(other) === root;
+  return (text) => {
     const lower = text.toLowerCase();
-    if (!stems.every((stem) => lower.includes(stem))) return false;
-    const words = wordsOf(`${text} ${lower}`);
-    return stems.every((stem) =>
-      words.some((word) => (/^\d+$/.test(stem) ? word === stem : word.startsWith(stem))),
+    // Most names are ruled out without being split.
+    return (
+      (lower.includes(stem) || lower.includes(root.slice(0, 4))) && wordsOf(`${text} ${lower}`).some(fits)
+    );
+  };
+}
+
+const textOf = (...texts: (string | undefined)[]) => texts.join(' ');
+
+/**
+ * Each word must be in a result's name or say where it ran, and one at least in its name: half an answer could say
+ * "passed" about something else.
+ */
+function inWords(report: Report, words: string[]): Test {
+  const finders = words.map(finder);
+  // A server's check may mention a client, and must not answer for one.
+  const roles = words.filter((word) => report.targets.some(({ role }) => role === word));
+  const hasRole = ({ role }: TargetReport) => !role || roles.length === 0 || roles.includes(role);
+  const placeOf = (target: TargetReport) =>
+    textOf(
+      report.title,
+      target.id,
+      target.title,
+      target.subject.title,
+      target.role,
+      target.protocol,
+      target.platform,
+    );
+  const places = new Map(
+    report.targets.map((target) => [target, finders.map((has) => has(placeOf(target)))]),
+  );
+  const fit = (name: string, targets: TargetReport[]) => {
+    const isNamed = finders.map((has) => has(name));
+    const isPlaced = (index: number) => targets.some((target) => places.get(target)?.[index]);
+    return (
+      targets.some(hasRole) &&
+      isNamed.includes(true) &&
+      isNamed.every((found, index) => found || isPlaced(index))
     );
   };
   return {
-    claim: ({ id, title, description }) => fit(id, title, description),
-    target: ({ id, title }) => fit(id, title),
-    scenario: ({ id, title, group }, target) => fit(id, title, group, target.id),
-    check: ({ id, name, description }) => fit(id, name, description),
+    claim(claim) {
+      const targets = targetsBehind(report, claim);
+      return fit(
+        textOf(claim.id, claim.title, claim.description),
+        targets.length > 0 ? targets : report.targets,
+      );
+    },
+    target: (target) => fit(textOf(target.id, target.title, target.subject.title), [target]),
+    scenario: ({ id, title, group }, target) => fit(textOf(id, title, group), [target]),
+    check: ({ id, name, description }, _, target) => fit(textOf(id, name, description), [target]),
   };
+}
+
+const askedVerdicts: [RegExp, VerdictWord][] = [
+  [/\bblocked\b/i, 'blocked'],
+  [/\b(?:fail\w*|broken|not|\w+n['’]t)\b/i, 'failed'],
+  [/^\W*(?:what|which)\b.*\b(?:pass|work|support)/i, 'passed'],
+];
+
+/** For a question with no topic: the results with the verdict that it asks for or, with none, the targets. */
+function overall(verdict?: VerdictWord): Test {
+  const isAsked = (result: { verdict: VerdictWord }) => result.verdict === verdict;
+  return {
+    claim: isAsked,
+    target: ({ control }) => !verdict && !control,
+    scenario: isAsked,
+    check: () => false,
+  };
+}
+
+/** The readings of a question, strictest first. */
+function* readings(report: Report, query: string): Generator<Test> {
+  const topic = topicOf(query);
+  // Where targets have roles, a client's results must not answer for a server.
+  const isRole = (word: string) =>
+    /^(?:server|client)$/.test(word) && report.targets.some(({ role }) => role);
+  const needed = topic.filter((word) => !isLooseWord(word) || isRole(word));
+  if (topic.length > 0) yield inWords(report, topic);
+  if (needed.length > 0 && needed.length < topic.length) yield inWords(report, needed);
+  if (needed.length > 0) return;
+  const all = wordsOf(query);
+  if (all.length > 0) yield inWords(report, all);
+  const verdict = askedVerdicts.find(([pattern]) => pattern.test(query))?.[1];
+  if (verdict) yield overall(verdict);
+  if (verdict || all.length > 1) yield overall();
 }
 
 function nothingFound(report: Report, query: string): InputError {
@@ -75,17 +161,25 @@ function nothingFound(report: Report, query: string): InputError {
 
 const unitOrder = ['claim', 'target', 'scenario', 'check'];
 
-/** What has this id, or else what holds all of these words. Claims come first, and within a unit the worst. */
-export function search(report: Report, query: string): Match[] {
+/** What has this id, or else answers these words. Claims come first, and within a unit the worst. */
+export function findMatches(report: Report, query: string): Match[] {
   let matches = collect(report, exactly(query));
-  const byWords = matches.length === 0 && inWords(query);
-  if (byWords) matches = collect(report, byWords);
-  if (matches.length === 0) throw nothingFound(report, query);
-  // The checks that only mention the words add nothing to a claim or scenario that is named by them.
-  if (byWords && matches.some(({ unit }) => unit !== 'check'))
-    matches = matches.filter(({ unit }) => unit !== 'check');
+  for (const test of matches.length > 0 ? [] : readings(report, query)) {
+    const found = collect(report, test);
+    // Checks that mention the words answer only if no reading names a claim, target or scenario.
+    const named = found.filter(({ unit }) => unit !== 'check');
+    if (named.length > 0 || matches.length === 0) matches = named.length > 0 ? named : found;
+    if (named.length > 0) break;
+  }
   return matches.sort(
     (a, b) =>
       unitOrder.indexOf(a.unit) - unitOrder.indexOf(b.unit) || severity(b.result) - severity(a.result),
   );
+}
+
+/** The same, for a command: no match is an error that suggests an id. */
+export function search(report: Report, query: string): Match[] {
+  const matches = findMatches(report, query);
+  if (matches.length === 0) throw nothingFound(report, query);
+  return matches;
 }

@@ -28,7 +28,7 @@ export function mirrorText(context: ViewContext, page: MirroredPage): string {
   return `${titled(page.title, head)}\n\n${page.markdown()}\n`;
 }
 
-function lead(context: ViewContext): Blocks {
+export function lead(context: ViewContext): Blocks {
   const { totals, gate, subjects } = context.report;
   const targets = publishedTargets(context.report);
   const stamp = asOf(context, targets);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { search } from '../../../src/site/explain/search.ts';
+import { findMatches, search } from '../../../src/site/explain/search.ts';
 import { makeFolder, verdicts } from '../../support/cli.js';
 import { serveForTest } from '../../support/http.js';
 import { makeProject } from '../../support/project.js';
@@ -44,6 +44,11 @@ test.each([
   ['schema', ['check schema']],
   ['Does pausing work?', ['claim resume']],
   ['are images supported', ['scenario tools-image']],
+  ['Does the server support images?', ['scenario tools-image']],
+  ['can your API return pictures yet', ['scenario tools-image']],
+  ['is streamed audio implemented in unit?', ['scenario audio streamingMode']],
+  ['which tests are failing?', ['claim tools', 'scenario tools-image']],
+  ['does it work?', ['target unit']],
   ['streaming mode', ['scenario audio streamingMode']],
   ['tool', ['claim tools', 'scenario tools-image', 'scenario tools-text']],
 ])('"%s" finds %j', (query, found) => {
@@ -52,6 +57,16 @@ test.each([
 
 test.each(['text upload', 'ping', '???', ''])('"%s" is not answered by something else', (query) => {
   expect(() => search(report, query)).toThrow('nothing here says whether it works');
+});
+
+test('a server’s results do not answer for a client', () => {
+  const [unit] = report.targets;
+  const server = { ...unit, id: 'a', role: 'server' };
+  const found = (targets, query) => findMatches({ ...report, targets }, query).map(({ target }) => target.id);
+  expect(found([server], 'does the client support images?')).toEqual([]);
+  expect(found([server, { ...unit, id: 'b', role: 'client' }], 'does the client support images?')).toEqual([
+    'b',
+  ]);
 });
 
 test('a failure comes with its message as text, its link, baseline entry, run and remedy', async () => {
