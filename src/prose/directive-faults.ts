@@ -1,22 +1,37 @@
-import { distance } from 'fastest-levenshtein';
 import type { Nodes } from 'mdast';
 import { InputError, suggest, type Problem } from '../util/problem.ts';
 import type { Report } from '../model/report.ts';
 import { refersTo } from '../model/target.ts';
+import { colons } from '../site/directives/arguments.ts';
 import { expandDirective } from '../site/directives/expand.ts';
 import { isDirective, readDirective, walk, type DirectiveNode } from '../site/directives/parse.ts';
+import { inlineNames, meantDirective } from '../site/directives/usage.ts';
 import { scenariosById } from '../site/lookup.ts';
+
+/** A directive that is not ours is published as text. That is a mistake if it is nearly ours. */
+function misspelling(node: DirectiveNode, source: string): Problem | undefined {
+  const { kind, name, label, attributes } = readDirective(node).directive;
+  const typed = colons[kind] + name;
+  const meant = meantDirective(node);
+  if (meant)
+    return {
+      message: `${typed} is no directive, so it would be published as text`,
+      hint: `Did you mean "${colons[kind]}${meant}"?`,
+    };
+  const start = node.position?.start.offset ?? 0;
+  const startsWord = !/[^\s|(*_]/.test(source.charAt(start - 1));
+  if (!inlineNames.includes(name) || label || Object.keys(attributes).length > 0 || !startsWord)
+    return undefined;
+  return {
+    message: `${typed} names nothing, so it would be published as text`,
+    hint: `Write \`${typed}[…]\` or \`${typed}{…}\`, with no space.`,
+  };
+}
 
 /** Why a block that is meant to withhold its text would publish some of it. */
 function leakIn(block: DirectiveNode, source: string): Problem | undefined {
   const textOf = ({ position }: Nodes) => source.slice(position?.start.offset, position?.end.offset).trim();
   const fenceOf = (node: Nodes) => /:+/.exec(textOf(node))?.[0] ?? '';
-  const { name, label, attributes } = readDirective(block).directive;
-  if (name !== 'claim') {
-    const isTypo = (attributes.id ?? label) && distance(name.toLowerCase(), 'claim') <= 2;
-    const message = `:::${name} is no directive, so its text would be published`;
-    return isTypo ? { message, hint: 'Did you mean ":::claim"?' } : undefined;
-  }
   const fence = fenceOf(block);
   const inner = walk(block).find(
     (node) => node !== block && node.type === 'containerDirective' && fenceOf(node).length >= fence.length,
@@ -60,7 +75,7 @@ function wrongName(node: DirectiveNode, report: Report): Problem | undefined {
   return node.name === 'verdict' ? absentResult(node, report) : undefined;
 }
 
-/** Claim blocks that would leak and, given a Report, directives that name what it lacks. */
+/** Misspelt directives, claim blocks that would leak and, given a Report, directives that name what it lacks. */
 export function directiveFaults(
   root: Nodes,
   source: string,
@@ -68,7 +83,8 @@ export function directiveFaults(
 ): (Problem & { line: number })[] {
   return [...walk(root)].filter(isDirective).flatMap((node) => {
     const fault =
-      (node.type === 'containerDirective' ? leakIn(node, source) : undefined) ??
+      misspelling(node, source) ??
+      (node.type === 'containerDirective' && node.name === 'claim' ? leakIn(node, source) : undefined) ??
       (report && wrongName(node, report));
     return fault ? { ...fault, line: node.position?.start.line ?? 1 } : [];
   });

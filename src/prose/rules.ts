@@ -1,8 +1,13 @@
 import type { Config } from '../model/config.ts';
+import { directiveNames } from '../site/directives/expand.ts';
 import { notProse, type Passage } from './passages.ts';
 import {
   assertionPatterns,
+  conditionalEnd,
+  conditionalStart,
   conditions,
+  predicatePattern,
+  predicates,
   hedges,
   statusMarks,
   statusWords,
@@ -22,7 +27,10 @@ const anyOf = (patterns: string[]) => `(?:${patterns.join('|') || '(?!)'})`;
 const qualifier = String.raw`(?:since|as\s+of)\s|(?:today|now|yet)\W*$|(?:in|on|from)\s+(?:v?\d|(?:linux|macos|windows|ci)\b)|with\s+warnings`;
 
 /** What is left of a directive that was not read as one, as in raw HTML. */
-const unreadDirective = /:{3,}\s*claim\b|:(?:verdict|count)[[{]/gi;
+const unreadDirective = new RegExp(
+  String.raw`:{3,}\s*claim\b|:(?:verdict|count)[[{]|(?<![\w:])::(?:${directiveNames.join('|')})(?![\w-])`,
+  'gi',
+);
 
 /** Blanks out quotations, which report what someone said, and keeps every offset. */
 function withoutQuotations(text: string): string {
@@ -69,7 +77,14 @@ export function createRules(config: Config['prose']): (passage: Passage) => Find
   );
   const unitColumn = regex(String.raw`\b(?:${unit}|score)\b`);
   const tally = regex(anyOf(tallyPatterns), 'g');
-  const assertion = regex(anyOf([...assertionPatterns, ...config.assertions.map(literal)]), 'g');
+  const assertion = regex(
+    anyOf([
+      ...assertionPatterns,
+      predicatePattern(anyOf(predicates.filter((each) => !allowed.has(each)))),
+      ...config.assertions.map(literal),
+    ]),
+    'g',
+  );
 
   function statusIn({ kind, column = '' }: Passage, text: string): Finding[] {
     const patterns = [...statusPatterns[kind]];
@@ -87,7 +102,8 @@ export function createRules(config: Config['prose']): (passage: Passage) => Find
     const isAsserted = (match: RegExpExecArray) =>
       isStated(match) &&
       !hedges.test(before(match)) &&
-      !/^[^.!]*\?/.test(text.slice(match.index + match[0].length));
+      !conditionalStart.test(before(match)) &&
+      !conditionalEnd.test(text.slice(match.index + match[0].length));
     const matches = (kind: Finding['kind'], pattern: RegExp, keep: typeof isAsserted = () => true) =>
       [...text.matchAll(pattern)]
         .filter(keep)

@@ -1,15 +1,44 @@
+import { distance } from 'fastest-levenshtein';
 import { directiveNames } from './expand.ts';
-import { isDirective, parse, walk } from './parse.ts';
+import { isDirective, parse, readDirective, walk, type DirectiveNode } from './parse.ts';
+
+export const inlineNames = ['verdict', 'count'];
+
+const lettersOf = (word: string) => [...word].sort().join('');
+
+/** Our directive whose name this is, but for a slip. Other plugins have directives too, such as `::date`. */
+function nearestName(typed: string, names: string[]): string | undefined {
+  const name = typed.toLowerCase();
+  const isNear = (own: string) =>
+    lettersOf(own) === lettersOf(name) ||
+    (distance(own, name) <= (own.length > 6 ? 2 : 1) && (own.length > 4 || own[0] === name[0]));
+  return names.filter(isNear).sort((a, b) => distance(a, name) - distance(b, name))[0];
+}
+
+/** The directive that a misspelt one was meant to be. */
+export function meantDirective(node: DirectiveNode): string | undefined {
+  const { kind, name, label, attributes } = readDirective(node).directive;
+  // Prose such as `scenario:result` is parsed as a directive too.
+  const isBare = kind === 'text' && !label && Object.keys(attributes).length === 0;
+  return isBare || directiveNames.includes(name)
+    ? undefined
+    : nearestName(name, kind === 'text' ? inlineNames : directiveNames);
+}
 
 /** A quick look, to spare most pages a parse. */
 export const likeDirective = new RegExp(
   `::(?:${directiveNames.join('|')})(?![\\w-])|:(?:${directiveNames.join('|')})[[{]`,
 );
 
-/** Whether a page has one of our directives, other than in code. */
+/** Whether a page has one of our directives, even misspelt, other than in code. */
 export function usesDirective({ source }: { source: string }): boolean {
-  if (!likeDirective.test(source)) return false;
+  const names = [...source.matchAll(/::([\w-]+)|:([\w-]+)[[{]/g)].map(
+    ([, block, inline]) => block ?? inline ?? '',
+  );
+  if (!names.some((name) => nearestName(name, directiveNames))) return false;
   // Read as Markdown, MDX cannot fail to parse. Its components are blanked, or they would hide what they hold.
   const root = parse(source.replace(/^[ \t]+|<\/?[A-Za-z][^<>]*>/gm, ''));
-  return walk(root).some((node) => isDirective(node) && directiveNames.includes(node.name));
+  return walk(root).some(
+    (node) => isDirective(node) && (directiveNames.includes(node.name) || meantDirective(node)),
+  );
 }
