@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { changesSchema } from '../model/changes.ts';
-import { parseData, readDataFile } from '../report/base/published-data.ts';
+import { parseData, readDataFile } from '../store/published/data.ts';
 import { isWebUrl } from '../site/document/safe.ts';
 import { wholeNumber } from './whole-number.ts';
 

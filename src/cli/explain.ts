@@ -25,7 +25,7 @@ async function fromProject(): Promise<Source> {
 
 async function fromPublished(source: string): Promise<Source> {
   const [{ openPublished }, { evidenceName }] = await Promise.all([
-    import('../report/base/published-source.ts'),
+    import('../store/published/source.ts'),
     import('../site/links.ts'),
   ]);
   const { report, home } = await openPublished(source);

@@ -4,7 +4,7 @@ import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { isRunnable, type Target } from '../model/target.ts';
 import { loadProject } from '../config/load.ts';
-import { parseData, readDataFile } from '../report/base/published-data.ts';
+import { parseData, readDataFile } from '../store/published/data.ts';
 import { hasChanged } from '../report/report.ts';
 import { selectTargets } from '../config/select.ts';
 

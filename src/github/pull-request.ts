@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../util/problem.ts';
-import { parseData, readDataFile } from '../report/base/published-data.ts';
+import { parseData, readDataFile } from '../store/published/data.ts';
 import { requiredVariable, type Api } from './api.ts';
 
 const eventSchema = z.object({

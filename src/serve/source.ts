@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { isUrl, openPublished, statusFileIn } from '../report/base/published-source.ts';
+import { isUrl, openPublished, statusFileIn } from '../store/published/source.ts';
 import type { SiteAddress, ViewContext } from '../site/types.ts';
 import { pathFrom } from '../util/paths.ts';
 import { InputError } from '../util/problem.ts';

@@ -9,7 +9,7 @@ import { runFolderName, runTime } from '../../store/digest.ts';
 import { runFile } from '../../store/encode.ts';
 import { partsOf } from '../../store/parts.ts';
 import { parseLinks } from '../../store/read.ts';
-import { findStatusFile } from './published-source.ts';
+import { findStatusFile } from '../../store/published/source.ts';
 import { judgeBase } from './base-report.ts';
 import { yamlPath } from '../../config/content-file.ts';
 import { git, listFiles, listFolder, readBlobs, unpack, type TreeEntry } from '../../util/git.ts';
@@ -112,7 +112,7 @@ async function projectReport(project: Project, head: Report, origin: Origin, con
 }
 
 async function publishedReport({ root, commit }: Origin, ref: string, file: string): Promise<Report> {
-  const { readPublished } = await import('./published.ts');
+  const { readPublished } = await import('../../store/published/report.ts');
   const read = (path: string) =>
     readBlobs(root, [`${commit}:${posix.join(file, '..', path)}`])[0] ?? Buffer.alloc(0);
   return readPublished({ name: `${ref}:${file}`, bytes: read('status.json'), linked: read });

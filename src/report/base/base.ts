@@ -9,7 +9,7 @@ import { targetFolder } from '../../store/read.ts';
 import { reportAtCommit } from './base-git.ts';
 import { git } from '../../util/git.ts';
 import { loadProject } from '../../config/load.ts';
-import { isUrl, loadPublished, shownSource, statusFileIn } from './published-source.ts';
+import { isUrl, loadPublished, shownSource, statusFileIn } from '../../store/published/source.ts';
 import { loadReport } from '../report.ts';
 import { isSameRelease, releaseName } from '../../model/release.ts';
 import { refersTo } from '../../model/target.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../../util/problem.ts';
 import { reportSchema, scenarioResultSchema, type Report } from '../../model/report.ts';
-import { checkData, parseData } from './published-data.ts';
+import { checkData, parseData } from './data.ts';
 
 /** A `status.json`, wherever it lives. */
 export interface Published {
@@ -19,9 +19,9 @@ const linkedUrl = z
   .string()
   .regex(/^(?:\.\/)?[\w@][\w@.-]*(?:\/[\w@][\w@.-]*)*$/, 'must be a plain path beside or below status.json');
 
-const outlineSchema = z.looseObject({
+export const outlineSchema = z.looseObject({
   format: z.literal(1, 'must be 1: a later one needs a newer version of Verdicts'),
-  targets: z.array(z.looseObject({ scenariosUrl: linkedUrl.optional() })),
+  targets: z.array(z.looseObject({ id: z.string(), scenariosUrl: linkedUrl.optional() })),
 });
 
 const linkedSchema = z.object({ scenarios: z.array(scenarioResultSchema) });

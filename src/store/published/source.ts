@@ -4,8 +4,8 @@ import { unescape } from 'node:querystring';
 import { globSync } from 'tinyglobby';
 import { InputError } from '../../util/problem.ts';
 import type { Report } from '../../model/report.ts';
-import { mostBytes, readDataFile, tooLarge } from './published-data.ts';
-import type { Published } from './published.ts';
+import { mostBytes, readDataFile, tooLarge } from './data.ts';
+import type { Published } from './report.ts';
 
 const statusFile = 'status.json';
 const timeLimit = 60_000;
@@ -41,10 +41,13 @@ export function shownSource(source: string): string {
   return url.origin + url.pathname;
 }
 
-async function download(url: URL, headers: Record<string, string>) {
+async function download(url: URL, headers: Record<string, string>, stop: AbortSignal[]) {
   const file = shownSource(url.href);
   try {
-    const response = await fetch(url, { headers, signal: AbortSignal.timeout(timeLimit) });
+    const response = await fetch(url, {
+      headers,
+      signal: AbortSignal.any([...stop, AbortSignal.timeout(timeLimit)]),
+    });
     if (!response.ok) {
       await response.body?.cancel();
       const hint = 'Check the address. A site has its status.json once it has been deployed.';
@@ -69,7 +72,7 @@ async function download(url: URL, headers: Record<string, string>) {
   }
 }
 
-async function fromUrl(source: string): Promise<Published> {
+async function fromUrl(source: string, stop: AbortSignal[]): Promise<Published> {
   const name = shownSource(source);
   const url = new URL(source);
   const login = (url.username || url.password) && `${unescape(url.username)}:${unescape(url.password)}`;
@@ -80,17 +83,17 @@ async function fromUrl(source: string): Promise<Published> {
   const below = (path: string) => {
     const file = new URL(url);
     file.pathname = url.pathname.replace(/\/?$/, `/${path}`);
-    return download(file, headers);
+    return download(file, headers, stop);
   };
   const { bytes, foundAt } = await (url.pathname.endsWith('.json')
-    ? download(url, headers)
+    ? download(url, headers, stop)
     : // The plugin's default prefix. If that fails too, the first error is the one to show.
       below(statusFile).catch((error: unknown) =>
         below(`status/${statusFile}`).catch(() => Promise.reject(error)),
       ));
   const linked = async (path: string) => {
     const isSameOrigin = foundAt.origin === url.origin;
-    return (await download(new URL(path + foundAt.search, foundAt), isSameOrigin ? headers : {})).bytes;
+    return (await download(new URL(path + foundAt.search, foundAt), isSameOrigin ? headers : {}, stop)).bytes;
   };
   return { name, bytes, linked, home: shownSource(new URL('.', foundAt).href) };
 }
@@ -100,10 +103,14 @@ function fromPath(source: string): Published {
   return { name: path, bytes: readDataFile(path), linked: (url) => readDataFile(join(dirname(path), url)) };
 }
 
+/** The `status.json` at a URL or path, or of the site there, as yet unparsed. */
+export const findPublished = async (source: string, ...stop: AbortSignal[]): Promise<Published> =>
+  isUrl(source) ? fromUrl(source, stop) : fromPath(source);
+
 /** The Report at the URL or path of a `status.json`, or of the site that holds one. */
 export async function openPublished(source: string): Promise<{ report: Report; home?: string }> {
-  const { readPublished } = await import('./published.ts');
-  const published = isUrl(source) ? await fromUrl(source) : fromPath(source);
+  const { readPublished } = await import('./report.ts');
+  const published = await findPublished(source);
   return { report: await readPublished(published), home: published.home };
 }
 
