@@ -17,7 +17,7 @@ function encodePath(path: string): string {
   return /^[\w@./-]*$/.test(path) ? path : encodeURI(path).replace(/[#?]/g, encodeURIComponent);
 }
 
-/** The path from the site's base of something that Verdicts generates. */
+/** Puts the route prefix before the path of a generated page or file. */
 export function prefixed({ prefix }: SiteAddress, path: string): string {
   return prefix && path ? `${prefix}/${path}` : prefix || path;
 }
@@ -43,7 +43,7 @@ export const evidenceName = (targetId: string): string => `evidence/${safeName(t
 export const targetHref = (context: ViewContext, targetId: string): string =>
   generatedHref(context, evidenceName(targetId));
 
-/** What a link asks a page's filter for. Rows give their own values with `filterData`. */
+/** The filter parameters that a link can set. `filterData` gives a row its values for them. */
 export type Filter = Partial<
   Record<
     'q' | 'verdict' | 'check' | 'reason' | 'area' | 'claim' | 'scored' | 'tag' | 'run',

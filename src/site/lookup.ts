@@ -12,13 +12,13 @@ export const claimsById = memo((report: Report) => byId(report.claims));
 export const subjectsById = memo((report: Report) => byId(report.subjects ?? []));
 export const scenariosById = memo((target: TargetReport) => byId(target.scenarios));
 
-/** Every target but the controls, which stay out of matrices and totals. */
+/** All targets except controls, which are left out of matrices and totals. */
 export const publishedTargets = memo((report: Report) => report.targets.filter(({ control }) => !control));
 
-/** The targets that speak for their subjects: those less the ones of earlier releases. */
+/** The same without earlier releases. These decide their subjects' verdicts. */
 export const decidingTargets = memo((report: Report) => report.targets.filter(decides));
 
-/** The claim and all that it rests on, each once. */
+/** The claim and every claim that it depends on, each once. */
 export function claimAndGrounds(report: Report, claim: ClaimReport): ClaimReport[] {
   const found = new Set([claim]);
   for (const { claims } of found) {
@@ -37,7 +37,7 @@ const entriesByScenario = memo(({ baseline }: Report) =>
   Map.groupBy(baseline, ({ target, scenario }) => `${target}\0${scenario}`),
 );
 
-/** The baseline entries that name a scenario or one of its checks, and hold. */
+/** The valid baseline entries for a scenario and its checks. */
 export function entriesFor(report: Report, target: string, scenario: string): BaselineReport[] {
   return (
     entriesByScenario(report)

@@ -1,4 +1,4 @@
-/** Computes once for each object. A Report never changes, so neither does what is derived from it. */
+/** Caches a function by its first argument. That is safe because a Report is never modified. */
 export function memo<Key extends object, Value, Rest extends unknown[]>(
   compute: (key: Key, ...rest: Rest) => Value,
 ): (key: Key, ...rest: Rest) => Value {

@@ -49,7 +49,7 @@ export interface MirroredPage {
 }
 
 export interface GeneratedPage extends MirroredPage {
-  /** The file in `content/` that replaces it, without its ending, such as `index` or `evidence/server`. */
+  /** The file in `content/` that replaces it, without the extension, such as `index` or `evidence/server`. */
   name: string;
   /** Absent for a page that is reached from other pages only. */
   sidebar?: { label: string; group?: string };

@@ -12,7 +12,7 @@ type Selector = ClaimReport['selectors'][number];
 
 const id = (text: string) => code(brief(text));
 
-/** What a selector asks for, less its target. */
+/** A selector's scenarios and checks, in words. */
 export function selectorText({ scenarios, checks, scored, group }: Selector): Inline {
   const which = [
     scenarios ? [allOf(scenarios, id), scored && ' (scored ones)'] : 'every scored scenario',
@@ -23,7 +23,7 @@ export function selectorText({ scenarios, checks, scored, group }: Selector): In
     : which;
 }
 
-/** What a claim leaves out. It stands beside the claim's verdict wherever that is shown. */
+/** A claim's exceptions. They are shown wherever its verdict is. */
 export function exceptText({ except }: ClaimReport): Inline {
   return except.length > 0 && ['except ', allOf(except, id)];
 }

@@ -3,12 +3,12 @@ import type { ClaimReport, TargetReport } from '../../model/report.ts';
 import { aside, footnote, paragraph, phrasing, span, strong, styled } from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { targetsBehind } from '../lookup.ts';
+import { ownText, titleText } from '../parts/own-text.ts';
 import { asOf } from '../parts/stamp.ts';
 import { brief, withFullStop } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { claimHref, exceptText } from './evidence.ts';
 import { claimPhrase } from './subjects.ts';
-import { ownText, titleText } from '../parts/own-text.ts';
 
 /** A verdict in a sentence, with its date as a tooltip. */
 export function dated(context: ViewContext, targets: TargetReport[], verdict: Inline): Inline {
@@ -23,7 +23,7 @@ export function claimVerdict(context: ViewContext, claim: ClaimReport): Inline {
   ];
 }
 
-/** What stands above prose that rests on a claim, or in its place while the claim does not pass. */
+/** The line above a `:::claim` block, or the notice that replaces the block while the claim does not pass. */
 export function claimNotice(context: ViewContext, claim: ClaimReport): Blocks {
   const stamp = asOf(context, targetsBehind(context.report, claim));
   const title = titleText(claim.title);

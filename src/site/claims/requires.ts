@@ -4,6 +4,7 @@ import type { Block, Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { listHref } from '../links.ts';
 import { claimsById, targetsBehind, targetsById } from '../lookup.ts';
+import { ownText, titleText } from '../parts/own-text.ts';
 import { asOf } from '../parts/stamp.ts';
 import { targetLink } from '../parts/target.ts';
 import { reasonText, verdictPhrase } from '../parts/verdict.ts';
@@ -11,7 +12,6 @@ import { brief, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { cellFigures, cellHref, claimHref, exceptText, itemId } from './evidence.ts';
 import { claimPhrase, subjectsDiffer } from './subjects.ts';
-import { ownText, titleText } from '../parts/own-text.ts';
 
 function cellLine(context: ViewContext, claim: ClaimReport, cell: ClaimCell): Inline {
   const target = targetsById(context.report).get(cell.target);
@@ -39,7 +39,7 @@ function claimLine(context: ViewContext, ground: ClaimReport['claims'][number]):
   ];
 }
 
-/** What a claim rests on, with what does not pass yet first. */
+/** A claim's requirements, unmet ones first. */
 export function requires(context: ViewContext, claim: ClaimReport): Block {
   const grounds = [...claim.cells, ...claim.claims];
   const open = grounds.filter(({ verdict }) => verdict !== 'passed');

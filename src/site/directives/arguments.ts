@@ -5,7 +5,7 @@ import { claimFor } from '../claims/subjects.ts';
 import { claimsById, publishedTargets } from '../lookup.ts';
 import type { Directive, ViewContext } from '../types.ts';
 
-/** A directive in its site. */
+/** A directive, with the site that it is expanded for. */
 export interface Call extends Directive {
   context: ViewContext;
 }
@@ -70,18 +70,18 @@ export function chosenTargets(call: Call): TargetReport[] | undefined {
   return found;
 }
 
-/** The chosen targets, or else all but the controls. */
+/** The chosen targets, or else all except controls. */
 export const targetsOf = (call: Call): TargetReport[] =>
   chosenTargets(call) ?? publishedTargets(call.context.report);
 
-/** The same, less earlier releases, unless only those were chosen. */
+/** The same without earlier releases, unless only those were chosen. */
 export function newestOf(call: Call): TargetReport[] {
   const targets = targetsOf(call);
   const newest = targets.filter(({ supersededBy }) => !supersededBy);
   return newest.length > 0 ? newest : targets;
 }
 
-/** The area that `group` names. With no list of scenarios, it may be one that a run lost, which stops no build. */
+/** The area that `group` names. With no list of scenarios an unknown one is allowed, since a bad run may lack it. */
 export function areaOf(call: Call): string | undefined {
   const { group } = call.attributes;
   const targets = targetsOf(call);

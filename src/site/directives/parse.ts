@@ -18,7 +18,7 @@ export function* walk(node: Nodes): Generator<Nodes> {
   if ('children' in node) for (const child of node.children) yield* walk(child);
 }
 
-/** A directive node's parts. `body` is what a container holds, less its label. */
+/** A directive node's parts. `body` is a container's content without its label. */
 export function readDirective(
   node: DirectiveNode,
   under?: number,

@@ -25,7 +25,7 @@ export function meantDirective(node: DirectiveNode): string | undefined {
     : nearestName(name, kind === 'text' ? inlineNames : directiveNames);
 }
 
-/** A quick look, to spare most pages a parse. */
+/** A cheap test, so that most pages need not be parsed. */
 export const likeDirective = new RegExp(
   `::(?:${directiveNames.join('|')})(?![\\w-])|:(?:${directiveNames.join('|')})[[{]`,
 );
@@ -36,7 +36,7 @@ export function usesDirective({ source }: { source: string }): boolean {
     ([, block, inline]) => block ?? inline ?? '',
   );
   if (!names.some((name) => nearestName(name, directiveNames))) return false;
-  // Read as Markdown, MDX cannot fail to parse. Its components are blanked, or they would hide what they hold.
+  // MDX is parsed as Markdown, which cannot fail. Component tags are removed first, or their content would count as HTML.
   const root = parse(source.replace(/^[ \t]+|<\/?[A-Za-z][^<>]*>/gm, ''));
   return walk(root).some(
     (node) => isDirective(node) && (directiveNames.includes(node.name) || meantDirective(node)),

@@ -1,20 +1,64 @@
 // remark takes two seconds for 100,000 rows. This writes only the nodes that views use.
 import type { List, RootContent, Table } from 'mdast';
 import { toString } from 'mdast-util-to-string';
-import {
-  codeSpan,
-  destination,
-  escapeLineStart,
-  escapeMarkdown,
-  escapeWords,
-  fenceFor,
-} from './markdown-text.ts';
 import { safeText } from './safe.ts';
 
+/** What could start markup, a directive, an MDX expression, math or an entity. */
+const markup = /[\\`*[\]<>|~{}$]|(?<![a-z\d])_|_(?![a-z\d])|&(?=[#a-z])|:(?=[^\s\d])|#(?=\s|$)|!$/gi;
+
+function flat(text: string): string {
+  return safeText(text).replace(/\s*[\n\t\u2028\u2029]\s*/g, ' ');
+}
+
+/** GFM links an address even when it is escaped, and leaves it alone only in code. */
+const address = /https?:\/\/|www\.|[\w.+-]@[\w-]+\.[\w.-]*[a-z]/i;
+
+/** Escapes text for a place where GFM does not link URLs, such as a link's label. */
+export const escapeWords = (text: string): string => flat(text).replace(markup, '\\$&');
+
+function escapeMarkdown(value: string, inTable = false): string {
+  const text = flat(value);
+  if (!address.test(text)) return text.replace(markup, '\\$&');
+  return text.replace(/\S+/g, (word) => (address.test(word) ? codeSpan(word, inTable) : escapeWords(word)));
+}
+
+/** Keeps a paragraph from being read as a list, heading, rule or indented code. */
+function escapeLineStart(line: string): string {
+  return line
+    .trim()
+    .replace(/^[-+=#:]/, '\\$&')
+    .replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2');
+}
+
+/** A run of backticks longer than any in the text. */
+function fenceFor(text: string, shortest: number): string {
+  let length = shortest;
+  if (text.includes('`')) for (const [run] of text.matchAll(/`+/g)) length = Math.max(length, run.length + 1);
+  return '`'.repeat(length);
+}
+
+function codeSpan(value: string, inTable: boolean): string {
+  const text = flat(value).trim();
+  if (!text) return '';
+  // Parsers disagree on whether a pipe after a backslash ends the cell, so such pipes go between spans.
+  if (inTable && text.includes('\\|')) {
+    return text.replace(/\||[^|\s]+/g, (part) => (part === '|' ? '\\|' : codeSpan(part, false)));
+  }
+  const fence = fenceFor(text, 1);
+  const padding = fence.length > 1 ? ' ' : '';
+  return fence + padding + (inTable ? text.replaceAll('|', '\\|') : text) + padding + fence;
+}
+
+export function destination(url: string): string {
+  return url.replace(/[\s<>()|\\`]/g, (mark) =>
+    mark === '(' ? '%28' : mark === ')' ? '%29' : encodeURIComponent(mark),
+  );
+}
+
 export interface MarkdownOptions {
-  /** Where a link leads in this document. Undefined keeps its words only. */
+  /** Rewrites a link's URL. If it returns undefined, the link becomes plain text. */
   resolve?: (url: string) => string | undefined;
-  /** Stands in for each stamp. */
+  /** A placeholder to write for each stamp: a run's date, commit or digest. */
   stamp?: string;
   /** The text goes into a table cell. */
   inTable?: boolean;

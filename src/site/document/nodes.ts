@@ -2,13 +2,13 @@ import type * as mdast from 'mdast';
 
 export type Attributes = Record<string, string | number | undefined>;
 
-/** An element around blocks. Markdown keeps only what it holds. */
+/** An HTML element around blocks. In Markdown, only its children are written. */
 export interface Box extends mdast.Parent {
   type: 'box';
   children: Block[];
 }
 
-/** An element around phrasing. Markdown keeps only what it holds. */
+/** An HTML element around inline content. In Markdown, only its children are written. */
 export interface Span extends mdast.Parent {
   type: 'span';
   children: mdast.PhrasingContent[];
@@ -29,7 +29,7 @@ declare module 'mdast' {
     /** The element's name and attributes in HTML, where they are not the node's usual ones. */
     tag?: string;
     attributes?: Attributes;
-    /** It tells when and where a run was made, and so differs between runs with the same results. */
+    /** Marks a run's date, commit or digest, which `sync --check` ignores. */
     stamp?: boolean;
   }
   interface BlockContentMap {
@@ -50,7 +50,7 @@ declare module 'mdast' {
 
 export type Block = mdast.BlockContent;
 type Nothing = false | undefined | '';
-/** What builders take: nodes, text, lists of them, and nothing, which lets a condition stand in a list. */
+/** What the builders below accept. Falsy values are skipped, so that `condition && node` works in a list. */
 export type Inline = mdast.PhrasingContent | string | Nothing | Inline[];
 export type Blocks = Block | Nothing | Blocks[];
 
@@ -132,7 +132,7 @@ export function bullets(lines: Inline[]): mdast.List | undefined {
   return list(filled.map((line) => item(line)));
 }
 
-/** A line of lesser weight below what comes before it. `lead` parts the two in Markdown. */
+/** A smaller second line. In Markdown it stays on the same line, after `lead`. */
 export function aside(content: Inline, lead = ' — '): Inline {
   const line = span(undefined, content, 'small');
   return line.children.length > 0 && [separator(lead), line];

@@ -10,7 +10,7 @@ export function safeText(text: string): string {
     .replace(/[\ufffe\uffff]/g, '');
 }
 
-/** Whether a result's address may be linked to. Others, such as `javascript:` ones, stay text. */
+/** Only http and https URLs become links. Others, such as `javascript:` ones, stay text. */
 export function isWebUrl(url: string | undefined): url is string {
   return (
     url !== undefined && url.length <= 2000 && /^https?:\/\/[^\s\p{Cc}]+$/iu.test(url) && URL.canParse(url)

@@ -35,7 +35,7 @@ export function scenarioFiles(context: ViewContext, target: TargetReport, paths:
   });
 }
 
-/** The run's files, less those that are listed with their scenario. */
+/** The run's files, except those that are listed with their scenario. */
 export function runFiles(context: ViewContext, target: TargetReport): Blocks {
   const { run } = target;
   if (!run) return undefined;

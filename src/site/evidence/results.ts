@@ -20,13 +20,13 @@ import type { Blocks } from '../document/nodes.ts';
 import { anchor } from '../links.ts';
 import { claimsOn } from '../lookup.ts';
 import type { Pages } from '../parts/paging.ts';
+import { sinceLine, specLink } from '../parts/since.ts';
 import { filterData, mark } from '../parts/verdict.ts';
 import { allOf, brief, capital, count } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { download } from './downloads.ts';
 import { isPlainPass, layoutOf, sectionRank } from './layout.ts';
 import { ownTitle, scenarioDetails } from './scenario.ts';
-import { sinceLine, specLink } from '../parts/since.ts';
 
 function sectionHead({ policy }: TargetReport, first: ScenarioResult, size: number): Blocks {
   const { scored, verdict } = first;
@@ -51,7 +51,7 @@ function sectionHead({ policy }: TargetReport, first: ScenarioResult, size: numb
   ];
 }
 
-/** The start that the ids in an area share if they repeat its name, such as `cart > `. Its heading stands for it. */
+/** The prefix, such as `cart > `, by which all ids in an area repeat its name. Rows leave it to the heading. */
 function sharedPrefix(area: string, scenarios: ScenarioResult[]): string {
   const between = /^(?: [^\w\s]+ |::|#)/.exec(scenarios[0]?.id.slice(area.length) ?? '')?.[0];
   const prefix = area && between ? area + between : '';

@@ -91,7 +91,7 @@ const scoredFailures = memo(({ scenarios }: TargetReport) =>
   scenarios.filter(({ verdict, scored }) => scored && verdict === 'failed'),
 );
 
-/** A target's figures, and all that qualifies them. */
+/** A target's counts, and any warning about its run. */
 export function summary(context: ViewContext, target: TargetReport): Blocks {
   const { checks, unscored } = target.counts;
   const stamp = asOf(context, [target]);

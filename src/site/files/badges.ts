@@ -1,20 +1,20 @@
 import { createRequire } from 'node:module';
-import { safeName } from '../../util/names.ts';
+import { withoutRelease } from '../../judge/releases.ts';
 import { reasons } from '../../model/reasons.ts';
 import type { ClaimReport, Report, SubjectReport, TargetReport } from '../../model/report.ts';
 import { isStale, tally, type Tally, type Verdict } from '../../model/verdict.ts';
+import { safeName } from '../../util/names.ts';
+import { restsOnImports, subjectsDiffer } from '../claims/subjects.ts';
 import { safeText } from '../document/safe.ts';
 import { publishedTargets, subjectsById, targetsById } from '../lookup.ts';
 import { memo } from '../memo.ts';
-import { shortTally } from '../parts/tally.ts';
-import { brief, count, total } from '../parts/words.ts';
-import { withoutRelease } from '../../judge/releases.ts';
-import { restsOnImports, subjectsDiffer } from '../claims/subjects.ts';
 import { plainText } from '../parts/own-text.ts';
+import { shortTally } from '../parts/tally.ts';
 import { subjectName } from '../parts/target.ts';
+import { brief, count, total } from '../parts/words.ts';
 
 export interface Badge {
-  /** Without its ending. */
+  /** Without the file extension. */
   path: string;
   label: string;
   message: string;

@@ -11,7 +11,7 @@ import { targetLabel } from '../parts/target.ts';
 import { verdictText } from '../parts/verdict.ts';
 import type { ViewContext } from '../types.ts';
 
-/** What a hit says of a result. The first word is its verdict. */
+/** A result's verdict as the search shows it, such as "blocked (skipped)". */
 function outcomeText(result: Verdict & { scored?: boolean }): string {
   const reason = result.verdict === 'blocked' ? ` (${reasons[result.reason.code].label})` : '';
   return verdictText(result) + reason + (result.scored === false ? ', not scored' : '');

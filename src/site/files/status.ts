@@ -19,7 +19,7 @@ function schema(): string {
   };
   const target = z.union(targetReportSchema.options.map((option: z.ZodObject) => option.extend(linked)));
   const whole = reportSchema.extend({ targets: z.array(target) }).meta({ title: 'Verdicts status.json' });
-  // As input, objects stay open to the fields that later versions add.
+  // With `io: 'input'` the schema allows extra fields, which later versions may add.
   return JSON.stringify(z.toJSONSchema(whole, { io: 'input', reused: 'ref' }));
 }
 

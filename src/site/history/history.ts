@@ -27,7 +27,7 @@ import { plainRow, table } from '../parts/table.ts';
 import { tallyMarks } from '../parts/tally.ts';
 import { tag, targetLink } from '../parts/target.ts';
 import { filterable, filterData } from '../parts/verdict.ts';
-import { brief, andMore, count, namedInSummary, number, someOf } from '../parts/words.ts';
+import { andMore, brief, count, namedInSummary, number, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { trendChart } from './chart.ts';
 import { changedRuns, changesHref, changeSummary, interfaceLine, isEvent, runKey } from './events.ts';
@@ -67,7 +67,7 @@ function runRow(context: ViewContext, past: TargetHistory, point: HistoryPoint):
   );
 }
 
-/** Newest first. Runs that changed nothing are only in the chart, but for the first and the last. */
+/** The runs that get a table row, newest first: the oldest, the newest, and each that changed something. */
 const listedRuns = ({ points }: TargetHistory) =>
   points.filter((point, index) => isEvent(point) || index === 0 || index === points.length - 1).reverse();
 
@@ -99,7 +99,7 @@ function targetHistory(context: ViewContext, target: TargetReport, past: TargetH
   return section(content);
 }
 
-/** Every change of each run whose row names only some. */
+/** The full list of changes, for each run that has more than its table row names. */
 function longChangePages(
   context: ViewContext,
   shown: { target: TargetReport; past: TargetHistory }[],

@@ -12,7 +12,7 @@ import { fillTemplate } from './template.ts';
 
 type Headings = ReturnType<GeneratedPage['render']>['headings'];
 
-/** Gives an id to each heading of a section, and lists them. */
+/** Gives each section heading an id, and returns the table of contents. */
 function outline(nodes: RootContent[], slugger = new GithubSlugger()): Headings {
   return nodes.flatMap((node): Headings => {
     if (node.type === 'box')
@@ -20,7 +20,7 @@ function outline(nodes: RootContent[], slugger = new GithubSlugger()): Headings 
         ? []
         : outline(node.children, slugger);
     if (node.type !== 'heading') return [];
-    // A figure after a separator changes from run to run, and an anchor should not.
+    // The count in a heading changes between runs, so it is left out of the anchor.
     const end = node.children.findIndex(({ type }) => type === 'separator');
     const text = toString(end < 0 ? node.children : node.children.slice(0, end));
     const slug = slugger.slug(text) || slugger.slug('section');
@@ -58,7 +58,7 @@ export const toMirror = (context: ViewContext) => (url: string) => mirrorsByHref
 
 function generatedPage(context: ViewContext, plan: PagePlan, page: number): GeneratedPage {
   const name = nthName(plan.name, page);
-  // Both forms come from one tree. HTML is asked for first and once, so only the Markdown is kept.
+  // HTML and Markdown come from one tree. The HTML is asked for first and only once, so only the Markdown is cached.
   let markdown: string | undefined;
   function build() {
     const nodes = fillTemplate(context, plan.template, plan.target, page);

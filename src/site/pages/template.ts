@@ -14,7 +14,7 @@ function template(name: string): RootContent[] {
   return nodes;
 }
 
-/** A heading whose directives all had nothing to show goes too. */
+/** Removes each heading whose directives printed nothing. */
 function withoutEmptySections(nodes: RootContent[]): RootContent[] {
   return nodes.filter(
     (node, index) => node.type !== 'heading' || (nodes[index + 1]?.type ?? 'heading') !== 'heading',

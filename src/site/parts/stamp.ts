@@ -5,7 +5,7 @@ import { isWebUrl } from '../document/safe.ts';
 import type { ViewContext } from '../types.ts';
 import { brief } from './words.ts';
 
-/** Marks what differs between runs with the same results, which `sync --check` overlooks. */
+/** Marks a run's date, commit or digest. `sync --check` ignores these, since they change with every run. */
 export const stamp = (...content: Inline[]): Span => ({
   type: 'span',
   data: { stamp: true, attributes: { class: 'vd-stamp' } },
@@ -31,7 +31,7 @@ export function commitLink(
 
 type Dated = Pick<Provenance, 'startedAt' | 'timeSource' | 'commit' | 'dirty' | 'imported'>;
 
-/** A run's time in some form, marked where it is only when the run was recorded. */
+/** A run's day or minute, with a note if only the time of its ingest is known. */
 export function timeOf({ startedAt, timeSource }: Dated, form: typeof day): string {
   return form(startedAt) + (timeSource === 'ingest' ? ' (when recorded; time of the run unknown)' : '');
 }
@@ -43,12 +43,12 @@ export function commitOf(context: ViewContext, { commit, dirty, imported }: Date
   ];
 }
 
-/** When and on what a target last ran, to follow "as of". */
+/** The date and commit of a target's current run. */
 export function runStamp(context: ViewContext, { run }: TargetReport): Inline {
   return run ? stamp(timeOf(run, day), ', ', commitOf(context, run)) : 'no run recorded';
 }
 
-/** One stamp for results from several targets. Past two different ones, it gives their span. */
+/** "as of …" for several targets. More than two different runs are given as a range of dates. */
 export function asOf(context: ViewContext, targets: readonly TargetReport[]): Inline {
   const runs = new Map<string, TargetReport>();
   for (const target of targets) {

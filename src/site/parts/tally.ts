@@ -65,7 +65,7 @@ export const checkList =
   (check) =>
     listHref(context, target.id, { check, scored: 'true' });
 
-/** "Scored" says something only beside scenarios that are not. */
+/** Says "scored" only if the target has unscored scenarios too. */
 export const scenarioUnit = ({ counts }: TargetReport): string =>
   total(counts.unscored.scenarios) > 0 ? 'scored scenario' : 'scenario';
 

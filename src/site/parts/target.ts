@@ -14,7 +14,7 @@ export const targetLink = (context: ViewContext, { id, title }: TargetReport): I
 export const targetIdLink = (context: ViewContext, id: string): Inline =>
   link(targetHref(context, id), code(id));
 
-/** A subject with no title of its own goes by its target's, less the version and platform. */
+/** A subject's title, or else its target's title without the version and platform. */
 export function subjectTitle({ id, name, title, subject, selfReported }: TargetReport): string {
   if (subject.title !== name) return subject.title;
   return id === name && !selfReported ? title : title.slice(0, title.lastIndexOf(' ('));
@@ -79,7 +79,7 @@ export function caveatTags(
   ];
 }
 
-/** How a target's settings depart from the strictest gate, one sentence each. */
+/** One sentence for each of a target's gate settings that is not the default. */
 export function policySentences({ policy, control }: TargetReport): Inline[] {
   const allowed = policy.allowBlocked.map((reason) => `“${reasons[reason].label}”`);
   const isGated = !policy.reportOnly && !control;

@@ -23,7 +23,7 @@ export function mark(verdict: VerdictWord, words: string, href?: string): Inline
 export const chip = (result: Qualified, href?: string): Inline =>
   mark(result.verdict, verdictText(result), href);
 
-/** A verdict for a sentence. A blocked one never stands without its reason. */
+/** A verdict for a sentence. A blocked one always includes its reason. */
 export function verdictPhrase(result: Qualified, href?: string, times?: number): Inline {
   const words = (times ? `${number(times)} ` : '') + verdictText(result);
   return [
@@ -45,7 +45,7 @@ export function verdictBlock(result: Qualified, href?: string, showReason = reas
   return [chip(result, href), result.verdict === 'blocked' && aside(showReason(result.reason))];
 }
 
-/** The attributes by which the filter knows a row, or all rows in an element. A list of values matches each. */
+/** `data-` attributes for the browser's filter. On a container, they apply to every row in it. */
 export function filterData(values: {
   [Name in keyof Filter]?: string | (string | false | undefined)[];
 }): Attributes {

@@ -35,7 +35,7 @@ export function method(context: ViewContext, targets: readonly TargetReport[]): 
     table('plain', 'How each target was verified', ['Suite', 'How', 'Targets'], rows),
     ran.some(({ run }) => run?.witnessed) &&
       footnote(
-        'A witness stands beside the suite, and records what the suite does not. It lets Verdicts block a result that did not test the subject, whichever way the suite scored it.',
+        'A witness is a proxy or hook with which Verdicts watches a run. If it sees that a scenario did not really test the subject, the scenario is blocked, whatever the suite reported.',
       ),
     ran.some(({ run }) => run?.witnessed === false) && footnote(notWitnessed),
   ];
@@ -84,7 +84,7 @@ export function controls(context: ViewContext): Blocks {
   const all = context.report.targets.filter(({ control }) => control);
   if (all.length === 0)
     return paragraph(
-      'No control is set up: no run on a broken or older build shows here that a suite can fail.',
+      'No control is set up. A control runs a suite on a build that is known to be broken, to show that the suite can fail.',
     );
   return all.map((target) => controlLine(context, target));
 }

@@ -1,5 +1,5 @@
 import { escapeText } from '../document/html.ts';
-import { destination, escapeWords } from '../document/markdown-text.ts';
+import { destination, escapeWords } from '../document/markdown.ts';
 import { aside, bullets, code, codeBlock, link, paragraph, span } from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { badgesOf, type Badge } from '../files/badges.ts';
@@ -9,7 +9,7 @@ import type { ViewContext } from '../types.ts';
 
 export const dataFileNotes = {
   'llms.txt': 'The current totals, and a link to the Markdown copy of every page.',
-  'llms-full.txt': 'The Markdown of every page in one file, less those that only continue a long list.',
+  'llms-full.txt': 'The Markdown of every page in one file. Of a long list, it has the first page.',
   'status.json': 'Every verdict, count and reason.',
   'status.schema.json': 'The JSON Schema of status.json.',
   'feed.xml': 'An Atom feed of the runs that changed a verdict.',

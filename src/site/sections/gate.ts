@@ -58,7 +58,7 @@ const unexpectedVerdicts: Partial<Record<GateCause, VerdictWord>> = {
   'unexpected-block': 'blocked',
 };
 
-/** Links to the whole list of a cause that names results or baseline entries. */
+/** "and 40 more" for a cause of a red gate, with links to the full list. */
 function restOf(context: ViewContext, name: GateCause, left: number): Inline {
   const { report } = context;
   const verdict = unexpectedVerdicts[name];
@@ -92,7 +92,7 @@ export function gateCauseList(context: ViewContext): Blocks {
   return causes && styled(causes, { class: 'vd-causes' });
 }
 
-/** What the gate asks for, its state, and the targets that it treats otherwise. */
+/** The gate's state and rule, and the targets that have other settings. */
 export function gate(context: ViewContext): Blocks {
   if (context.report.gate.judgesNothing) return paragraph('The gate is ', gateLine(context));
   const departures = context.report.targets.filter((target) => policySentences(target).length > 0);

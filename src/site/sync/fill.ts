@@ -7,7 +7,7 @@ import { findBlocks, type MarkedBlock } from './markers.ts';
 
 const stamp = '\uE000';
 
-/** What may open a line and leave it a block of its own: quotation marks, list markers and indentation. */
+/** What may come before a block's marker on its line: `>`, list markers and indentation. */
 const containerPrefix = /^(?:\s|>|[-*+]\s|\d+[.)]\s)*$/;
 
 function directiveOf({ directive: typed, under }: MarkedBlock): Directive {
@@ -23,7 +23,7 @@ function directiveOf({ directive: typed, under }: MarkedBlock): Directive {
       hint: name ? suggest(name, directiveNames) : 'Name one, as in `<!-- verdicts:start ::overview -->`.',
     });
   }
-  // In a marker the colons say nothing, so they may be left out.
+  // A marker may leave out the directive's colons.
   const isInline = name === 'verdict' || name === 'count';
   const [block, ...rest] = parse((isInline ? ':' : '::') + typed.replace(/^:*/, '')).children;
   const [node, ...after] = block?.type === 'paragraph' ? block.children : [block];
@@ -100,7 +100,7 @@ function sameLines(
 export interface Filled {
   text: string;
   blocks: number;
-  /** The blocks that were out of date in more than their stamps. */
+  /** The blocks that changed in more than a run's date, commit or digests. */
   outdated: Pick<MarkedBlock, 'line' | 'directive'>[];
 }
 
