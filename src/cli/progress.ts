@@ -7,27 +7,46 @@ export interface Progress {
 
 const clearLine = '\r\x1b[K';
 
+/** What each running target is doing. They share the terminal's last line. */
+const running = new Map<string, { startedAt: number; doing: string }>();
+let timer: NodeJS.Timeout | undefined;
+let printing = 0;
+
+function draw() {
+  const parts = [...running].map(
+    ([label, { startedAt, doing }]) => `${label} (${Math.floor((Date.now() - startedAt) / 1000)}s): ${doing}`,
+  );
+  const line = printing > 0 ? '' : oneLine(parts.join(' · '), (process.stderr.columns || 80) - 1);
+  process.stderr.write(clearLine + line);
+}
+
 /** Says on standard error what a target is doing: in one live line on a terminal, and in plain lines elsewhere. */
 export function showProgress(label: string): Progress {
-  const { stderr } = process;
-  if (!stderr.isTTY || process.env.TERM === 'dumb') {
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb') {
     return { step: (text) => console.error(oneLine(`${label}: ${text}`)), end() {} };
   }
-  const startedAt = Date.now();
-  let doing = 'starting';
-  function draw() {
-    const seconds = Math.floor((Date.now() - startedAt) / 1000);
-    stderr.write(clearLine + oneLine(`${label} (${seconds}s): ${doing}`, (stderr.columns || 80) - 1));
-  }
-  const timer = setInterval(draw, 1000);
+  const state = { startedAt: Date.now(), doing: 'starting' };
+  running.set(label, state);
+  timer ??= setInterval(() => running.size > 0 && draw(), 1000).unref();
   return {
     step(text) {
-      doing = text;
+      state.doing = text;
       draw();
     },
     end() {
-      clearInterval(timer);
-      stderr.write(clearLine);
+      running.delete(label);
+      draw();
     },
   };
+}
+
+/** Keeps the live line out of the way while `print` runs. */
+export async function withoutProgress(print: () => unknown): Promise<void> {
+  printing++;
+  if (running.size > 0) draw();
+  try {
+    await print();
+  } finally {
+    printing--;
+  }
 }

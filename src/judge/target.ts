@@ -101,6 +101,7 @@ function describe({ target, subject, supersededBy, current }: TargetInput) {
     subject: { id: target.subject, title: subject?.title ?? target.subject, url: subject?.url },
     suiteUrl: target.suite?.url,
     runnable: isRunnable(target),
+    canRunOne: isRunnable(target) ? target.canRunOne : undefined,
     policy: { warnings, allowBlocked, gateUnscored, reportOnly, maxAge, sources },
   };
 }

@@ -92,6 +92,7 @@ export const targetReportSchema = withVerdict({
   suiteUrl: optionalText,
   control: optionalText.describe('The target that this one is a control for. Controls stay out of totals.'),
   runnable: z.boolean().describe('False for a target that is fed by `verdicts ingest`.'),
+  canRunOne: flag.describe('`verdicts run --scenario` can run one of its scenarios.'),
   scenarioSet: z
     .enum(['version', 'list', 'open'])
     .optional()

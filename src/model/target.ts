@@ -92,6 +92,8 @@ export interface Target extends Omit<TargetSettings, 'protocol' | 'platform' | '
   commands: string[];
   /** The settings that its format adds, less those at their defaults. */
   formatSettings: Record<string, unknown>;
+  /** Whether `verdicts run --scenario` can run one of its scenarios. */
+  canRunOne?: true;
   protocol?: string;
   platform?: string;
   release?: string;
@@ -109,6 +111,8 @@ export interface FormatSettings<Own extends TargetSettings = TargetSettings> {
   settings?: z.ZodObject;
   /** The shell commands among them. They make the target runnable, and are searched for secrets. */
   commands?(settings: Own): (string | undefined)[];
+  /** Its `run` heeds the context's `scenario`. */
+  canRunOne?: true;
 }
 
 export function expandTarget(name: string, settings: TargetSettings, format: FormatSettings = {}): Target[] {
@@ -131,6 +135,7 @@ export function expandTarget(name: string, settings: TargetSettings, format: For
         release: release.value,
         commands: commands.filter((command) => command !== undefined),
         formatSettings: Object.fromEntries(changed),
+        canRunOne: format.canRunOne,
       })),
     ),
   );

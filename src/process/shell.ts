@@ -4,6 +4,7 @@ import { delimiter, join } from 'node:path';
 import type { Exit } from '../model/run.ts';
 import { git } from '../util/git.ts';
 import { InputError } from '../util/problem.ts';
+import { shellWord } from '../util/shell-word.ts';
 
 export interface Invocation {
   file: string;
@@ -52,8 +53,6 @@ function checkingEachLine(command: string, bash: string): string {
   return script + statement + lines.at(-1);
 }
 
-const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
-
 let bash: string | undefined;
 /** An MCP client's command is started once for each scenario. */
 const scripts = new Map<string, string>();
@@ -66,7 +65,7 @@ export function inBash(command: string, args: string[]): Invocation {
   scripts.set(text, script);
   if (process.platform !== 'win32') return { file, args: [...bashOptions, '-c', script, 'bash', ...args] };
   // Git's bash halves backslashes and expands wildcards on its command line, but leaves variables alone.
-  const VERDICTS_SCRIPT = `unset VERDICTS_SCRIPT; set -- ${args.map(quoted).join(' ')}; ${script}`;
+  const VERDICTS_SCRIPT = `unset VERDICTS_SCRIPT; set -- ${args.map(shellWord).join(' ')}; ${script}`;
   return { file, args: [...bashOptions, '-c', 'eval "$VERDICTS_SCRIPT"', 'bash'], env: { VERDICTS_SCRIPT } };
 }
 

@@ -49,11 +49,16 @@ export function subjectOptions(
   };
 }
 
+// A port is free again until its subject listens, and another target may ask for one meanwhile.
+const givenPorts = new Set<number>();
+
 export async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
   await once(server.close(), 'close');
+  if (givenPorts.has(port)) return freePort();
+  givenPorts.add(port);
   return port;
 }
 

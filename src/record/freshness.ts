@@ -74,12 +74,12 @@ export function watchSources(project: Project, target: Target, batch: string | u
   const before = new Checkout(project);
   const tested = new Map(hasSources(target) ? before.read(sources).snapshot : []);
   const untrackedBefore = untrackedIn(before);
+  const known = readOutputs(project);
   // The checkout says nothing about a service that runs elsewhere.
   const state = hasSources(target) || target.start ? before.state(sources) : {};
 
   function finish() {
     const after = new Checkout(project);
-    const known = readOutputs(project);
     const written = [...untrackedIn(after)].filter(([path, digest]) => untrackedBefore.get(path) !== digest);
     // An older file may have been edited by hand meanwhile. It is output only once a second run rewrites it.
     const outputs = new Map(written.filter(([path]) => !untrackedBefore.has(path) || known.has(path)));

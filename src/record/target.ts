@@ -1,18 +1,20 @@
-import type { Project } from '../model/project.ts';
-import type { StoredRun } from '../model/run.ts';
-import type { Target } from '../model/target.ts';
 import { currentSuite, settingsDigest } from '../config/settings.ts';
+import type { Project } from '../model/project.ts';
+import type { TargetReport } from '../model/report.ts';
+import { storedFormat, type StoredRun } from '../model/run.ts';
+import type { Target } from '../model/target.ts';
+import { limited } from '../process/process.ts';
+import type { Runner } from '../process/runner.ts';
+import { judgeStoredRun } from '../report/report.ts';
+import { runCommand } from '../suites/commands/command.ts';
+import { loadFormat } from '../suites/index.ts';
 import { ciProvenance, withheldSecrets } from './ci.ts';
 import { createContext } from './context.ts';
 import { recordedVariables, watchSources, withSources } from './freshness.ts';
 import { observedSystem, thisPlatform } from './platform.ts';
-import { limited } from '../process/process.ts';
-import type { Runner } from '../process/runner.ts';
 import { declaredSubject, layered, recordRun } from './record.ts';
-import { redactError } from './redact/redact-reading.ts';
+import { redactError, redactReading } from './redact/redact-reading.ts';
 import { createRedactor } from './redact/redact.ts';
-import { runCommand } from '../suites/commands/command.ts';
-import { loadFormat } from '../suites/index.ts';
 import { secretsOf } from './redact/secrets.ts';
 import { openWorkspace } from './workspace.ts';
 
@@ -21,25 +23,31 @@ export interface RunOptions {
   interrupt: AbortSignal;
   progress(step: string): void;
   batch?: string;
+  /** Run only this scenario. */
+  scenario?: string;
+  /** The sources as they were before other targets began. */
+  watch?: ReturnType<typeof watchSources>;
 }
 
 export interface FinishedRun {
-  stored: StoredRun;
+  /** Stores it, with one more notice for its readers. */
+  record(notice?: string): StoredRun;
+  /** Judges it without storing it. */
+  judge(): Promise<TargetReport>;
   /** The folder of its logs. */
   scratch: string;
   logTail?: string;
 }
 
-/** Runs one target and records the run. An interrupted run is no result, and gives undefined. */
+/** Runs one target. An interrupted run is no result, and gives undefined. */
 export async function runTarget(
   project: Project,
   target: Target,
   options: RunOptions,
 ): Promise<FinishedRun | undefined> {
-  const { interrupt, batch } = options;
+  const { interrupt, batch, scenario, watch = watchSources(project, target, batch) } = options;
   const secrets = secretsOf(target);
   const redactor = () => createRedactor(secrets, project.root);
-  const watch = watchSources(project, target, batch);
   const before = {
     ...watch.state,
     settings: settingsDigest(target),
@@ -50,7 +58,11 @@ export async function runTarget(
   const runner: Runner = withheld
     ? async () => ({ facts: { scenarios: [] }, provenance: withheld })
     : ((await loadFormat(target.format)).run ?? runCommand);
-  const { scratch, out, close } = openWorkspace(project, target);
+  const { scratch, out, close } = openWorkspace(
+    project,
+    target,
+    scenario === undefined ? 'runs' : 'scenarios',
+  );
   const { id, format: resultFormat, protocol, role, release, platform = thisPlatform, timeouts } = target;
   const own = {
     VERDICTS_OUT: out,
@@ -62,7 +74,9 @@ export async function runTarget(
   const progress = (step: string) => options.progress(redactor().text(step));
   const startedAt = new Date().toISOString();
   try {
-    const running = runner(createContext({ project, target, scratch, signal, progress }, secrets, own));
+    const running = runner(
+      createContext({ project, target, scratch, signal, progress, scenario }, secrets, own),
+    );
     // However it ends, or what it wrote would count among the sources of the next run.
     await Promise.allSettled([running]);
     const sources = watch.finish();
@@ -89,8 +103,37 @@ export async function runTarget(
       idle.length > 0 ? { notices: [...(execution.provenance?.notices ?? []), ...idle] } : {},
       { startedAt, finishedAt: new Date().toISOString(), timeSource: 'clock' },
     );
-    const stored = recordRun(project, target, withSources(execution, sources), provenance, redactor());
-    return { stored, scratch, logTail: execution.logTail && redactor().text(execution.logTail) };
+    return {
+      scratch,
+      logTail: execution.logTail && redactor().text(execution.logTail),
+      record(notice) {
+        const notices = notice ? [...(provenance.notices ?? []), notice] : provenance.notices;
+        return recordRun(
+          project,
+          target,
+          withSources(execution, sources),
+          { ...provenance, notices },
+          redactor(),
+        );
+      },
+      judge() {
+        const expected = execution.expected ?? project.known.get(id);
+        const redacted = redactReading({ facts: execution.facts, provenance }, redactor(), expected);
+        const run = {
+          ...redacted.provenance,
+          format: storedFormat,
+          target: id,
+          recordedAt: startedAt,
+          expected,
+        } as const;
+        return judgeStoredRun(project, target, {
+          id: '',
+          folder: scratch,
+          facts: redacted.facts,
+          run: { ...run, evidence: [] },
+        });
+      },
+    };
   } catch (error) {
     if (interrupt.aborted) return undefined;
     throw redactError(error, redactor());

@@ -64,6 +64,7 @@ const loadRunner = () => import('./commands/checks.ts');
 
 export default {
   settings,
+  canRunOne: true,
   commands: ({ checks = [] }) =>
     checks.flatMap(({ command, precondition = [], peer }) =>
       [command, precondition, peer?.version ?? []].flat(),

@@ -26,6 +26,8 @@ export interface Format<Own = unknown> extends FormatSettings<TargetSettings & O
   read(paths: string[], target: Target & Own, root: string): Reading | Promise<Reading>;
   /** Runs the suite. Without this, Verdicts runs the target's `command` and reads the report that it writes. */
   run?(context: RunContext<Own>): Promise<Execution>;
+  /** Whether no other target may run at the same time. */
+  needsMachine?(target: Target & Own): boolean;
   /** The scenarios that the target must report. Without this, they are the target's `scenarios`. */
   catalog?(target: Target & Own, root: string): KnownScenario[] | undefined;
   /** The suite that a run would use now. Without this, it is the target's `suite`. */

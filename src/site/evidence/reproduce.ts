@@ -1,16 +1,15 @@
 import type { TargetReport } from '../../model/report.ts';
+import { shellWord } from '../../util/shell-word.ts';
 import { code, codeBlock, footnote, paragraph, type Blocks } from '../document/nodes.ts';
 import { commitLink, stamp } from '../parts/stamp.ts';
 import { brief } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
-const quoted = (word: string) => (/^[\w@.-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-
 function commands(targets: readonly TargetReport[]): string {
-  const ids = targets.filter(({ runnable }) => runnable).map(({ id }) => quoted(id));
+  const ids = targets.filter(({ runnable }) => runnable).map(({ id }) => shellWord(id));
   const ingests = targets
     .filter(({ runnable }) => !runnable)
-    .map(({ id }) => `verdicts ingest ${quoted(id)} RESULTS`);
+    .map(({ id }) => `verdicts ingest ${shellWord(id)} RESULTS`);
   return [...ids.map((id) => `verdicts run ${id}`), ...ingests].join('\n');
 }
 

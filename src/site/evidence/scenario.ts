@@ -23,6 +23,7 @@ import {
 } from '../document/nodes.ts';
 import type { Attributes, Block, Blocks } from '../document/nodes.ts';
 import { isWebUrl } from '../document/safe.ts';
+import { shellWord } from '../../util/shell-word.ts';
 import { anchor, generatedHref } from '../links.ts';
 import { claimsOn, entriesFor, flakyScenarios, unexpectedIn } from '../lookup.ts';
 import { ownText } from '../parts/own-text.ts';
@@ -104,6 +105,12 @@ function earlierAttempts({ retry }: ScenarioResult): Blocks {
   ];
 }
 
+function rerunLine(target: TargetReport, { id, verdict, checks }: ScenarioResult): Blocks {
+  if (!target.canRunOne || verdict === 'passed' || checks.length === 0) return undefined;
+  const command = `verdicts run ${shellWord(target.id)} --scenario ${shellWord(id)}`;
+  return [footnote('To run only this scenario, and record nothing:'), codeBlock(command, 'sh')];
+}
+
 /** The counts that a scenario is part of, apart from those that its section and area tell. */
 function scenarioData(context: ViewContext, target: TargetReport, scenario: ScenarioResult): Attributes {
   const { id, group, checks } = scenario;
@@ -169,6 +176,7 @@ export function scenarioDetails(context: ViewContext, target: TargetReport, scen
         why ? [': ', ownText(why)] : '.',
       ),
     ),
+    rerunLine(target, scenario),
     scenarioFiles(context, target, scenario.evidence),
   ];
   const open = scenario.verdict === 'failed' ? '' : undefined;

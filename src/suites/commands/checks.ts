@@ -73,7 +73,8 @@ function checkOf({ exit, isSuccess, tail }: Outcome): CheckFact {
 }
 
 async function execute(context: RunContext<CheckSettings>, { env, loss, crash }: Stage): Promise<Execution> {
-  const { checks = [], retries } = context.target;
+  const { checks: all = [], retries } = context.target;
+  const checks = all.filter(({ id }) => id === (context.scenario ?? id));
   const shell = shellOf(context, env);
   const answers = new Map<string, Promise<Outcome>>();
   const ask: Shell = (command) => {

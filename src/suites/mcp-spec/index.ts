@@ -10,6 +10,7 @@ export default {
   settings,
   commands: ({ stdio }) => [stdio],
   validate,
+  canRunOne: true,
   run: async (context) => (await loadRunner()).runSpec(context),
   read() {
     throw new InputError({

@@ -14,6 +14,9 @@ export default {
   validate,
   read: async (paths, target) => (await loadReader()).readResults(paths, target),
   run: async (context) => (await loadRunner()).runMcp(context),
+  canRunOne: true,
+  // The suite runs a client's scenarios on every core, and times one of them.
+  needsMachine: ({ role }) => role === 'client',
   catalog,
   suite: suiteOf,
   interpret,

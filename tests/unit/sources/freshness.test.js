@@ -27,7 +27,7 @@ async function repository(targets, files = {}, settings = {}) {
 async function run(root, index = 0) {
   const project = await loadProject(root);
   const options = { interrupt: new AbortController().signal, progress() {} };
-  return (await runTarget(project, project.targets[index], options)).stored;
+  return (await runTarget(project, project.targets[index], options)).record();
 }
 
 /** `fresh`, `unknown`, or why the first target is stale. */

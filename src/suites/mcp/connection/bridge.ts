@@ -11,7 +11,11 @@ interface Channel {
   process: RunningProcess;
   /** Whether it has ended without being asked to. */
   hasDied: boolean;
+  /** The terms of its handshake, if nothing since can have changed its state. */
+  reusableFor(): string | undefined;
   send(message: Message, response: ServerResponse): void;
+  /** Opens another session, with the answer that the process gave to its own handshake. */
+  rejoin(message: Message, response: ServerResponse): void;
   /** Sends this stream the messages that belong to no request. */
   attach(response: ServerResponse): void;
   stop(): Promise<void>;
@@ -25,12 +29,20 @@ interface Waiting {
 const lineLimit = { maxLength: maxAnswerBytes, skipOverflow: true } as split.Options;
 const subscriptionKey = 'io.modelcontextprotocol/subscriptionId';
 const streamHeaders = { 'Content-Type': 'text/event-stream', 'Cache-Control': 'no-cache' };
+const readsOnly = /^(?:ping|.*\/list)$/;
 const announcement = /list_changed$|resources\/updated$|^notifications\/subscriptions\//;
 
 /** A structured log line is JSON too, and may have a `method` or an `error`. */
 function isMessage(message: Message): boolean {
   const isMarked = 'jsonrpc' in message || (isResponse(message) && 'id' in message);
   return isMarked && (isResponse(message) || typeof message.method === 'string');
+}
+
+/** What a handshake settles: the version, and what the client can do. */
+function termsOf(initialize: Message): string {
+  return JSON.stringify(
+    ['protocolVersion', 'capabilities'].map((key) => valueAt(initialize, ['params', key])),
+  );
 }
 
 function emit(response: ServerResponse | undefined, message: Message) {
@@ -46,6 +58,9 @@ function openChannel(options: ProcessOptions, onStrayLine: (line: string) => voi
   let lastId = 0;
   let standalone: ServerResponse | undefined;
   let isStopping = false;
+  let handshake: { terms: string; answer: Message } | undefined;
+  let isInitialized = false;
+  let hasChanged = false;
   const write = (message: object) => process.stdin.write(`${JSON.stringify(message)}\n`);
 
   /** Stdio does not say which request a message belongs to, so it goes to the newest that fits. */
@@ -67,9 +82,15 @@ function openChannel(options: ProcessOptions, onStrayLine: (line: string) => voi
       const asker = waiting.get(id);
       if (!asker) return;
       waiting.delete(id);
+      const { method } = asker.request;
+      const isRefusal = message.error !== undefined || valueAt(message, ['result', 'isError']) === true;
+      if (method === 'initialize' && !handshake && !isRefusal)
+        handshake = { terms: termsOf(asker.request), answer: message };
+      else if (!isRefusal && !readsOnly.test(String(method))) hasChanged = true;
       emit(asker.response, message.id === id ? { ...message, id: asker.request.id } : message);
       asker.response.end();
     } else {
+      if (message.id !== undefined) hasChanged = true;
       const meta = valueAt(message, ['params', '_meta']) as Record<string, unknown> | undefined;
       const subscription = valueAt(meta, [subscriptionKey]);
       if (!meta || subscription === undefined) return emit(recipient(message), message);
@@ -89,17 +110,28 @@ function openChannel(options: ProcessOptions, onStrayLine: (line: string) => voi
   const channel: Channel = {
     process,
     hasDied: false,
+    reusableFor: () => (hasChanged || channel.hasDied || waiting.size > 0 ? undefined : handshake?.terms),
+    rejoin({ id }, response) {
+      emit(response, { ...handshake?.answer, id });
+      response.end();
+    },
     send(message, response) {
       if (channel.hasDied) return void response.writeHead(502).end();
       if (message.method === undefined || message.id === undefined) {
         // The id in a cancellation is the suite's; closing the request's stream cancels it instead.
-        if (message.method !== 'notifications/cancelled') write(message);
+        const isNeedless =
+          message.method === 'notifications/cancelled' ||
+          (isInitialized && message.method === 'notifications/initialized');
+        if (!isNeedless) write(message);
+        if (message.method === 'notifications/initialized') isInitialized = true;
+        else hasChanged = true;
         return void response.writeHead(202).end();
       }
       const id = ++lastId;
       waiting.set(id, { request: message, response });
       response.on('close', () => {
         if (!waiting.delete(id) || message.method === 'initialize') return;
+        hasChanged = true;
         write({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: id } });
       });
       write({ ...message, id });
@@ -123,20 +155,29 @@ export interface Bridge {
   strayLines: Set<string>;
   /** The process that tells most about a failure: the first to have died, or else the newest. */
   likelyCause(): Channel | undefined;
-  /** Ends the processes of sessions that the suite left open. */
-  endSessions(): Promise<void>;
+  /** Ends the sessions that were left open. If the next scenario tests only HTTP, any process may serve it. */
+  endSessions(nextTestsHttp?: boolean): Promise<void>;
   stop(): Promise<void>;
 }
 
 /**
- * Serves a stdio server over HTTP. A process speaks the version that it was first spoken to in, and takes one
- * handshake, so each session, and each request in another version, has a process of its own. The rest share one.
+ * Serves a stdio server over HTTP. A process takes one handshake, and keeps to the version of its first request.
+ * So each session, and each request in another version, needs a process of its own, and the rest share one.
+ * Starting processes takes most of a run's time, so one that only listed or refused things serves the next session too.
  */
 export async function startBridge(options: ProcessOptions, protocol: string): Promise<Bridge> {
   const sessions = new Map<string, Channel>();
   const channels: Channel[] = [];
   const strayLines = new Set<string>();
   let shared: Channel | undefined;
+  let spare: Channel | undefined;
+  let onlyHttpMatters = false;
+
+  async function release(channel: Channel) {
+    if (channel === spare) return;
+    if (spare || !channel.reusableFor()) return channel.stop();
+    spare = channel;
+  }
 
   function start(): Channel {
     const channel = openChannel(
@@ -156,26 +197,34 @@ export async function startBridge(options: ProcessOptions, protocol: string): Pr
       if (method === 'POST') return session.send(message, response);
       if (method === 'GET') return session.attach(response);
       sessions.delete(id);
-      await session.stop();
+      await release(session);
       return response.end();
     }
     if (method !== 'POST') return response.writeHead(405).end();
     const version = textAt(message, 'params', '_meta', versionKey);
     const opensAnew = version ? version !== protocol : message.method === 'initialize';
     if (!opensAnew) return (shared ??= start()).send(message, response);
-    const session = { id: randomUUID(), channel: start() };
+    const kept = spare;
+    const terms = message.method === 'initialize' ? kept?.reusableFor() : undefined;
+    const fits = terms !== undefined && (onlyHttpMatters || terms === termsOf(message));
+    if (!fits || !onlyHttpMatters) spare = undefined;
+    // Some servers cannot run beside a copy of themselves.
+    if (!fits) await kept?.stop();
+    const session = { id: randomUUID(), channel: fits && kept ? kept : start() };
     sessions.set(session.id, session.channel);
-    return session.channel.send(message, response.setHeader('Mcp-Session-Id', session.id));
+    response.setHeader('Mcp-Session-Id', session.id);
+    return fits ? session.channel.rejoin(message, response) : session.channel.send(message, response);
   });
 
   return {
     url: listener.url,
     strayLines,
     likelyCause: () => channels.find(({ hasDied }) => hasDied) ?? channels.at(-1),
-    async endSessions() {
+    async endSessions(nextTestsHttp = false) {
+      onlyHttpMatters = nextTestsHttp;
       const open = [...sessions.values()];
       sessions.clear();
-      await Promise.all(open.map((channel) => channel.stop()));
+      await Promise.all(open.map(release));
     },
     async stop() {
       listener.close();

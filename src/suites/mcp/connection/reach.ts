@@ -22,7 +22,7 @@ export interface ReachedServer {
   process?: RunningProcess;
   /** What a stdio server wrote to standard output that was no message. */
   strayLines?: Set<string>;
-  betweenScenarios?(): Promise<void>;
+  betweenScenarios?(nextTestsHttp?: boolean): Promise<void>;
   stop(): Promise<void>;
 }
 

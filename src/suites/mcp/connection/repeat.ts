@@ -1,5 +1,6 @@
 import type { Exchange } from '../../../model/facts.ts';
 import type { Target } from '../../../model/target.ts';
+import { shellWord } from '../../../util/shell-word.ts';
 import { compose } from './endpoint.ts';
 import { opening } from './handshake.ts';
 import { isStateless, parseMessage } from './messages.ts';
@@ -7,7 +8,6 @@ import { defaultUrl, type ConnectionSettings } from './settings.ts';
 
 type Request = Pick<Exchange, 'httpMethod' | 'requestHeaders' | 'request'>;
 
-const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 /** Quoted so that the shell fills in `${NAME}`, and nothing else. */
 const expanding = (text: string) => `"${text.replace(/["\\`]|\$(?!\{\w+\})/g, '\\$&')}"`;
 
@@ -29,7 +29,7 @@ function curl(
   const { url = defaultUrl, headers = {} } = target;
   const isLocal = /^https?:\/\/(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/][^?@]*)?$/.test(url);
   const sent = Object.entries(requestHeaders).map(([name, value]) =>
-    /^mcp-session-id$/i.test(name) ? `"${name}: $SESSION"` : quoted(`${name}: ${value}`),
+    /^mcp-session-id$/i.test(name) ? `"${name}: $SESSION"` : shellWord(`${name}: ${value}`),
   );
   // A header's value is shown only where it just names a variable.
   const added = Object.entries(headers).map(([name, template]) => {
@@ -41,7 +41,7 @@ function curl(
     ...(httpMethod === (request === undefined ? 'GET' : 'POST') ? [] : [`-X ${httpMethod}`]),
     isLocal ? expanding(url) : '"$URL"',
     ...[...sent, ...added].map((header) => `-H ${header}`),
-    ...(request === undefined ? [] : [`--data-raw ${quoted(request)}`]),
+    ...(request === undefined ? [] : [`--data-raw ${shellWord(request)}`]),
   ].join(' ');
 }
 
@@ -56,10 +56,10 @@ export function repeatCommand(
   const [initialize, initialized] = alone || isOpening || isStateless(protocol) ? [] : handshakeOf(protocol);
   if (stdio) {
     if (sent.request === undefined) return undefined;
-    const lines = [initialize, initialized, sent].flatMap((each) => each?.request ?? []).map(quoted);
+    const lines = [initialize, initialized, sent].flatMap((each) => each?.request ?? []).map(shellWord);
     const server = [stdio.trim(), ...args.map(expanding)].join(' ');
     const started = cwd
-      ? `(cd ${quoted(cwd)} && ${server})`
+      ? `(cd ${shellWord(cwd)} && ${server})`
       : /[;&|\n]/.test(server)
         ? `(${server})`
         : server;

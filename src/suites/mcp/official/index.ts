@@ -57,7 +57,7 @@ export const runMcp: Runner<McpSettings> = async (context) => {
   }
   const build = await obtainSuite(context);
   if ('blocked' in build) return finish({ scenarios: [], evidence: [], exchanges: new Map() }, build);
-  const plan = await planRun(context, build, protocol);
+  const plan = await planRun(context, build, protocol, context.scenario ? [context.scenario] : undefined);
   if (plan.launches.length === 0) {
     const detail = `This build of the suite has no such ${target.role} scenario for version ${protocol}.`;
     return finish(nothingYet(plan), { blocked: { code: 'no-suite', detail } });

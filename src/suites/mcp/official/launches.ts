@@ -2,9 +2,10 @@ import { describeExit } from '../../../model/exit.ts';
 import type { Exit } from '../../../model/run.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
+import { interpret } from '../rules/interpret.ts';
 import type { Build } from './bundle.ts';
-import { judge, retested, withAttempt, withObservation, type Findings } from './findings.ts';
-import { launchAlone, type Plan } from './plan.ts';
+import { factsOf, judge, retested, withAttempt, withObservation, type Findings } from './findings.ts';
+import { launchAlone, planRun, type Plan } from './plan.ts';
 import { runSuite, type PreparedSubject } from './suite-process.ts';
 
 export interface ReadyRun {
@@ -59,10 +60,29 @@ async function retryFailures(
   return findings;
 }
 
+/** The target's other scenarios on which this one's passes depend. */
+function companionsNeeded({ project, target }: RunContext, findings: Findings, id: string): string[] {
+  const checks = interpret(factsOf(findings), target).find((scenario) => scenario.id === id)?.checks ?? [];
+  const named = new Set(checks.flatMap(({ companions = [] }) => companions.map(({ scenario }) => scenario)));
+  return (project.known.get(target.id) ?? []).flatMap((known) =>
+    known.id !== id && named.has(known.id) ? known.id : [],
+  );
+}
+
+/** The plan's launches and, in a run of one scenario, then those of its companions, which its checks tell. */
+async function* launchesOf({ context, build, protocol }: ReadyRun, plan: Plan, outcome: Outcome) {
+  yield* plan.launches;
+  const companions = context.scenario ? companionsNeeded(context, outcome.findings, context.scenario) : [];
+  if (companions.length === 0) return;
+  const more = await planRun(context, build, protocol, companions);
+  outcome.findings.scenarios.push(...nothingYet(more).scenarios);
+  yield* more.launches;
+}
+
 export async function runLaunches(run: ReadyRun, plan: Plan): Promise<Outcome> {
   const { context, build, prepared } = run;
   const outcome: Outcome = { findings: nothingYet(plan) };
-  for (const launch of plan.launches) {
+  for await (const launch of launchesOf(run, plan, outcome)) {
     if (prepared.suiteOptions.signal.aborted) break;
     const { scenarios } = launch;
     context.progress(`running ${scenarios.length > 1 ? `${scenarios.length} scenarios` : scenarios[0]}`);

@@ -42,10 +42,16 @@ export function launchAlone(scenario: string, protocol: string, build: Build): L
   return { args: ['--scenario', scenario, ...version], scenarios: [scenario] };
 }
 
-export async function planRun(context: RunContext, build: Build, protocol: string): Promise<Plan> {
+/** `only` narrows the run to these of the target's scenarios. */
+export async function planRun(
+  context: RunContext,
+  build: Build,
+  protocol: string,
+  only?: string[],
+): Promise<Plan> {
   const { target, project } = context;
   const set = requirementSet(target.role, protocol, build.folder)?.map(({ id }) => id);
-  const listed = target.scenarios && project.known.get(target.id)?.map(({ id }) => id);
+  const listed = only ?? (target.scenarios && project.known.get(target.id)?.map(({ id }) => id));
   const isInSet = set && (listed ?? set).every((id) => set.includes(id));
   const offered = isInSet ? new Map<string, string[]>() : await listScenarios(context, build);
   const hasTag = (id: string, tag: string) => offered.get(id)?.includes(tag) ?? false;

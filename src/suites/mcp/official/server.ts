@@ -8,6 +8,7 @@ import { reachServer, type ReachedServer } from '../connection/reach.ts';
 import { toolGuard } from '../connection/tool-guard.ts';
 import type { ServerObservations, Traffic } from '../observations.ts';
 import type { Entry } from '../result-files.ts';
+import { httpScenario } from '../rules/server.ts';
 import type { McpSettings } from '../settings.ts';
 import type { Build } from './bundle.ts';
 import {
@@ -152,7 +153,7 @@ async function withWitness(
     const latest = Object.values(await settle()).slice(-maxOverdueInARow);
     const overdue = latest.filter(({ requests }) => requests.some(({ answer }) => answer === 'overdue'));
     if (overdue.length === maxOverdueInARow) await onLost(keepsHanging);
-    await server.betweenScenarios?.();
+    await server.betweenScenarios?.(httpScenario.test(scenario));
     if (!signal.aborted) witness.begin((running = scenario));
   }
 

@@ -78,7 +78,7 @@ function needsOf(scenario: string, check: CheckFact, all: SeenRequest[]): Needs 
   };
 }
 
-const httpScenario = /^(?:dns-|http-|server-sse-|server-session-|tasks-request-headers$)/;
+export const httpScenario = /^(?:dns-|http-|server-sse-|server-session-|tasks-request-headers$)/;
 const httpCheck = /^sep-2575-http-|-http-400$|^server-session-/;
 const testsTheBridge = 'It tests HTTP, and the server speaks over stdio.';
 
