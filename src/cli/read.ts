@@ -1,13 +1,13 @@
 import { Option, type Command } from 'commander';
-import { formatNames, loadFormat, targetSchema } from '../suites/index.ts';
-import { expandPaths } from '../suites/reading/paths.ts';
-import { InputError } from '../util/problem.ts';
 import { expandTarget, roles, type Target } from '../model/target.ts';
-import { reportOfReading } from '../report/report.ts';
 import { redactError, redactReading } from '../record/redact/redact-reading.ts';
 import { createRedactor } from '../record/redact/redact.ts';
 import { secretsOf } from '../record/redact/secrets.ts';
+import { reportOfReading } from '../report/report.ts';
+import { formatNames, loadFormat, resolveFormat, targetSchema, unknownFormatHint } from '../suites/index.ts';
+import { expandPaths } from '../suites/reading/paths.ts';
 import { statusText } from '../terminal/status.ts';
+import { InputError } from '../util/problem.ts';
 
 interface Options {
   format: string;
@@ -30,7 +30,13 @@ async function mappingOf({ format, mapping }: Options): Promise<object> {
 }
 
 async function read(patterns: string[], options: Options) {
-  const { format, role, protocol } = options;
+  const { role, protocol } = options;
+  const format = await resolveFormat(options.format, process.cwd());
+  if (!format)
+    throw new InputError({
+      message: `--format cannot be "${options.format}"`,
+      hint: unknownFormatHint(options.format),
+    });
   const reader = await loadFormat(format);
   const settings = targetSchema(reader).parse({
     format,
@@ -38,7 +44,9 @@ async function read(patterns: string[], options: Options) {
     protocol: protocol || undefined,
     ...(await mappingOf(options)),
   });
-  const [target] = expandTarget(format, settings, reader) as [Target];
+  const [target] = expandTarget(formatNames.includes(format) ? format : 'files', settings, reader) as [
+    Target,
+  ];
   const root = process.cwd();
   const redactor = createRedactor(secretsOf(target), root);
   try {
@@ -53,9 +61,7 @@ async function read(patterns: string[], options: Options) {
 export default function define(command: Command): void {
   command
     .argument('<path...>', 'files, folders or globs, which together are one run')
-    .addOption(
-      new Option('--format <format>', 'the format of the files').choices(formatNames).makeOptionMandatory(),
-    )
+    .requiredOption('--format <format>', `the format of the files: ${formatNames.join(', ')}, or your own`)
     .addOption(new Option('--role <role>', 'the subject’s side of the protocol').choices(roles))
     .option('--protocol <version>', 'the protocol version that was tested')
     .option('--mapping <file>', 'for --format json: a YAML or JSON file that holds the mapping')

@@ -7,11 +7,14 @@ import { configSchema } from '../model/config.ts';
 import { identifier } from '../model/fields.ts';
 import type { Project } from '../model/project.ts';
 import { scratchFolder } from '../store/scratch.ts';
-import { builtInFormats, targetSchema } from '../suites/index.ts';
+import { allFormats, formatNames, targetSchema } from '../suites/index.ts';
 
 /** JSON Schemas of the files that users write, by file name. */
 export async function editorSchemas(): Promise<Record<string, string>> {
-  const target = targetSchema(...(await builtInFormats()).values());
+  const target = targetSchema(...(await allFormats()).values()).extend({
+    // Editors offer the built-in names, and accept any other.
+    format: z.union([z.enum(formatNames), z.string()]).describe('The format of its results.'),
+  });
   const schemas = {
     'verdicts.json': configSchema.extend({
       targets: z.record(identifier, target).describe('What to test, by id.'),

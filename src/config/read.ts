@@ -1,21 +1,27 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { z } from 'zod';
 import { configSchema, type Config } from '../model/config.ts';
 import { identifier } from '../model/fields.ts';
-import { builtInFormats, formatNames, loadFormat, targetSchema } from '../suites/index.ts';
+import { allFormats, loadFormat, resolveFormat, targetSchema, unknownFormatHint } from '../suites/index.ts';
 import { valueAt } from '../util/value-at.ts';
 import { plainValue, readYaml, validateYaml, type YamlFile } from '../util/yaml.ts';
 
 /** The schema of one target, which depends on the format that it names. */
-async function schemaFor(target: unknown): Promise<z.ZodType> {
-  const name = String(valueAt(target, ['format']));
-  if (!formatNames.includes(name)) return targetSchema().loose();
-  const schema = targetSchema(await loadFormat(name));
+async function schemaFor(target: unknown, root: string): Promise<z.ZodType> {
+  const typed = String(valueAt(target, ['format']));
+  const name = await resolveFormat(typed, root);
+  if (!name) {
+    const format = z
+      .unknown()
+      .refine(() => false, { error: `cannot be "${typed}"`, params: { hint: unknownFormatHint(typed) } });
+    return targetSchema().extend({ format }).loose();
+  }
+  const schema = targetSchema(await loadFormat(name)).extend({ format: z.unknown().transform(() => name) });
   const strangers = Object.keys(target as object).filter((key) => !Object.hasOwn(schema.shape, key));
   if (strangers.length === 0) return schema;
 
   // "Unknown key" would mislead where the key belongs to another format.
-  const formats = [...(await builtInFormats())];
+  const formats = [...(await allFormats())];
   const misplaced = strangers.flatMap((key) => {
     const owners = formats.filter(([, { settings }]) => Object.hasOwn(settings?.shape ?? {}, key));
     const only = owners.map(([owner]) => owner).join(' or ');
@@ -30,7 +36,9 @@ export async function readConfig(path: string): Promise<YamlFile<Config>> {
   const source = readYaml(path, file);
   const written = Object.entries(valueAt(plainValue(source, file), ['targets']) ?? {});
   if (written.length === 0) return validateYaml(source, file, configSchema);
-  const schemas = await Promise.all(written.map(async ([name, target]) => [name, await schemaFor(target)]));
+  const schemas = await Promise.all(
+    written.map(async ([name, target]) => [name, await schemaFor(target, dirname(path))]),
+  );
   const targets = z.record(identifier, z.unknown()).pipe(z.object(Object.fromEntries(schemas)));
   return validateYaml(source, file, configSchema.extend({ targets })) as YamlFile<Config>;
 }

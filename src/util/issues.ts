@@ -79,6 +79,8 @@ function describe(issue: z.core.$ZodIssue, parent: Path, input: unknown): Descri
     const expected = typeWords[issue.expected] ?? issue.expected;
     return [{ path, message: `${name} must be ${expected}, and is ${quote(value)}` }];
   }
+  if (issue.code === 'custom' && issue.params?.hint)
+    return [{ path, message: `${name} ${issue.message}`, hint: String(issue.params.hint) }];
   // zod's own messages are sentences; ours go on from the key's name.
   const rule = /^[A-Z]/.test(issue.message) ? `is not valid (${issue.message})` : issue.message;
   return [{ path, message: `${name} ${rule}${typeof value === 'object' ? '' : `: ${quote(value)}`}` }];

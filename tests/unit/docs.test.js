@@ -6,7 +6,7 @@ import { claimSchema, selectorSchema } from '../../src/model/claims.ts';
 import { configSchema } from '../../src/model/config.ts';
 import { gateCauses } from '../../src/model/gate.ts';
 import { reasons } from '../../src/model/reasons.ts';
-import { builtInFormats, targetSchema } from '../../src/suites/index.ts';
+import { allFormats, targetSchema } from '../../src/suites/index.ts';
 import { loadProject } from '../../src/config/load.ts';
 import { makeFolder, repository, verdicts } from '../support/cli.js';
 
@@ -24,7 +24,7 @@ function rowsOf(page, heading) {
 
 test.each([
   ['configuration.md', 'Project', configSchema],
-  ['configuration.md', 'Targets', targetSchema(...(await builtInFormats()).values())],
+  ['configuration.md', 'Targets', targetSchema(...(await allFormats()).values())],
   ['claims.md', 'Claims', claimSchema],
   ['claims.md', 'Selectors', selectorSchema],
   ['gate.md', 'The baseline', baselineEntrySchema],

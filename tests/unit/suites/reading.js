@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { builtInFormats, loadFormat, targetSchema } from '../../../src/suites/index.ts';
+import { allFormats, loadFormat, targetSchema } from '../../../src/suites/index.ts';
 import { expandTarget } from '../../../src/model/target.ts';
 import { reportOfReading } from '../../../src/report/report.ts';
 import { makeFolder } from '../../support/cli.js';
 
-const formats = await builtInFormats();
+const formats = await allFormats();
 
 export function targetOf(settings) {
   const format = formats.get(settings.format);
