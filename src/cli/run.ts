@@ -92,10 +92,12 @@ async function runAll(project: Project, targets: Target[], interrupt: AbortSigna
     try {
       const finished = await attempt(project, target, { interrupt, batch, watch: watches.get(target) });
       if (!finished) return;
-      const doubtful = hadCompany() ? await possiblyDisturbed(project, target, await finished.judge()) : [];
-      if (doubtful.length === 0) return await record(project, target, finished);
+      const disturbed = hadCompany()
+        ? await possiblyDisturbed(project, target, await finished.judge(), finished.logTail)
+        : [];
+      if (disturbed.length === 0) return await record(project, target, finished);
       const named =
-        doubtful.slice(0, 3).join(', ') + (doubtful.length > 3 ? ` and ${doubtful.length - 3} more` : '');
+        disturbed.slice(0, 3).join(', ') + (disturbed.length > 3 ? ` and ${disturbed.length - 3} more` : '');
       alone.set(
         target,
         `This is a second run, made alone. Beside other targets, these had not passed: ${named}.`,

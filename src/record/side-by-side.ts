@@ -52,7 +52,7 @@ export async function runSideBySide(
   await Promise.all(running.values());
 }
 
-const crowdingCodes = ['timed-out', 'subject-unreachable', 'no-result', 'rate-limited'];
+const crowdingCodes = ['timed-out', 'rate-limited'];
 // What systems and test runners say of a port or a lock that is taken, and of a wait that was too long.
 const crowdingWords = /EADDRINUSE|address already in use|\b(?:is|already) locked|\btimed? ?out\b/i;
 
@@ -67,6 +67,7 @@ export async function possiblyDisturbed(
   project: Project,
   target: Target,
   judged: TargetReport,
+  logTail = '',
 ): Promise<string[]> {
   const unpassed = judged.scenarios.filter(({ verdict }) => verdict !== 'passed');
   if (unpassed.length === 0 && !judged.incomplete) return [];
@@ -75,7 +76,10 @@ export async function possiblyDisturbed(
   const previous = await Promise.resolve(folder)
     .then((path) => (path ? judgeStoredRun(project, target, readRun(path)) : undefined))
     .catch(() => undefined);
-  if (judged.incomplete && judged.incomplete.code !== previous?.incomplete?.code) return ['(the run)'];
+  const { code } = judged.incomplete ?? {};
+  if (code && code !== previous?.incomplete?.code) {
+    if (previous || crowdingCodes.includes(code) || crowdingWords.test(logTail)) return ['(the run)'];
+  }
   const before = new Map(previous?.scenarios.map((result) => [result.id, outcomeOf(result)]));
   const looksCrowded = (result: ScenarioResult) =>
     crowdingCodes.includes(outcomeOf(result)) ||

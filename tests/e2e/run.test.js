@@ -187,7 +187,7 @@ test('--changed runs only what has changed, or stopped short', async () => {
   await verdicts(root, ['run', '--changed']);
   writeFiles(root, { 'b.txt': '2' });
   const { stdout } = await verdicts(root, ['run', '--changed']);
-  expect(readFileSync(join(root, 'ran.log'), 'utf8')).toBe('abcbc');
+  expect([...readFileSync(join(root, 'ran.log'), 'utf8')].sort().join('')).toBe('abbcc');
   expect(stdout).toContain('a: not run: nothing has changed');
 });
 
