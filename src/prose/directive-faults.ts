@@ -1,7 +1,7 @@
 import type { Nodes } from 'mdast';
 import { InputError, suggest, type Problem } from '../util/problem.ts';
 import type { Report } from '../model/report.ts';
-import { refersTo } from '../model/target.ts';
+import { looksIn } from '../judge/releases.ts';
 import { colons } from '../site/directives/arguments.ts';
 import { expandDirective } from '../site/directives/expand.ts';
 import { isDirective, readDirective, walk, type DirectiveNode } from '../site/directives/parse.ts';
@@ -51,8 +51,10 @@ function leakIn(block: DirectiveNode, source: string): Problem | undefined {
 
 /** With no list of scenarios, a mistyped id looks like a result that the run lost. Either needs a person. */
 function absentResult(node: DirectiveNode, report: Report): Problem | undefined {
-  const { target: reference, scenario } = readDirective(node).directive.attributes;
-  const target = report.targets.find(({ id, control }) => (reference ? refersTo(reference, id) : !control));
+  const { target: reference, subject, scenario } = readDirective(node).directive.attributes;
+  const target = report.targets.find((each) =>
+    looksIn({ target: reference, subject: subject?.split(',') }, each),
+  );
   // A run that is missing or stopped short is a cause of its own.
   if (scenario === undefined || !target?.run || target.incomplete || target.policy.reportOnly)
     return undefined;

@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { loadProject } from '../../src/config/load.ts';
+import { loadChanges } from '../../src/report/base/base.ts';
+import { commitAll } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 
 const byId = (items) => Object.fromEntries(items.map((item) => [item.id, item]));
@@ -60,6 +63,15 @@ test.each([
   );
   const counts = (await project.report()).targets.map((target) => target.counts.scenarios);
   expect(counts).toEqual(Array(2).fill({ passed: 1, failed: 0, blocked: 2 }));
+});
+
+test.each(['', 'list.txt'])('a git base has the suite’s list, with %j ignored', async (ignored) => {
+  const files = { 'list.txt': 'one\ntwo\nthree', '.gitignore': ignored };
+  const project = await compared({ whole }, { name: 'Spec', scenarios: 'list.txt' }, files);
+  await commitAll(project.root);
+  await project.record({ one: 'pass', three: 'fail' }, { target: 'whole' });
+  const { results } = await loadChanges(await loadProject(project.root), await project.report(), 'HEAD');
+  expect(results.map(({ kind, scenario }) => `${kind} ${scenario}`)).toEqual(['regressed two']);
 });
 
 test('a list that is missing or empty is an error', async () => {

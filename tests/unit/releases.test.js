@@ -6,6 +6,7 @@ import { loadChanges } from '../../src/report/base/base.ts';
 import { loadHistory } from '../../src/report/history.ts';
 import { hasChanged } from '../../src/report/report.ts';
 import { expiredRuns } from '../../src/store/prune.ts';
+import { commitAll } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 
 const byId = (items) => Object.fromEntries(items.map((item) => [item.id, item]));
@@ -162,6 +163,13 @@ describe('runs that are marked as releases', () => {
     await project.record({ a: 'fail', b: 'pass' }, { release: '1.0.1' });
     const [history] = await loadHistory(await loadProject(project.root), await project.report());
     expect(history.points.map(({ version }) => version)).toEqual(['1.0.0', undefined, '1.0.1', '2.0.0']);
+  });
+
+  test('a backport in a git base is no change', async () => {
+    const project = await marked();
+    await project.record({ a: 'fail' }, { release: '1.0.1' });
+    await commitAll(project.root);
+    expect((await changesSince(project, 'HEAD')).results).toEqual([]);
   });
 
   test('are kept by prune', async () => {

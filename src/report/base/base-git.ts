@@ -1,5 +1,5 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { basename, join, posix, resolve } from 'node:path';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { basename, join, posix, resolve, sep } from 'node:path';
 import { configSchema } from '../../model/config.ts';
 import { safeName } from '../../util/names.ts';
 import { InputError } from '../../util/problem.ts';
@@ -18,6 +18,7 @@ import { pathFrom } from '../../util/paths.ts';
 import { scratchFolder } from '../../store/scratch.ts';
 import { comparingSources } from '../../sources/compare.ts';
 import { parseYamlFile } from '../../util/yaml.ts';
+import { inReleaseOrder } from '../../store/releases.ts';
 
 /** The folder of a commit in which the project stands. */
 interface Origin {
@@ -45,29 +46,42 @@ async function unpackProject(origin: Origin, configs: TreeEntry[], top: string):
   unpack(origin.root, configs, top);
   const path = yamlPath(folder, folder, 'verdicts');
   const { dirs, targets } = parseYamlFile(path, basename(path), configSchema).value;
-  const lists = new Set(Object.values(targets).flatMap(({ baseline }) => baseline ?? []));
+  const suiteFiles = Object.values(targets).flatMap(
+    ({ suite }) => (suite && 'scenarios' in suite && suite.scenarios) || [],
+  );
+  const lists = new Set([...Object.values(targets).flatMap(({ baseline }) => baseline ?? []), ...suiteFiles]);
   const files = [
     ...filesNamed(origin, dirs.content, 'claims.yaml', 'claims.yml', 'baseline.yaml', 'baseline.yml'),
     ...[...lists].flatMap((list) => filesNamed(origin, join(list, '..'), basename(list))),
   ];
   unpack(origin.root, files, top);
+  // A suite's list that is installed or generated is in no commit, so today's stands in.
+  for (const list of suiteFiles) {
+    const [here, there] = [resolve(origin.root, list), resolve(folder, list)];
+    if (there.startsWith(top + sep) && existsSync(here) && !existsSync(there))
+      cpSync(here, there, { dereference: true });
+  }
   return loadProject(folder);
 }
 
 /** Each target's newest run and those that tie or count with it, by their paths from the results folder. */
 function newestRuns(origin: Origin, { config, targets }: Project): TreeEntry[] {
-  const wanted = new Set(targets.map(({ id }) => safeName(id)));
+  const wanted = new Map(targets.map((target) => [safeName(target.id), target]));
   return entriesOf(origin, config.dirs.results).flatMap(({ path, object }) => {
     const target = posix.basename(path);
     if (!wanted.has(target)) return [];
     const runs = listFolder(origin.root, object).filter((run) => runFolderName.test(run.path));
-    const newest = runTime(runs.at(-1)?.path ?? '');
     const ids = runs.map((run) => run.path);
     const linksOf = (wanted: string[]) =>
       readBlobs(
         origin.root,
         wanted.map((id) => `${object}:${id}/${runFile}`),
       ).map((bytes, index) => parseLinks(`${path}/${wanted[index]}`, bytes));
+    // Only a last run that is marked as a release can be a backport, which is not current.
+    const isMarked = !wanted.get(target)?.release && linksOf(ids.slice(-1))[0]?.release;
+    const links = isMarked ? linksOf(ids) : [];
+    const ordered = inReleaseOrder([...ids.entries()], ([index]) => links[index]?.release);
+    const newest = runTime(ordered.at(-1)?.[1] ?? '');
     const tied = ids.filter((id) => runTime(id) === newest);
     const parts = linksOf(tied).flatMap((run) => Object.values(partsOf(run, () => ids, linksOf)).flat());
     const current = [...tied, ...parts];
