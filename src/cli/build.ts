@@ -19,10 +19,10 @@ async function build({ out, base, site }: Options): Promise<void> {
   const { buildSite } = await import('../starlight/build.ts');
   const project = await loadProject(process.cwd());
   const folder = out === undefined ? project.dirs.out : resolve(out);
-  const { pages, context } = await buildSite(project, folder, { base, site });
-  console.log(`Built ${base ? 'a preview of ' : ''}${pages} pages in ${pathFrom(process.cwd(), folder)}.`);
-  if (!context.report.subjects)
-    console.log(`Scored scenarios: ${tallyText(context.report.totals.scenarios)}.`);
+  const { pages, scenarios, isUnchanged } = await buildSite(project, folder, { base, site });
+  const what = `${base ? 'a preview of ' : ''}${pages} pages in ${pathFrom(process.cwd(), folder)}`;
+  console.log(isUnchanged ? `Nothing changed. Kept ${what}.` : `Built ${what}.`);
+  if (scenarios) console.log(`Scored scenarios: ${tallyText(scenarios)}.`);
 }
 
 export default function define(command: Command): void {

@@ -6,6 +6,7 @@ import type { Project } from '../model/project.ts';
 import { loadBaseline } from './baseline.ts';
 import { loadClaims } from './claims.ts';
 import { yamlPath } from './content-file.ts';
+import { hostIn } from './host.ts';
 import { readConfig } from './read.ts';
 import { checkTargets, resolveTargets } from './targets.ts';
 import { loadFormat } from '../suites/index.ts';
@@ -25,6 +26,9 @@ export async function loadProject(folder: string): Promise<Project> {
   const root = resolve(folder);
   const configPath = yamlPath(root, root, 'verdicts');
   if (!existsSync(configPath)) {
+    // An Astro site's folder stands for the project that the plugin's `root` names.
+    const published = hostIn(root)?.project;
+    if (published && existsSync(yamlPath(published, published, 'verdicts'))) return loadProject(published);
     const hint = 'Go to the project’s folder, or start one here with `verdicts init`.';
     throw new InputError({ message: 'there is no verdicts.yaml in this folder', hint });
   }

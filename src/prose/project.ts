@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { collecting, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import type { Report } from '../model/report.ts';
-import { usesPlugin } from '../config/host.ts';
+import { findHost } from '../config/host.ts';
 import { pathFrom } from '../util/paths.ts';
 import { readTypedFile } from '../util/yaml.ts';
 
@@ -21,13 +21,12 @@ async function ownPages({ root, dirs, config }: Project): Promise<string[]> {
   return [...pagesIn(dirs.content), ...chosen.filter(isPage)];
 }
 
-/** The pages of the Astro site around a project that use a directive. */
+/** The pages of the Astro site that publishes a project, where they use a directive. */
 async function hostPages({ root }: Project): Promise<string[]> {
-  if (!usesPlugin(root)) return [];
+  const host = findHost(root);
+  if (!host) return [];
   const { usesDirective } = await import('../site/directives/usage.ts');
-  return pagesIn(join(root, 'src/content/docs')).filter((path) =>
-    usesDirective({ source: readFileSync(path, 'utf8') }),
-  );
+  return pagesIn(host.source).filter((path) => usesDirective({ source: readFileSync(path, 'utf8') }));
 }
 
 async function guard({ root, config }: Project, paths: string[], report?: Report): Promise<Problem[]> {

@@ -13,13 +13,12 @@ export function siteAndBase(url: string): { site: string; base: string } {
   return { site: origin, base: pathname.replace(/(.)\/$/, '$1') };
 }
 
-/** What a request changes in the Astro config. */
+/** What a request changes in the Astro config. A preview is built for the published address, and then moved. */
 export function requestedConfig({ site, base }: Request) {
-  return {
-    ...(site && siteAndBase(site)),
-    // A relative link needs a page whose address is its folder.
-    ...(base && { trailingSlash: 'always' as const, build: { format: 'directory' as const } }),
-  };
+  // A relative link needs a page whose address is its folder.
+  if (base !== undefined)
+    return { trailingSlash: 'always' as const, build: { format: 'directory' as const } };
+  return site ? siteAndBase(site) : {};
 }
 
 /** The folder of the default language, on a site that keeps none at its root. */
@@ -30,13 +29,11 @@ export function localeFolder({ locales, defaultLocale }: StarlightUserConfig): s
 
 type AddressConfig = Pick<AstroConfig, 'site' | 'base' | 'trailingSlash'> & { build: { format: string } };
 
-export function addressOf(astro: AddressConfig, request: Request, prefix: string): SiteAddress {
+export function addressOf(astro: AddressConfig, prefix: string): SiteAddress {
   const { site, base, trailingSlash, build } = astro;
   const hasSlash = trailingSlash === 'ignore' ? build.format === 'directory' : trailingSlash === 'always';
-  // A preview must not link to the published site.
-  const published = request.base ? request.site : site;
   return {
-    origin: published && new URL(published).origin,
+    origin: site && new URL(site).origin,
     base: `/${base}/`.replace(/\/+/g, '/'),
     prefix,
     trailingSlash: hasSlash ? 'always' : 'never',

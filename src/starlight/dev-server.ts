@@ -1,28 +1,18 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
+import { unescape } from 'node:querystring';
+import { setTimeout } from 'node:timers/promises';
 import type { AstroIntegrationLogger, HookParameters } from 'astro';
+import { escape } from 'html-escaper';
 import { lookup } from 'mrmime';
-import { configFile } from '../model/config.ts';
+import { loadProject } from '../config/load.ts';
+import { comparingSources } from '../sources/compare.ts';
 import { printable } from '../util/printable.ts';
 import { filesOf } from './files.ts';
+import { siteFingerprint } from './reuse.ts';
 import type { Site } from './site.ts';
 
 type Server = HookParameters<'astro:server:setup'>['server'];
-
-/** Serves the files that a build writes straight to its output. */
-export function serveFiles(server: Server, site: Site): void {
-  server.middlewares.use((request, response, next) => {
-    const { pathname } = new URL(request.originalUrl ?? '/', 'http://localhost');
-    const path = decodeURI(pathname).slice(site.context.address.base.length);
-    // Vite's own modules start with "@".
-    const type = !path.startsWith('@') && lookup(path);
-    const isTaken = site.astro.routes.has(path) || existsSync(join(server.config.publicDir, path));
-    const file = type && !isTaken && filesOf(site).find((file) => file.path === path);
-    if (!file) return next();
-    response.setHeader('Content-Type', `${type}; charset=utf-8`);
-    response.end('copyOf' in file ? readFileSync(file.copyOf) : file.text());
-  });
-}
 
 interface Watch {
   reload(): Promise<Site>;
@@ -30,31 +20,75 @@ interface Watch {
   logger: AstroIntegrationLogger;
 }
 
-/** Restarts the server when the verdicts change, so that Astro renders every page again. */
-export function watchSite(server: Server, site: Site, { reload, restart, logger }: Watch): void {
-  const { root, dirs } = site.project;
-  const inputs = [join(root, configFile), dirs.content, dirs.results];
-  let timer: NodeJS.Timeout | undefined;
+/** Vite's script reloads it once the mistake is mended. */
+const errorPage = (message: string) =>
+  `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="color-scheme" content="light dark">
+<title>Verdicts cannot show this site</title><script type="module" src="/@vite/client"></script>
+<main style="font-family:system-ui;margin:2rem"><h1>Verdicts cannot show this site</h1>
+<pre style="white-space:pre-wrap">${escape(message)}</pre><p>The site comes back once this is mended.</p></main>`;
 
-  async function compare(): Promise<void> {
+/**
+ * Restarts the server when the verdicts change, so that Astro renders every page again. Returns a function that
+ * gives the mistake, if there is one, that keeps the site from being loaded.
+ */
+function watchSite(server: Server, site: Site, { reload, restart, logger }: Watch) {
+  let mistake: string | undefined;
+  let seen: string | undefined;
+  let checked = Promise.resolve();
+  let isOpen = true;
+
+  async function check(isEdited: boolean): Promise<void> {
+    const before = mistake;
     try {
-      if ((await reload()).digest() !== site.digest()) restart();
+      const project = await loadProject(site.project.root);
+      const fingerprint = await siteFingerprint(project, comparingSources(project));
+      if (!isOpen || (fingerprint === seen && !isEdited)) return;
+      seen = fingerprint;
+      // Until the restart, the old verdicts stay hidden behind any mistake that was shown.
+      if ((await reload()).digest() !== site.digest()) return restart();
+      mistake = undefined;
     } catch (error) {
-      const message = printable((error as Error).message);
-      logger.error(message);
-      server.hot.send({ type: 'error', err: { message, stack: '' } });
+      mistake = printable((error as Error).message);
+      if (mistake !== before) logger.error(mistake);
+      // The mistake may be undone by a change back to what was last seen.
+      seen = undefined;
+    }
+    if (mistake !== before) server.hot.send({ type: 'full-reload' });
+  }
+
+  // Sources may be anywhere in the repository, and verdicts lapse with time, so watching files is not enough.
+  async function poll(): Promise<void> {
+    while (isOpen) {
+      const start = performance.now();
+      await (checked = checked.then(() => check(false)));
+      await setTimeout(Math.max(500, 10 * (performance.now() - start)), undefined, { ref: false });
     }
   }
 
-  function compareSoon(): void {
-    clearTimeout(timer);
-    timer = setTimeout(compare, 100).unref();
-  }
-
-  server.watcher.add(inputs).on('all', (_event, path) => {
-    if (!inputs.some((input) => `${path}${sep}`.startsWith(input + sep)) && !/\.mdx?$/.test(path)) return;
-    compareSoon();
+  // Astro shows an edited page at once, so that cannot wait for the next poll.
+  server.watcher.on('all', (_event, path) => {
+    if (/\.mdx?$/.test(path)) checked = checked.then(() => check(true));
   });
-  // A change made during a restart raises no event.
-  server.httpServer?.once('listening', compareSoon);
+  server.httpServer?.once('listening', poll).once('close', () => (isOpen = false));
+  return () => checked.then(() => mistake);
+}
+
+/** Serves the files that a build writes straight to its output, or in place of the site what is wrong with it. */
+export function serveSite(server: Server, site: Site, watch: Watch): void {
+  const currentMistake = watchSite(server, site, watch);
+  server.middlewares.use(async (request, response, next) => {
+    const { pathname } = new URL(request.originalUrl ?? '/', 'http://localhost');
+    // Vite's own modules.
+    if (/\/(?:@(?:vite|fs|id)|node_modules)\//.test(pathname)) return next();
+    const mistake = await currentMistake();
+    if (mistake)
+      return response.writeHead(500, { 'Content-Type': 'text/html; charset=utf-8' }).end(errorPage(mistake));
+    const path = unescape(pathname).slice(site.context.address.base.length);
+    const type = lookup(path);
+    const isTaken = site.astro.routes.has(path) || existsSync(join(server.config.publicDir, path));
+    const file = type && !isTaken && filesOf(site).find((file) => file.path === path);
+    if (!file) return next();
+    response.setHeader('Content-Type', `${type}; charset=utf-8`);
+    response.end('copyOf' in file ? readFileSync(file.copyOf) : file.text());
+  });
 }

@@ -1,5 +1,5 @@
 import { writeEditorSchemas } from '../config/editor-schemas.ts';
-import { usesPlugin } from '../config/host.ts';
+import { findHost } from '../config/host.ts';
 import { loadProject } from '../config/load.ts';
 import type { Project } from '../model/project.ts';
 import { loadAstro, requireAstro, rethrowAsInput, workFolder } from './astro-project.ts';
@@ -21,7 +21,7 @@ async function scaffoldStandalone(project: Project): Promise<string> {
 
 /** Starts Astro's dev server on the project's site. */
 export async function startDev(project: Project, server: ServerOptions): Promise<void> {
-  const host = usesPlugin(project.root) ? project.root : undefined;
+  const host = findHost(project.root)?.root;
   if (!host) requireAstro('`verdicts dev`');
   const astro = await loadAstro(project, 'dev', host);
   await writeEditorSchemas(project);

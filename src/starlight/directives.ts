@@ -8,6 +8,7 @@ import { likeDirective } from '../site/directives/usage.ts';
 import { expandDirective, isDirective, readDirective, toHtml } from '../site/site.ts';
 import { renderedAgainOn } from './private/render-cache.ts';
 import type { Site } from './site.ts';
+import { resolveLink } from './written-links.ts';
 
 function rawHtml(html: string, { type }: DirectiveNode, path: string): RootContent {
   if (!path.endsWith('.mdx')) return { type: 'html', value: html };
@@ -19,20 +20,34 @@ function rawHtml(html: string, { type }: DirectiveNode, path: string): RootConte
   };
 }
 
-/** A document's nodes with our directives expanded. Nodes that hold none are returned as they are. */
-function expandDocument(root: Readonly<Root>, path: string, { context }: Site): RootContent[] {
+/** A link, or a component with an `href`, with its address resolved. Any other node is returned as it is. */
+function withResolvedLink(node: RootContent, resolve: (link: string) => string): RootContent {
+  if (node.type === 'link' || node.type === 'definition') return { ...node, url: resolve(node.url) };
+  if (node.type !== 'mdxJsxFlowElement' && node.type !== 'mdxJsxTextElement') return node;
+  const attributes = node.attributes.map((each) =>
+    'name' in each && each.name === 'href' && typeof each.value === 'string'
+      ? { ...each, value: resolve(each.value) }
+      : each,
+  );
+  return attributes.every((each, at) => each === node.attributes[at]) ? node : { ...node, attributes };
+}
+
+/** A document's nodes with our directives expanded and its links resolved. Nodes that need neither are not copied. */
+function expandDocument(root: Readonly<Root>, path: string, site: Site): RootContent[] {
+  const isOurs = site.content.pages.has(path);
   let under = 1;
 
   function expand(node: DirectiveNode): RootContent[] | undefined {
     const { directive, body } = readDirective(node, under);
-    const expansion = expandDirective(directive, context);
+    const expansion = expandDirective(directive, site.context);
     if (!expansion) return undefined;
     const kept = 'keepChildren' in expansion && expansion.keepChildren ? body : [];
     return [rawHtml(toHtml(expansion.nodes), node, path), ...expandAll(kept)];
   }
 
   function expandAll(nodes: readonly RootContent[]): RootContent[] {
-    return nodes.flatMap((node) => {
+    return nodes.flatMap((written) => {
+      const node = isOurs ? withResolvedLink(written, (link) => resolveLink(site, path, link)) : written;
       if (node.type === 'heading') under = node.depth;
       const replacement = isDirective(node) && expand(node);
       if (replacement) return replacement;
@@ -70,7 +85,7 @@ export function satteriPlugin(site: Site): MdastPluginDefinition {
     before(root, document) {
       const path = document.fileURL ? fileURLToPath(document.fileURL) : '';
       stateSlug(document.data as FileData, path, site);
-      if (likeDirective.test(document.source))
+      if (site.content.pages.has(path) || likeDirective.test(document.source))
         document.setProperty(root, 'children', expandDocument(root, path, site));
     },
   };

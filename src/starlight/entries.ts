@@ -15,10 +15,11 @@ export interface EveryPage {
   banner: string;
 }
 
-export function everyPage({ context }: Site): EveryPage {
+export function everyPage(site: Site): EveryPage {
+  const { context } = site;
   const head = scriptLinks(context).map((attrs): HeadTag => ({ tag: 'link', attrs }));
   if (context.changes) head.push({ tag: 'meta', attrs: { name: 'robots', content: 'noindex' } });
-  return { head, banner: previewBanner(context) };
+  return { head, banner: previewBanner(site) };
 }
 
 /** A page's front matter, with the `<head>` links to its mirror and to the feed. */

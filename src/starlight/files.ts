@@ -5,21 +5,19 @@ import { mirrorOf, siteFiles } from '../site/site.ts';
 import type { MirroredPage, SiteFile } from '../site/types.ts';
 import { pathFrom } from '../util/paths.ts';
 import { joinRoute } from './address.ts';
-import { makeRelative } from './preview.ts';
 import type { Site } from './site.ts';
 import { sitemapFiles } from './standalone/sitemap.ts';
+import { resolveLink } from './written-links.ts';
 import { splitPage, type PageFile } from './written.ts';
 
 export function mirrorBody(
   page: PageFile,
   slug: string,
   site: Pick<Site, 'context' | 'parseFrontmatter'>,
+  resolve?: (link: string) => string,
 ): string {
-  return mirrorOf(
-    splitPage(page, site).content,
-    { file: page.file, slug, mdx: page.path.endsWith('.mdx') },
-    site.context,
-  );
+  const written = { file: page.file, slug, mdx: page.path.endsWith('.mdx'), resolve };
+  return mirrorOf(splitPage(page, site).content, written, site.context);
 }
 
 /** The published pages that get a mirror, the generated ones in their own order. */
@@ -31,7 +29,10 @@ function mirroredPages(site: Site): MirroredPage[] {
     const slug = id === 'index' ? '' : id;
     const { title, description = '' } = data as { title: string; description?: string };
     const file = pathFrom(site.project.root, path);
-    const markdown = () => mirrorBody({ path, file, source: readFileSync(path, 'utf8') }, slug, site);
+    const markdown = () =>
+      mirrorBody({ path, file, source: readFileSync(path, 'utf8') }, slug, site, (link) =>
+        resolveLink(site, path, link),
+      );
     return { slug, title, description, markdown };
   });
   const own = new Set(entries.filter(({ data }) => data.verdicts === 'generated').map(({ id }) => id));
@@ -85,7 +86,6 @@ export function writeNew(folder: string, file: SiteFile): boolean {
 }
 
 /** Adds the files that are not pages to a built site. A route for each would cost a request through Astro. */
-export function finishSite(folder: string, site: Site): void {
+export function writeSiteFiles(folder: string, site: Site): void {
   for (const file of filesOf(site)) writeNew(folder, file);
-  if (site.context.changes) makeRelative(folder, site.context.address.base);
 }

@@ -4,13 +4,15 @@ import type { HookParameters } from '@astrojs/starlight/types';
 import type { AstroIntegration } from 'astro';
 import { parseFrontmatter } from 'astro/markdown';
 import { loadProject } from '../config/load.ts';
+import { pageHref } from '../site/links.ts';
 import { ownFile } from '../util/own-file.ts';
 import { InputError } from '../util/problem.ts';
 import { addressOf, joinRoute, localeFolder } from './address.ts';
-import { serveFiles, watchSite } from './dev-server.ts';
+import { serveSite } from './dev-server.ts';
 import { addDirectives } from './directives.ts';
 import { everyPage } from './entries.ts';
-import { finishSite } from './files.ts';
+import { writeSiteFiles } from './files.ts';
+import type { StatusLocales } from './locale-middleware.ts';
 import { parseOptions, type VerdictsOptions } from './options.ts';
 import { distantComponents } from './private/component-paths.ts';
 import { relativeScripts } from './private/relative-scripts.ts';
@@ -81,13 +83,34 @@ function integration({ site, reload }: Loaded): AstroIntegration {
         }
       },
       'astro:server:setup'({ server, logger }) {
-        serveFiles(server, site);
-        watchSite(server, site, { reload, restart: () => restart(server), logger });
+        serveSite(server, site, { reload, restart: () => restart(server), logger });
       },
       'astro:build:start'() {
         if (!site.entries) throw new InputError(noLoader);
       },
-      'astro:build:generated': ({ dir }) => finishSite(fileURLToPath(dir), site),
+      'astro:build:generated': ({ dir }) => writeSiteFiles(fileURLToPath(dir), site),
+    },
+  };
+}
+
+function localeLinks(
+  { context: { address }, generated, content, slugOf }: Site,
+  config: Hook['config'],
+): AstroIntegration {
+  const written = content.pages.values().map(({ path, name }) => slugOf(path, name));
+  const settings: StatusLocales = {
+    base: address.base,
+    locales: Object.keys(config.locales ?? {}).filter((locale) => locale !== 'root'),
+    home: pageHref({ ...address, trailingSlash: 'always' }, localeFolder(config) ?? ''),
+    pages: [...generated.keys(), ...written].map((slug) => pageHref(address, slug)),
+  };
+  return {
+    name: 'starlight-verdicts:locales',
+    hooks: {
+      'astro:config:setup'({ addMiddleware, updateConfig }) {
+        addMiddleware({ entrypoint: ownFile('starlight/locale-middleware.ts'), order: 'pre' });
+        updateConfig({ vite: { define: { VERDICTS_LOCALES: JSON.stringify(settings) } } });
+      },
     },
   };
 }
@@ -106,6 +129,7 @@ export function addSite(hook: Hook, loaded: Loaded): void {
     },
   });
   hook.addIntegration(integration(loaded));
+  if (config.locales) hook.addIntegration(localeLinks(site, config));
 }
 
 /** The plugin's work in the user's own Astro site. */
@@ -115,7 +139,7 @@ export async function setup(hook: Hook, options: VerdictsOptions): Promise<void>
   const reload = async () =>
     loadSite(shared.request.project ?? (await loadProject(resolve(fileURLToPath(astroConfig.root), root))), {
       source: fileURLToPath(astroConfig.srcDir),
-      address: addressOf(astroConfig, shared.request, joinRoute(localeFolder(config), prefix)),
+      address: addressOf(astroConfig, joinRoute(localeFolder(config), prefix)),
       mirrorAll: mirrors === 'all',
       isDev: hook.command === 'dev',
       parseFrontmatter,

@@ -1,5 +1,6 @@
 import type { ViteUserConfig } from 'astro';
 import type { Project } from '../model/project.ts';
+import type { CompareSources } from '../sources/compare.ts';
 import type { Site } from './site.ts';
 
 /** The type of a plugin for Astro's own copy of Vite. */
@@ -9,6 +10,7 @@ export type VitePlugin = NonNullable<ViteUserConfig['plugins']>[number];
 export interface Request {
   /** Already loaded, and not read again. */
   project?: Project;
+  compareSources?: CompareSources;
   /** Makes the build a preview of the changes since this base. */
   base?: string;
   /** Where this build is published, in place of the configured address. */

@@ -1,6 +1,8 @@
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import type { parseFrontmatter } from 'astro/markdown';
 import { sha256 } from '../util/names.ts';
+import { pathFrom } from '../util/paths.ts';
 import { collecting, formatProblem, InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { loadHistory } from '../report/history.ts';
@@ -13,7 +15,14 @@ import type { GeneratedPage, SiteAddress, ViewContext } from '../site/types.ts';
 import { mirrorBody } from './files.ts';
 import { shared } from './shared.ts';
 import type { Branding } from './standalone/branding.ts';
-import { contentPages, pageName, pagePattern, readPages, type ContentPage } from './written.ts';
+import {
+  contentPages,
+  pageName,
+  pagePattern,
+  readPages,
+  type ContentPage,
+  type PageFile,
+} from './written.ts';
 
 export interface SiteSettings {
   /** The source folder of the user's own Astro site. */
@@ -37,11 +46,13 @@ export interface Entry {
 export interface Site extends Pick<SiteSettings, 'parseFrontmatter'> {
   project: Project;
   context: ViewContext;
-  content: { folder: string; pattern: string; pages: Map<string, ContentPage> };
+  content: { folder: string; pattern: string[]; pages: Map<string, ContentPage> };
   /** By slug, less those that a page in `content/` replaces. */
   generated: Map<string, GeneratedPage>;
   /** Every generated page, replaced or not, in the sidebar's order. */
   builtIn: GeneratedPage[];
+  /** Where a preview's list of changes is. */
+  changesSlug: string;
   /** The paths of the written pages that get a mirror. */
   mirrored: Set<string>;
   /** Changes whenever a page could, other than by an edit of its own body. */
@@ -57,9 +68,9 @@ export interface Site extends Pick<SiteSettings, 'parseFrontmatter'> {
 }
 
 async function loadContext(project: Project, address: SiteAddress): Promise<ViewContext> {
-  const { base } = shared.request;
+  const { base, compareSources } = shared.request;
   const { description, repository } = project.config;
-  const report = await loadReport(project);
+  const report = await loadReport(project, { compareSources });
   const changes =
     base === undefined
       ? undefined
@@ -78,13 +89,28 @@ function digestOf(project: Project, context: ViewContext, pages: unknown): strin
   return sha256(JSON.stringify([brief, project.config, pages, version]));
 }
 
+/** A preview exists to show its changes, so they move aside for a page that has their name and does not list them. */
+function nameForChanges(
+  address: SiteAddress,
+  pages: ContentPage[],
+  hostFiles: PageFile[],
+  source = '',
+): string {
+  const docs = join(source, 'content/docs');
+  const rivals = [
+    ...pages.filter(({ name }) => name === 'changes'),
+    ...hostFiles.filter(({ path }) => pageName(pathFrom(docs, path)) === slugOf(address, 'changes')),
+  ];
+  return rivals.some((page) => !page.source.includes('::changes')) ? 'preview-changes' : 'changes';
+}
+
 export async function loadSite(project: Project, settings: SiteSettings): Promise<Site> {
   const { source, address, mirrorAll, parseFrontmatter } = settings;
   const folder = project.dirs.content;
   const problems = await guardProject(project);
   const context = await collecting(problems, () => loadContext(project, address));
 
-  const hostFiles = source ? readPages(project.root, source, '**/*.{md,mdx}') : [];
+  const hostFiles = source ? readPages(project.root, source, ['**/*.{md,mdx}']) : [];
   const guests = hostFiles.filter(usesDirective);
   for (const { file, source } of guests) {
     const { guardProse } = await import('../prose/index.ts');
@@ -99,7 +125,11 @@ export async function loadSite(project: Project, settings: SiteSettings): Promis
     throw new InputError([...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()]);
   }
 
-  const builtIn = generatedPages(context);
+  const changesName = nameForChanges(address, pages, hostFiles, source);
+  const changesSlug = slugOf(address, changesName);
+  const builtIn = generatedPages(context).map((page) =>
+    page.name === 'changes' ? { ...page, name: changesName, slug: changesSlug } : page,
+  );
   const replaced = new Set(pages.map(({ name }) => name));
   const mirrored = [...pages, ...(mirrorAll ? hostFiles : guests)].map(({ path }) => path);
   return {
@@ -109,6 +139,7 @@ export async function loadSite(project: Project, settings: SiteSettings): Promis
     content: { folder, pattern: pagePattern, pages: new Map(pages.map((page) => [page.path, page])) },
     generated: new Map(builtIn.filter(({ name }) => !replaced.has(name)).map((page) => [page.slug, page])),
     builtIn,
+    changesSlug,
     mirrored: new Set(mirrored),
     digest: () => digestOf(project, context, [mirrored, pages.map(({ frontmatter }) => frontmatter)]),
     slugOf: (entry, slug) => slugOf(address, pageName(entry, slug)),

@@ -13,7 +13,8 @@ import type { SiteSettings } from './site.ts';
 
 type Parser = Pick<SiteSettings, 'parseFrontmatter'>;
 
-export const pagePattern = '**/[^_]*.{md,mdx}';
+/** A file or folder whose name starts with `_` is not published. */
+export const pagePattern = ['**/[^_]*.{md,mdx}', '!**/_*/**'];
 
 // Starlight validates the rest.
 const frontmatterSchema = z.looseObject({

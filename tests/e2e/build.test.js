@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { execa } from 'execa';
 import { globSync } from 'tinyglobby';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { makeFolder, repository, verdicts, writeFiles } from '../support/cli.js';
+import { cliPath, makeFolder, repository, verdicts, writeFiles } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { brokenLinks, buildSite, filesUnder, page, succeed, textOf } from '../support/site.js';
 
@@ -39,6 +40,23 @@ It's a footnote[^1] -- and ~~more~~ at https://example.com.
 ::overview
 
 [^1]: A note.`;
+
+/** From `content/deep/links.md`, with the route or file that each should reach. */
+const links = {
+  '../../capabilities/': 'capabilities/',
+  '../../plain/#_top': 'plain/#_top',
+  '../plain.md#_top': 'plain/#_top',
+  '../evidence/unit.md': 'evidence/unit/',
+  '../../status.json': 'status.json',
+  '../../robots.txt': 'robots.txt',
+};
+
+function expectLinks(files, change = (route) => route) {
+  const expected = Object.values(links).map((route) => `/deep/status/${change(route)}`);
+  const found = (text, pattern) => [...text.matchAll(pattern)].map(([, href]) => href);
+  expect(found(files['deep/links/index.html'], /<a href="([^"]*)">x</g)).toEqual(expected);
+  expect(found(files['deep/links.md'], /\[x\]\(([^)]*)\)/g)).toEqual(expected);
+}
 
 const logo = '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"><circle r="4"/></svg>';
 
@@ -108,6 +126,14 @@ describe('a project with pages of its own', () => {
       'content/conformance.md': page('Our method', 'Written by us.\n\n::provenance{target=unit}'),
       'content/draft.md': page('Draft', 'Zeppelin draft.', 'draft: true\n'),
       'content/data.md': page('Draft', 'Zeppelin draft of a generated page.', 'draft: true\n'),
+      'content/_drafts/plan.md': page('Plan', 'Zeppelin plan.'),
+      'content/index.md': page('Home', '::overview\n\n[A](capabilities/) [B](./plain.md)'),
+      'content/deep/links.md': page(
+        'Links',
+        Object.keys(links)
+          .map((href) => `[x](${href})`)
+          .join(' '),
+      ),
       'content/_partial.md': 'Zeppelin partial.',
     });
     project.claims(claims);
@@ -119,6 +145,7 @@ describe('a project with pages of its own', () => {
     const rich = `<Card title="A card">In it: :verdict[roots]</Card>\n\n<Steps>\n1. One\n</Steps>`;
     fullRoot = copyOfProject({
       'content/guides/Über uns.mdx': page('Rich', `${components}\n\n${rich}\n\n${prose}`, hidden),
+      'content/guides/_old/plan.mdx': page('Plan', 'Zeppelin plan.'),
       'content/guides/code.md': page('Code', '```sh\nls\n```\n\n![Logo](../../logo.svg)', hidden),
       // The project under test has packages and settings of its own.
       'tsconfig.json': '{ "extends": "not-installed" }',
@@ -203,6 +230,8 @@ describe('a project with pages of its own', () => {
     for (const files of [site, full]) expect(brokenLinks(files, '/deep/status/')).toEqual([]);
   });
 
+  test('leads relative links, and links to files, to their pages', () => expectLinks(site));
+
   test('takes its look from the settings, and keeps their text as text', () => {
     const html = site['evidence/unit/index.html'];
     expect(html).toMatch(/<img[^>]+src="\/deep\/status\/_astro\/logo\./);
@@ -215,7 +244,8 @@ describe('a project with pages of its own', () => {
     expect(site['robots.txt']).toBe('User-agent: *\n');
   });
 
-  test('gives the same files again, in another folder', async () => {
+  test('keeps the site when nothing changed, and gives the same files again, in another folder', async () => {
+    expect((await succeed(project.root, ['build'], env)).stdout).toContain('Nothing changed');
     const again = await buildSite(copyOfProject(), [], env);
     expect(Object.keys(again)).toEqual(Object.keys(site));
     expect(Object.keys(site).filter((path) => site[path] !== again[path])).toEqual([]);
@@ -273,6 +303,8 @@ describe('a project with pages of its own', () => {
     expect(existsSync(join(project.root, 'dist/notes/ça--là'))).toBe(false);
     expect(next['index.html']).toContain('href="/deep/status/plain"');
     expect(next['index.html']).not.toMatch(/href="\/deep\/status\/[^"]+\/[#"]/);
+    expectLinks(next, (route) => route.replace(/\/(#|$)/, '$1'));
+    expect(next['index.html']).toContain('<a href="/deep/status/capabilities">A</a>');
     expect(brokenLinks(next, '/deep/status/')).toEqual([]);
   });
 });
@@ -294,6 +326,19 @@ test('builds with no run at all, whatever else is in the folder', async () => {
   expect(site['evidence/unit@1.0.md']).toMatch(/^# Ours/);
   expect(site['404.html']).toContain('Nothing here.');
   expect(brokenLinks(site, '/pr/7/')).toEqual([]);
+});
+
+test('takes its address from public/CNAME, and notices a full disk', async () => {
+  const { root, record } = makeProject({}, { 'public/CNAME': 'status.acme.example\r\n' });
+  const site = await buildSite(root);
+  expect(site['llms.txt']).toContain('(https://status.acme.example/index.md)');
+  expect(brokenLinks(site, '/')).toEqual([]);
+
+  await record({ adds: 'fail' });
+  const limited = ['-c', 'trap "" XFSZ; ulimit -f 200; exec "$@"', 'sh', process.execPath, cliPath, 'build'];
+  const { exitCode, stderr } = await execa('sh', limited, { cwd: root, reject: false });
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('the search index could not be written')]);
+  expect(filesUnder(join(root, 'dist'))).toEqual(site);
 });
 
 test('refuses to build into a folder that holds other files', async () => {

@@ -1,16 +1,16 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { freePort } from '../../src/process/subject.ts';
 import { launchBrowser, openTab } from '../support/browser.js';
 import { verdicts } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { page, textOf } from '../support/site.js';
 
-const settings = { site: 'https://acme.example/status/' };
+const settings = { site: 'https://acme.example/status/', sources: ['src/**'] };
 const sums = { id: 'sums', title: 'Sums', evidence: { target: 'unit' } };
-let project, server, address;
+let project, server, address, browser;
 let log = '';
 
 const get = async (path) => (await fetch(address + path)).text();
@@ -21,10 +21,12 @@ beforeAll(async () => {
   project = makeProject(settings, {
     'content/plain.md': page('Plain', 'Sums are :verdict[sums].\n\n![Dot](./dot.svg)'),
     'content/dot.svg': '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"/>',
+    'src/sums.c': 'first',
     'content/rich.mdx': page('Rich', 'Sums are :verdict[sums].'),
   });
   project.claims([sums]);
   await project.record({ adds: 'pass' });
+  browser = await launchBrowser();
   const port = await freePort();
   address = `http://127.0.0.1:${port}/status/`;
   const env = { VITEST: undefined };
@@ -33,6 +35,7 @@ beforeAll(async () => {
 });
 
 afterAll(async () => {
+  await browser.close();
   server.kill();
   await server;
   expect(readdirSync(join(project.root, '.verdicts')).filter((name) => name.startsWith('dev-'))).toEqual([]);
@@ -57,8 +60,6 @@ test('the last of several runs in quick succession is the one that is shown', as
 });
 
 test('a browser gets every script, style and image', async () => {
-  const browser = await launchBrowser();
-  onTestFinished(() => browser.close());
   const { tab, troubles } = await openTab(browser, new URL('/', address).href);
   await tab.goto(`${address}plain/`);
   await tab.waitForFunction(() => customElements.get('starlight-theme-select'));
@@ -66,6 +67,7 @@ test('a browser gets every script, style and image', async () => {
     await tab.getByAltText('Dot').evaluate((image) => image.decode().then(() => image.naturalWidth)),
   ).toBe(8);
   expect(troubles).toEqual([]);
+  await tab.close();
 });
 
 test('claims, settings and pages are followed', async () => {
@@ -86,4 +88,33 @@ test('a mistake is reported, and the server goes on once it is mended', async ()
   await eventually(() => log).toContain('unknown key "titel"');
   project.claims([{ ...sums, title: 'Mended' }]);
   await shown('capabilities/').toContain('Mended');
+});
+
+test('a typed status puts an error in the page’s place, until it is mended', async () => {
+  const { tab } = await openTab(browser, new URL('/', address).href);
+  await tab.goto(`${address}new/`);
+  project.write({ 'content/new.md': page('Brand new', '- Supported') });
+  const error = tab.getByText('content/new.md:5: "Supported" is a typed status');
+  await error.waitFor();
+
+  // No page or file goes on showing the old passes.
+  await project.record({ adds: 'fail' });
+  await setTimeout(1500);
+  await error.waitFor();
+  for (const path of ['', 'plain/', 'status.json']) expect((await fetch(address + path)).status).toBe(500);
+
+  project.write({ 'content/new.md': page('Brand new', 'Sums are :verdict[sums].') });
+  await tab.getByText(/Sums are\W+failed/i).waitFor();
+  await tab.close();
+});
+
+test('an edit to a source makes passes stale, and verdicts.yml is followed', async () => {
+  await project.record({ adds: 'pass' });
+  const path = join(project.root, 'verdicts.yml');
+  renameSync(join(project.root, 'verdicts.yaml'), path);
+  await shown('plain/').toMatch(/Sums are\W+passed/i);
+  project.write({ 'src/sums.c': 'second' });
+  await shown('plain/').toMatch(/Sums are\W+blocked.*stale/i);
+  writeFileSync(path, readFileSync(path, 'utf8').replace('Renamed', 'Short ending'));
+  await eventually(() => get('')).toContain('| Short ending</title>');
 });

@@ -110,6 +110,9 @@ describe('a host site with Sätteri, and much of its own', () => {
     expect(site['project/proof/index.html']).toMatch(/>Proof<.*>Overview<.*>Example guide</s);
     expect(textOf(site['project/proof/index.html'])).toMatch(/1 passed.*View as Markdown Our own footer/);
     expect(textOf(site['fr/project/proof/evidence/unit/index.html'])).toContain('adds');
+    const main = /<main.*<\/main>/s.exec(site['fr/project/proof/index.html'])[0];
+    expect(main).toContain('href="/docs/fr/project/proof/evidence/unit/');
+    expect(main).not.toMatch(/href="\/docs\/project\/proof\/(?:[^".]*\/)?["?#]/);
     expect(textOf(site['guides/table/index.html'])).not.toContain('View as Markdown');
     expect(site['guides/table.md']).toBeUndefined();
     expect(brokenLinks(site, '/docs/')).toEqual([]);
@@ -175,6 +178,7 @@ describe('a host site with unified, no root locale and typed collections', () =>
     expect(site['en/status/index.html']).toMatch(/>Plain<.*>Status<.*>Overview</s);
     expect(JSON.parse(site['own.json'])).toEqual(['passed', { passed: 1, failed: 0, blocked: 0 }]);
     expect(site['de/status/index.html']).toContain('href="/de/status/capabilities/"');
+    expect(site['de/status/index.html']).not.toMatch(/<a [^>]*href="\/en\/status\/[^".]*"/);
     expect(site['llms.txt']).toContain('(/en/status.md)');
     expect(site['guides/example.md']).toContain('A guide.');
   });

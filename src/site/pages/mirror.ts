@@ -15,9 +15,11 @@ interface Written {
   file: string;
   slug: string;
   mdx: boolean;
+  /** Where a link leads, if the page's own links are rewritten. */
+  resolve?(url: string): string;
 }
 
-const isRelative = (url: string) => !/^(?:[a-z][a-z\d+.-]*:|[/#]|$)/i.test(url);
+export const isRelative = (url: string) => !/^(?:[a-z][a-z\d+.-]*:|[/#]|$)/i.test(url);
 
 /** Turns a written page's tree into one of plain GFM, collecting what is wrong with its directives. */
 class Mirror {
@@ -34,7 +36,8 @@ class Mirror {
   }
 
   /** A mirror is not at its page's address, so a relative link would lead elsewhere. */
-  #resolve = (url: string): string => {
+  #resolve = (written: string): string => {
+    const url = this.#page.resolve?.(written) ?? written;
     if (!isRelative(url)) return url;
     const resolved = URL.parse(url, `http://site${pageHref(this.#context.address, this.#page.slug)}`);
     return resolved ? resolved.pathname + resolved.search + resolved.hash : url;

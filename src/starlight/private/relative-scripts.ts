@@ -15,9 +15,9 @@ export function relativeScripts(): VitePlugin {
     applyToEnvironment: ({ name }) => name === 'client',
     // Every script is in the one folder of assets, just under the base.
     transform: (code) =>
-      code.replaceAll(
-        'import.meta.env.BASE_URL',
-        'new URL(/* @vite-ignore */ "../", import.meta.url).pathname',
-      ),
+      code
+        .replaceAll('import.meta.env.BASE_URL', 'new URL(/* @vite-ignore */ "../", import.meta.url).pathname')
+        // Starlight's language picker would take a relative link for a whole path.
+        .replace('window.location.pathname = e.currentTarget', 'window.location.href = e.currentTarget'),
   };
 }

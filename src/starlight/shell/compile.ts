@@ -5,7 +5,6 @@ import { build, type AstroIntegration } from 'astro';
 import { ownFile } from '../../util/own-file.ts';
 import { prepareEnvironment } from '../astro-project.ts';
 import { markdownModules } from '../private/markdown-modules.ts';
-import { relativeScripts } from '../private/relative-scripts.ts';
 import { addLayout } from '../setup.ts';
 import { standaloneConfig } from '../standalone/config.ts';
 import { peerFolder, recordInputs, scaffold } from '../standalone/scaffold.ts';
@@ -39,7 +38,7 @@ export async function compileShell(out: string): Promise<string[]> {
   const config = standaloneConfig({
     scratch,
     setup: addLayout,
-    plugins: [relativeScripts(), markdownModules(peerFolder('@astrojs/starlight')), recordInputs(inputs)],
+    plugins: [markdownModules(peerFolder('@astrojs/starlight')), recordInputs(inputs)],
   });
   try {
     scaffold(scratch, { config: () => config });

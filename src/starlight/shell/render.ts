@@ -4,7 +4,7 @@ import type { MarkdownHeading } from 'astro';
 import { pageHref } from '../../site/links.ts';
 import { satteriPlugin } from '../directives.ts';
 import { everyPage, generatedData, withLinks } from '../entries.ts';
-import { finishSite, writeNew } from '../files.ts';
+import { writeNew, writeSiteFiles } from '../files.ts';
 import { statusSidebar } from '../sidebar.ts';
 import type { Entry, Site } from '../site.ts';
 import { checkedFrontmatter, splitPage } from '../written.ts';
@@ -91,7 +91,7 @@ export async function renderSite(shell: Shell, site: Site, out: string): Promise
     const indexed = index.write(join(out, 'pagefind'));
     for (const page of rest) await write(page.id, page);
     if (!pages.some(({ id }) => id === '404')) await write('404');
-    finishSite(out, site);
+    writeSiteFiles(out, site);
     await indexed;
   } finally {
     await index.close();

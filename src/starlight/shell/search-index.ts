@@ -7,14 +7,19 @@ function checked<Response extends { errors: string[] }>(response: Response): Res
 
 /** The index of Starlight's search. Pagefind makes it in a process of its own, which starts at once. */
 export function searchIndex() {
-  let queue = pagefind.createIndex().then((response) => checked(response).index as pagefind.PagefindIndex);
+  const opened = pagefind.createIndex().then((response) => checked(response).index as pagefind.PagefindIndex);
+  let last: Promise<unknown> = opened;
+  function enqueue(step: (index: pagefind.PagefindIndex) => Promise<{ errors: string[] }>) {
+    last = last.then(async () => checked(await step(await opened)));
+    // `write` passes on any error. A build that fails before it waits for that has an error of its own.
+    last.catch(() => {});
+    return last;
+  }
+  opened.catch(() => {});
   return {
-    add(sourcePath: string, content: string): void {
-      queue = queue.then(async (index) => (checked(await index.addHTMLFile({ sourcePath, content })), index));
-    },
-    async write(outputPath: string): Promise<void> {
-      checked(await (await queue).writeFiles({ outputPath }));
-    },
+    add: (sourcePath: string, content: string) =>
+      void enqueue((index) => index.addHTMLFile({ sourcePath, content })),
+    write: (outputPath: string) => enqueue((index) => index.writeFiles({ outputPath })),
     close: pagefind.close,
   };
 }

@@ -5,6 +5,7 @@ import type { HookParameters } from '@astrojs/starlight/types';
 import type { AstroUserConfig } from 'astro';
 import { passthroughImageService } from 'astro/config';
 import { ownFile } from '../../util/own-file.ts';
+import { relativeScripts } from '../private/relative-scripts.ts';
 import { titleMark, type VitePlugin } from '../shared.ts';
 import { verdictsSidebarItems } from '../sidebar.ts';
 import type { Site } from '../site.ts';
@@ -63,7 +64,7 @@ export function standaloneConfig({ scratch, site, isDev, setup, plugins }: Setti
     ],
     vite: {
       cacheDir: join(scratch, 'cache/vite'),
-      plugins: [externals(), ...plugins],
+      plugins: [externals(), !isDev && relativeScripts(), ...plugins],
       server: {
         fs: { allow: [scratch, site?.content.folder ?? [], ownFile('.'), peers.map(peerFolder)].flat() },
       },

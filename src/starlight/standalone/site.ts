@@ -1,22 +1,29 @@
-import { requestedConfig, addressOf, siteAndBase } from '../address.ts';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Project } from '../../model/project.ts';
+import { addressOf, requestedConfig, siteAndBase } from '../address.ts';
 import { shared } from '../shared.ts';
 import { loadSite, type Site, type SiteSettings } from '../site.ts';
 import { brandingOf } from './branding.ts';
+
+/** The address that a `public/CNAME` file gives a site on GitHub Pages. */
+function customDomain({ dirs }: Project): string | undefined {
+  const path = join(dirs.public, 'CNAME');
+  return existsSync(path) ? URL.parse(`https://${readFileSync(path, 'utf8').trim()}/`)?.href : undefined;
+}
 
 /** Loads the site of a project that has no Astro config. */
 export async function loadStandalone(
   project: Project,
   settings: Pick<SiteSettings, 'isDev' | 'parseFrontmatter'>,
 ): Promise<Site> {
-  const { site: url, trailingSlash } = project.config;
-  const { request } = shared;
+  const { site: url = customDomain(project), trailingSlash } = project.config;
   const astro = {
     ...{ base: '/', trailingSlash, build: { format: 'directory' as const } },
     ...(url && siteAndBase(url)),
-    ...requestedConfig(request),
+    ...requestedConfig(shared.request),
   };
-  const address = addressOf(astro, request, '');
+  const address = addressOf(astro, '');
   const branding = brandingOf(project, address);
   return { ...(await loadSite(project, { ...settings, address, mirrorAll: false })), branding };
 }
