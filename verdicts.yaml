@@ -15,6 +15,14 @@ subjects:
     title: server-everything
     url: https://www.npmjs.com/package/@modelcontextprotocol/server-everything
     sources: [package-lock.json]
+  filesystem:
+    title: server-filesystem
+    url: https://www.npmjs.com/package/@modelcontextprotocol/server-filesystem
+    sources: [package-lock.json]
+  memory:
+    title: server-memory
+    url: https://www.npmjs.com/package/@modelcontextprotocol/server-memory
+    sources: [package-lock.json]
   verdicts:
     title: Verdicts
     sources: [src, tests/unit, tests/support]
@@ -51,7 +59,16 @@ targets:
     url: http://127.0.0.1:${PORT}/mcp
     allowBlocked: [missing-fixture, capability-not-declared]
 
-  # Someone else's server, unmodified, so its results are published and gate nothing here.
+  ordinary-spec:
+    title: One-tool server, by the specification
+    subject: ordinary
+    format: mcp-spec
+    protocol: [2025-11-25, 2026-07-28]
+    start: node examples/mcp-ordinary/server.js
+    calls:
+      - { tool: count_words, arguments: { text: two words }, expect: { text: '2' } }
+
+  # Other people's servers, unmodified, so their results are published and gate nothing here.
   everything:
     title: server-everything, over stdio
     format: mcp
@@ -59,6 +76,35 @@ targets:
     protocol: 2025-11-25
     stdio: node node_modules/@modelcontextprotocol/server-everything/dist/index.js stdio
     reportOnly: true
+
+  everything-spec:
+    title: server-everything, by the specification
+    subject: everything
+    format: mcp-spec
+    protocol: [2025-03-26, 2025-11-25]
+    stdio: node node_modules/@modelcontextprotocol/server-everything/dist/index.js stdio
+    reportOnly: true
+    calls:
+      - { tool: echo, arguments: { message: hello }, expect: { text: hello } }
+      - { tool: get-structured-content, arguments: { location: Chicago } }
+
+  filesystem:
+    title: server-filesystem
+    format: mcp-spec
+    protocol: [2025-03-26, 2025-11-25]
+    stdio: node node_modules/@modelcontextprotocol/server-filesystem/dist/index.js examples/mcp-ordinary
+    reportOnly: true
+    calls:
+      - { tool: read_text_file, arguments: { path: server.js }, expect: { text: count_words } }
+
+  memory:
+    title: server-memory
+    format: mcp-spec
+    protocol: [2025-03-26, 2025-11-25]
+    stdio: node node_modules/@modelcontextprotocol/server-memory/dist/index.js
+    reportOnly: true
+    calls:
+      - { tool: search_nodes, arguments: { query: nothing }, expect: { structuredContent: { entities: [] } } }
 
   # Verdicts' own MCP server, answering for this project.
   serve:

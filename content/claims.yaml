@@ -25,6 +25,12 @@
   label: true
   evidence: [{ target: server }]
 
+- id: ordinary-tools
+  title: Counting words, as a tool
+  description: The tool is listed with a valid schema, and a real call of it gives the right count.
+  group: One-tool server
+  evidence: [{ target: ordinary-spec, group: Tools }]
+
 - id: client-tools
   title: Calling tools
   group: Example client

@@ -4,6 +4,7 @@ import { Blocked } from './client/trip.ts';
 import { callRules } from './rules/calls.ts';
 import { areas, runsAt } from './rules/index.ts';
 import { phases, type Finding, type Level, type Rule } from './rules/rule.ts';
+import { toolRules } from './rules/tools.ts';
 import type { ToolCall } from './settings.ts';
 
 /** What one rule found. A rule that has nothing to say about this server has no outcome. */
@@ -23,7 +24,7 @@ export interface CheckOptions {
 }
 
 export function allRules({ calls, callLimit }: CheckOptions): Pick<Outcome, 'rule' | 'area'>[] {
-  const all = { ...areas, 'Tool calls': callRules(calls, callLimit) };
+  const all = { ...areas, Tools: [...toolRules, ...callRules(calls, callLimit)] };
   return Object.entries(all).flatMap(([area, rules]) => rules.map((rule) => ({ rule, area })));
 }
 

@@ -106,13 +106,13 @@ export function scenarioOf(
     const id = faults.length > 0 ? theRest : rule.id;
     checks.push({
       id,
-      links,
       outcome: 'success',
       raw: 'passed',
       exchanges: exchanges({ trips }, checks.length),
     });
   }
-  const title = level === 'must' ? rule.title : `${rule.title} (${levelLabels[level]})`;
+  // Titles are shown as plain text.
+  const title = rule.title.replaceAll('`', '') + (level === 'must' ? '' : ` (${levelLabels[level]})`);
   return { id: rule.id, title, group: area, url, checks };
 }
 

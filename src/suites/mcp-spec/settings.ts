@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { text } from '../../model/fields.ts';
 import type { Target } from '../../model/target.ts';
 import { sha256 } from '../../util/names.ts';
+import { suggest } from '../../util/problem.ts';
 import type { SettingProblem } from '../format.ts';
 import { connectionProblems, connectionSettings, refused } from '../mcp/connection/settings.ts';
 import { isVersion, versions } from './versions.ts';
@@ -48,11 +49,11 @@ export function validate(target: Target & SpecSettings): SettingProblem[] {
       hint: 'For a client, use `format: mcp`.',
     });
   if (!isVersion(protocol)) {
-    const message = protocol ? `"${protocol}" is not a version of MCP` : 'mcp-spec needs a `protocol`';
+    const message = protocol ? `unknown protocol version "${protocol}"` : 'mcp-spec needs a `protocol`';
     problems.push({
       key: protocol ? 'protocol' : 'format',
       message,
-      hint: `Name one or more of ${versions.join(', ')}.`,
+      hint: protocol ? suggest(protocol, versions) : `Name one or more of ${versions.join(', ')}.`,
     });
   }
   if (!start && !stdio && !url)

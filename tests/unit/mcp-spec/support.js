@@ -16,7 +16,7 @@ export async function check(given) {
     ...given,
   };
   const http = setup.transport === 'stdio' ? undefined : await listen(setup);
-  const headers = setup.headers ?? (setup.isProtected ? { Authorization: 'Bearer right' } : {});
+  const headers = setup.headers ?? (setup.isProtected ? { Authorization: 'Bearer right-CANARY' } : {});
   const access = http
     ? { reach: async () => ({ url: http.url, headers, isLocal: !setup.isRemote }) }
     : { spawn: () => spawn(setup) };

@@ -43,7 +43,7 @@ function authorize({ headers, url }, { lax }, origin) {
   };
   if (url === '/.well-known/oauth-protected-resource/mcp') return { status: 200, metadata };
   if (url.startsWith('/.well-known')) return { status: 404 };
-  if (headers.authorization === 'Bearer right' || (headers.authorization && lax === 'token'))
+  if (headers.authorization === 'Bearer right-CANARY' || (headers.authorization && lax === 'token'))
     return undefined;
   const challenge = `Bearer resource_metadata="${origin}/.well-known/oauth-protected-resource/mcp", scope="notes"`;
   return { status: 401, headers: { 'www-authenticate': challenge } };
@@ -112,7 +112,7 @@ function answer(request, message, setup, state) {
 }
 
 /** Listens on loopback. `setup.http` may change each answer. */
-export async function listen(setup) {
+export async function listen(setup, port = 0) {
   const state = { sessions: new Set(), streams: [], events: 0 };
   const server = createServer(async (request, response) => {
     const message = parse(await readText(request));
@@ -124,7 +124,7 @@ export async function listen(setup) {
     response.write(events?.map((event) => `${event}\n\n`).join('') ?? written(body ?? ''));
     if (staysOpen) state.streams.push(response);
     else response.end();
-  }).listen(0, '127.0.0.1');
+  }).listen(port, '127.0.0.1');
   await once(server, 'listening');
   state.origin = `http://127.0.0.1:${server.address().port}`;
   return { url: new URL('/mcp', state.origin), close: () => server.close().closeAllConnections() };

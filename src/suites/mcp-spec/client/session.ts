@@ -183,7 +183,7 @@ export class Session {
     const limit = trip.sent.limit ?? this.#run.limit;
     // Over HTTP+SSE the probe must not overtake the message.
     if (trip.http) await this.wait(() => Boolean(trip.http?.status) || isDone(), limit);
-    if (trip.sent.id !== undefined) await this.wait(isDone, Math.min(silence, 300));
+    if (trip.sent.id !== undefined) await this.wait(isDone, silence / 5);
     if (isDone() || this.link.inbox?.closed) return true;
     // A server that speaks only older versions may ignore `server/discover`, and all of those know `ping`.
     const method = trip.sent.method === 'server/discover' && !trip.sent.isInvalid ? 'ping' : probe;

@@ -10,7 +10,7 @@ const page = 'basic/transports';
 const modernPage = 'basic/transports/streamable-http';
 const security = {
   '2024-11-05': `${page}#security-warning`,
-  '2026-07-28': `${modernPage}#security-&-endpoint`,
+  '2026-07-28': `${modernPage}#security-%26-endpoint`,
 };
 const sending = {
   '2025-03-26': `${page}#sending-messages-to-the-server`,
@@ -241,7 +241,7 @@ export const httpRules: Rule[] = [
     transports: ['sse'],
     phase: 'review',
     needsNoSession: true,
-    section: { '2024-11-05': `${page}#http-with-sse` },
+    section: `https://modelcontextprotocol.io/specification/2024-11-05/${page}#http-with-sse`,
     remedy: 'When a client connects, send `event: endpoint` with the URI as its data.',
     check: ({ trips: [trip] }) =>
       trip && isStream(trip)

@@ -15,7 +15,7 @@ import {
 import { expectError, expecting, finding, inTurn, named, type Finding, type Rule } from './rule.ts';
 
 /** How long to go on waiting, once a later ping is answered, for what many servers ignore and for what is owed. */
-const briefly = 60;
+const briefly = 50;
 const patiently = 1000;
 
 interface Attempt {
@@ -222,7 +222,7 @@ export const jsonRpcRules: Rule[] = [
         text: `[${requests.map(({ text }) => text).join(',')}]`,
         headers: session.headers(true),
         until: (trip) => isAnswered(trip) || Boolean(errorOf(trip)),
-        silence: 300,
+        silence: 500,
       });
       return expecting(trip, isAnswered(trip), 'two responses');
     },

@@ -59,6 +59,15 @@ export function wantsWorkingTool(check: string): boolean {
   return /^tools-call-(?!error$)|^sep-2322-.*(?:-complete|-r3|-ignore-unexpected-params)$/.test(check);
 }
 
+/** The failure stands, since it is the suite's result. The reader is told that the specification asks for less. */
+function beyondSpecification({ outcome, message }: CheckFact): Correction | undefined {
+  const field =
+    (says(message, 'noDescription') && 'the description of a tool or a prompt') ||
+    (says(message, 'noMimeType') && 'the MIME type of a resource’s contents');
+  if (!field || outcome !== 'failure') return undefined;
+  return fail(`The suite asks for more than the specification, in which ${field} is optional.`);
+}
+
 export function fileRule(check: CheckFact, scenario: ScenarioFact): Correction | undefined {
   const { id, outcome, message } = check;
   if (id === 'scenario-timeout') return block('timed-out', message ?? 'The scenario did not finish in time.');
@@ -69,7 +78,7 @@ export function fileRule(check: CheckFact, scenario: ScenarioFact): Correction |
       return block('inconclusive', 'The server turned down its own host name too.');
     }
   }
-  return untestable(check) ?? successOnError(check);
+  return untestable(check) ?? successOnError(check) ?? beyondSpecification(check);
 }
 
 export const notOnLocalhost = block(

@@ -33,6 +33,11 @@ const wordings = {
   needsLocalhost: { in: 'dns-rebinding-protection', phrases: ['DNS rebinding tests require a localhost'] },
   laterVersion: { in: 'sep-2106-', phrases: ['applies from'] },
   declinesDelete: { in: 'server-session-lifecycle', phrases: ['Server returned 405', '405 on DELETE'] },
+  noDescription: { in: 'tools-list', phrases: [': missing description'] },
+  noMimeType: {
+    in: 'resources-read-text',
+    phrases: ['Content missing mimeType', 'Resource missing mimeType'],
+  },
   /** What follows is the whole message that broke the schema, which may be private. */
   quotedMessage: { in: 'wire-schema-valid', phrases: [' — message: '] },
 } satisfies Record<string, Wording>;
