@@ -1,6 +1,6 @@
 // Replays workflows as GitHub Actions documents them. Scripts run as they are written, and expressions go to
 // GitHub's own evaluator. The actions of `actions/*` are stood in for.
-import { chmodSync, cpSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { data, Evaluator, Lexer, Parser } from '@actions/expressions';
@@ -144,7 +144,7 @@ async function runJob(run, definition, outer) {
   const permissions = run.isUntrusted
     ? { contents: 'read' }
     : (definition.permissions ?? run.workflow.permissions);
-  const [workspace, temp] = [makeFolder(), makeFolder({ 'event.json': JSON.stringify(run.event) })];
+  const [workspace, temp] = [makeFolder(), writeFiles(run.temp, { 'event.json': JSON.stringify(run.event) })];
   const github = { ...outer.github, token: run.api.token(permissions) };
   const { PATH, ...machine } = userEnvironment();
   const variables = {
@@ -157,8 +157,9 @@ async function runJob(run, definition, outer) {
   const contexts = { ...outer, github, runner: { temp }, secrets: run.isUntrusted ? {} : run.secrets };
   const { hasFailed, steps } = await runSteps(job, definition.steps, contexts);
   const outputs = fill(definition.outputs, { steps });
-  const runsOn = fillText(definition['runs-on'], outer);
-  return { ...job, run: undefined, runsOn, outputs, result: hasFailed ? 'failure' : 'success' };
+  const left = join(makeFolder(), 'temp');
+  renameSync(temp, left);
+  return { ...job, temp: left, run: undefined, outputs, result: hasFailed ? 'failure' : 'success' };
 }
 
 /** Runs the jobs of a workflow. Those in `kept` stay as they are, unless a job that they need runs again. */
@@ -179,14 +180,13 @@ async function attempt(run, kept = {}) {
       ? evaluate(unwrap(definition.strategy.matrix), { needs })
       : {};
     const mayKeep = Object.keys(needs).every((name) => !repeated.has(name));
-    const jobs = await Promise.all(
-      include.map(async (matrix) => {
-        const name = fillText(definition.name ?? id, { matrix });
-        if (mayKeep && kept[name]) return (run.jobs[name] = kept[name]);
-        repeated.add(id);
-        return (run.jobs[name] = await runJob(run, definition, { github, needs, matrix }));
-      }),
-    );
+    const jobs = [];
+    for (const matrix of include) {
+      const name = fillText(definition.name ?? id, { matrix });
+      if (!mayKeep || !kept[name]) repeated.add(id);
+      run.jobs[name] = (mayKeep && kept[name]) || (await runJob(run, definition, { github, needs, matrix }));
+      jobs.push(run.jobs[name]);
+    }
     const { result, outputs } = jobs.find(({ result }) => result === 'failure') ?? jobs[0];
     finished[id] = { result, outputs };
   }
@@ -200,6 +200,8 @@ async function attempt(run, kept = {}) {
 /** Puts the project in `root` on a mock GitHub. Each method causes an event, and gives the finished run. */
 export async function hostOnGitHub(root, secrets = {}) {
   const [remote, api, all] = [await makeRemote(root), await startGitHub(), []];
+  // Every job has it at one path, as on GitHub, so that Node's compile cache serves them all.
+  const temp = join(makeFolder(), 'temp');
   const tip = () => git(remote.bare, 'rev-parse', 'main');
 
   async function trigger(file, name, details = {}) {
@@ -207,7 +209,7 @@ export async function hostOnGitHub(root, secrets = {}) {
     const workflow = parse(await remote.read(sha, `.github/workflows/${file}`));
     if (!(name in workflow.on)) throw new Error(`${file} does not run on ${name}`);
     const event = { repository: home, ...details.event };
-    const shared = { remote, api, all, secrets, workflow };
+    const shared = { remote, api, all, temp, secrets, workflow };
     all.push({
       ...details,
       ...shared,
