@@ -3,7 +3,7 @@ import { printable } from '../util/printable.ts';
 
 const notWritable = 'Check the permissions of that path and of the folders above it.';
 
-const systemTroubles: Record<string, [cause: string, hint: string]> = {
+const systemErrors: Record<string, [cause: string, hint: string]> = {
   ENOSPC: ['the disk is full', 'Free some space, then try again.'],
   EDQUOT: ['the disk quota is used up', 'Free some space, then try again.'],
   EFBIG: ['the file is larger than this system allows', 'Raise the limit on file size, then try again.'],
@@ -16,12 +16,12 @@ const systemTroubles: Record<string, [cause: string, hint: string]> = {
   EEXIST: ['a file stands where a folder is needed', 'Move it, or choose another path.'],
 };
 
-/** The problems behind an error that the user can mend, or undefined for a fault of Verdicts' own. */
+/** The problems behind an error that the user can fix, or undefined for a bug in Verdicts. */
 export function problemsOf(error: unknown): Problem[] | undefined {
   if (error instanceof InputError) return error.problems;
   const { code = '', path } = error as NodeJS.ErrnoException;
-  const trouble = systemTroubles[code];
-  return trouble && [{ file: path, message: trouble[0], hint: trouble[1] }];
+  const known = systemErrors[code];
+  return known && [{ file: path, message: known[0], hint: known[1] }];
 }
 
 export function reportError(error: unknown): void {

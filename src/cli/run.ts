@@ -31,7 +31,7 @@ function whyNotHere(target: Target): string | undefined {
   return isThisPlatform(target.platform) ? undefined : `it runs on ${target.platform}, not on this system`;
 }
 
-/** A target that was asked for by name must not be passed over in silence. */
+/** Naming a target that cannot run here is an error. */
 function refuseIdleNames(project: Project, references: string[]) {
   throwIfAny(
     references.flatMap((reference) => {
@@ -41,7 +41,7 @@ function refuseIdleNames(project: Project, references: string[]) {
   );
 }
 
-/** The targets that have something to run here. The others are named. */
+/** The targets that have something to run here. For each other one, it prints why not. */
 async function dueTargets(project: Project, targets: Target[], changed?: boolean): Promise<Target[]> {
   const due: Target[] = [];
   for (const target of targets) {
@@ -64,7 +64,7 @@ async function attempt(project: Project, target: Target, options: Omit<RunOption
 }
 
 function printLogTail({ logTail, scratch }: FinishedRun) {
-  // The bar keeps a line of the log from being taken for a command to the CI system.
+  // The `|` keeps a CI system from reading a line of the log as one of its commands.
   const lines = logTail?.split('\n').map((line) => `  | ${line}`);
   if (lines && logTail)
     console.error([`  The log ends as follows. All of it is in ${shownPath(scratch)}`, ...lines].join('\n'));

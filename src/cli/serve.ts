@@ -20,7 +20,7 @@ async function siteIn(folder: string): Promise<string> {
 async function serve(folder: string | undefined, { port, host, stdio, from }: Options): Promise<void> {
   if (folder !== undefined && from !== undefined)
     throw new InputError({ message: 'give a folder or --from, not both' });
-  // An agent in a project needs no build.
+  // Over stdio, a project's stored runs are served directly, with no build.
   const source = openSource(from ?? (stdio ? (folder ?? '.') : await siteIn(folder ?? '.')));
   const { address } = await source.context();
   if (stdio) return (await import('../serve/stdio.ts')).serveOverStdio(source);

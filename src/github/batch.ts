@@ -11,7 +11,7 @@ import { platformsDiffer } from '../record/platform.ts';
 import { recordRun } from '../record/record.ts';
 import { listRuns, readRunRecord } from '../store/read.ts';
 
-/** A GitHub Actions matrix. Its keys must all be lists, so each job carries the batch id. */
+/** A GitHub Actions matrix. It can hold nothing but lists, so the batch id is repeated in each job. */
 export const planSchema = z.object({
   include: z.array(z.object({ target: z.string().min(1), batch: z.string().min(1) })),
 });
@@ -72,7 +72,7 @@ function recordMissing(project: Project, target: Target, batch: string): void {
   recordRun(project, target, { facts: { scenarios: [] } }, provenance);
 }
 
-/** Records a `not-run` run for each planned target that has no run in the batch, and gives their ids. */
+/** Records a blocked run for each planned target that has no run in the batch, and gives their ids. */
 export function closeBatch(project: Project, { include }: z.infer<typeof planSchema>): string[] {
   selectTargets(
     project,

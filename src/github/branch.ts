@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { git as ask, GitError, gitOrThrow, listFiles, type GitOptions, type TreeEntry } from '../util/git.ts';
 import { InputError } from '../util/problem.ts';
 
-/** How often in a row git may fail while no other job's push lands. */
+/** How many times in a row git may fail, when the cause is not that another job pushed first. */
 const maxStalls = 4;
 
 export type BranchFile = Pick<TreeEntry, 'path' | 'object'>;
@@ -22,7 +22,7 @@ export function fetchBranch(cwd: string, branch: string): string | undefined {
     throw new InputError({ message: `"${branch}" is not a valid name for a branch` });
   }
   if (!git(cwd, ['ls-remote', 'origin', ref])) return undefined;
-  // A depth would make a whole clone shallow.
+  // Only in a shallow clone: --depth would make a full one shallow.
   const depth = git(cwd, ['rev-parse', '--is-shallow-repository']) === 'true' ? ['--depth=1'] : [];
   git(cwd, ['fetch', '--quiet', '--no-tags', ...depth, 'origin', `+${ref}:refs/remotes/origin/${branch}`]);
   return git(cwd, ['rev-parse', `refs/remotes/origin/${branch}`]);
@@ -78,7 +78,7 @@ export async function updateBranch(
   edit: (files: BranchFile[]) => BranchFile[] | undefined,
 ): Promise<boolean> {
   let parent: string | undefined;
-  // A push that loses a race has no limit of tries: each loss means that one more rival is done.
+  // Retries after a lost race are not limited: each means that another job has finished, so they end.
   for (let attempt = 1, stalls = 1; ; attempt++, stalls++) {
     try {
       const tip = fetchBranch(cwd, branch);

@@ -56,7 +56,7 @@ export function pushRuns(
     [runFile, ...verifyRun(join(dirs.results, run)).evidence.map(({ path }) => path)].map(
       (path) => `${run}/${path}`,
     );
-  // Absence proves nothing: another job may have pushed a run since the last pull.
+  // A run that is merely missing here is kept: another job may have pushed it since the last pull.
   const dropped = new Set(mirror ? prunedRuns({ dirs }) : []).difference(new Set(runs));
   return updateBranch(root, { branch, message: 'Record runs' }, (files) => {
     refuseForeign(files, branch);

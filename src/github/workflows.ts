@@ -3,9 +3,9 @@ import { join, resolve } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { globSync } from 'tinyglobby';
 import { parseDocument } from 'yaml';
-import { usesPlugin } from '../config/host.ts';
+import { findHost } from '../config/host.ts';
 import type { Project } from '../model/project.ts';
-import { git, records } from '../util/git.ts';
+import { git } from '../util/git.ts';
 import { sha256 } from '../util/names.ts';
 import { pathFrom } from '../util/paths.ts';
 import { packThisBuild, readPackageFile } from './pack.ts';
@@ -40,40 +40,36 @@ const installCommands = {
 };
 
 /** The step that installs a Starlight site's packages, by the nearest lockfile. */
-function siteInstallStep(root: string, top: string): string {
+function siteInstallStep(site: string, top: string): string {
   const step = (folder: string, command: string) => `      - name: Install the site's packages
         working-directory: ${JSON.stringify(pathFrom(top, folder) || '.')}
         run: ${command}
 `;
-  for (let folder = root; folder.length >= top.length; folder = resolve(folder, '..')) {
+  for (let folder = site; folder.length >= top.length; folder = resolve(folder, '..')) {
     const found = Object.entries(installCommands).find(([lockfile]) => existsSync(join(folder, lockfile)));
     if (found) return step(folder, found[1]);
     if (folder === top) break;
   }
-  return step(root, 'npm install --no-package-lock');
+  return step(site, 'npm install --no-package-lock');
 }
 
-function mainWorkflow(root: string, top: string, branch: string): string {
-  const install = usesPlugin(root) ? siteInstallStep(root, top) : '';
+function mainWorkflow(branch: string, siteInstall = ''): string {
   return template('verdicts.yml')
     .replace('[main]', () => `[${JSON.stringify(branch)}]`)
     .replace('refs/heads/main', () => `refs/heads/${branch.replaceAll("'", "''")}`)
-    .replace(/(?=\n +# For a target with no command)/, () => install);
+    .replace(/(?=\n +# For a target with no command)/, () => siteInstall);
 }
 
 const deploys =
   /deploy-pages|withastro\/action|gh-pages|pages-deploy|netlify|vercel|cloudflare|wrangler|firebase|s3 sync/i;
 
-/** The file that shows that the repository has a site with the plugin, and already deploys it. */
-function ownDeployment(root: string, top: string): string | undefined {
-  const astroConfigs = records(git(top, ['ls-files', '-z', '-co', '--exclude-standard', '*astro.config.*']));
-  const sites = [root, ...astroConfigs.map((path) => join(top, path, '..'))].filter(usesPlugin);
-  if (sites.length === 0) return undefined;
+/** A workflow or a host's settings file that shows that the site is deployed already. */
+function ownDeployment(site: string, top: string): string | undefined {
   const workflows = globSync('.github/workflows/*.{yml,yaml}', { cwd: top, absolute: true, dot: true });
   const hostSettings = '{netlify.toml,vercel.json,wrangler.*,firebase.json}';
   return (
     workflows.find((path) => deploys.test(readFileSync(path, 'utf8'))) ??
-    [...sites, top].flatMap((cwd) => globSync(hostSettings, { cwd, absolute: true }))[0]
+    [site, top].flatMap((cwd) => globSync(hostSettings, { cwd, absolute: true }))[0]
   );
 }
 
@@ -90,15 +86,17 @@ Have that deployment follow it, and fetch the runs before it builds:
 Outside GitHub Actions, run \`verdicts history pull\` before the build.`;
 
 /** A site that installed the plugin from a file outside the repository cannot be installed in CI. */
-function pluginSourceNote(root: string, top: string): string[] {
-  const manifest = join(root, 'package.json');
-  const text = usesPlugin(root) && existsSync(manifest) ? readFileSync(manifest, 'utf8') : '';
+function pluginSourceNote(site: string, top: string): string[] {
+  const manifest = join(site, 'package.json');
+  const text = existsSync(manifest) ? readFileSync(manifest, 'utf8') : '';
   const file = /"starlight-verdicts":\s*"file:(.*?)"/.exec(text)?.[1];
   const isCommittable =
-    !file || (!pathFrom(top, resolve(root, file)).startsWith('..') && !git(root, ['check-ignore', file]));
+    !file || (!pathFrom(top, resolve(site, file)).startsWith('..') && !git(site, ['check-ignore', file]));
   if (isCommittable) return [];
-  const packed = pathFrom(root, join(top, tarball));
-  return [`CI will not have ${file}. Install the plugin from the packed copy:\n  npm install ./${packed}`];
+  const packed = pathFrom(site, join(top, tarball));
+  return [
+    `CI will not have ${file}. In the site's folder, install the packed copy:\n  npm install ./${packed}`,
+  ];
 }
 
 /** Gzip's output differs between versions of Node, so a tarball that holds this build is kept as it is. */
@@ -116,7 +114,8 @@ function compressed(tar: Uint8Array, path: string): Buffer {
 export async function githubSetup({ root, dirs }: Project): Promise<GitHubSetup> {
   const top = resolve(root, git(root, ['rev-parse', '--show-cdup']) ?? '');
   const branch = defaultBranch(root);
-  const deployment = ownDeployment(root, top);
+  const site = findHost(root)?.root;
+  const deployment = site && ownDeployment(site, top);
   const packed = compressed(await packThisBuild(), join(top, tarball));
   const digest = sha256(packed);
 
@@ -142,7 +141,7 @@ export async function githubSetup({ root, dirs }: Project): Promise<GitHubSetup>
       [`${actionFolder}/.gitignore`]: '!*.tgz\n',
       [`${actionFolder}/.gitattributes`]: '*.tgz binary -filter\n',
     }),
-    '.github/workflows/verdicts.yml': mainWorkflow(root, top, branch),
+    '.github/workflows/verdicts.yml': mainWorkflow(branch, site && siteInstallStep(site, top)),
     '.github/workflows/verdicts-review.yml': template('verdicts-review.yml'),
   };
   return {
@@ -151,7 +150,7 @@ export async function githubSetup({ root, dirs }: Project): Promise<GitHubSetup>
       ...(isThisBuild
         ? []
         : [`${actionFolder} installs another build of Verdicts. To upgrade, delete it and run this again.`]),
-      ...pluginSourceNote(root, top),
+      ...(site ? pluginSourceNote(site, top) : []),
       deployment
         ? deploymentNote(pathFrom(top, deployment), branch)
         : 'After the first push, set Settings → Pages on GitHub to deploy from the branch gh-pages.',

@@ -22,13 +22,13 @@ export function openLog(path?: string): Log {
     try {
       if (file !== undefined) writeFileSync(file, data);
     } catch {
-      // A log is no evidence. If the disk is full, storing the run says so.
+      // The run can go on without its log. A full disk is reported when the run is stored.
     }
   }
 
   function tail() {
     const text = printable(end.toString());
-    // The first word may be the rest of a secret, which redaction would not know.
+    // Drops the first word. It may be the end of a secret that was cut, which redaction would miss.
     const whole = size > end.length ? text.replace(/^\S*/, '') : text;
     return whole.trimEnd().split('\n').slice(-tailLines).join('\n');
   }

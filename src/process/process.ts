@@ -28,7 +28,7 @@ export interface ProcessOptions {
 }
 
 export interface RunningProcess {
-  /** Resolves once the command has ended, and with it all that it started. Never rejects. */
+  /** Resolves once the command and every process that it started have ended. Never rejects. */
   exited: Promise<Exit>;
   /** Ends the whole process group: SIGTERM first, then SIGKILL. */
   stop(): Promise<void>;
@@ -41,7 +41,8 @@ export interface RunningProcess {
 const grace = 2000;
 export const longestTimer = 2 ** 31 - 1;
 
-// Descriptor 3 closes when Verdicts ends, even by SIGKILL. A watcher inside the group then ends the group.
+// Starts a watcher in the command's process group, and then the command. The watcher reads a pipe from
+// Verdicts on descriptor 3. The pipe closes when Verdicts ends, even by SIGKILL, and the watcher kills the group.
 const watcher = `( (trap '' TERM; read -r _ <&3; kill -s KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-`;
 
 function invocation({ command, args = [], shell = true }: ProcessOptions): Invocation {

@@ -23,9 +23,9 @@ export interface RunContext<Own = unknown> {
   addSecret(value: string): void;
 }
 
-/** A finished run, not yet redacted. Trouble with the subject is `provenance.blocked`, not an exception. */
+/** A finished run, not yet redacted. A subject that fails to start is reported in `provenance.blocked`, and not thrown. */
 export interface Execution extends Reading {
-  /** The scenarios that this run owed, where they depend on the subject. They replace the format's `catalog`. */
+  /** The scenarios that this run should report, where they depend on the subject. They replace the format's `catalog`. */
   expected?: KnownScenario[];
   /** The end of a log that explains a bad run, for the terminal only. */
   logTail?: string;

@@ -11,7 +11,7 @@ import { limited, startProcess, type ProcessOptions, type RunningProcess } from 
 import type { RunContext } from './runner.ts';
 
 export interface Subject {
-  /** With its credentials and query, which are marked secret. */
+  /** It may hold credentials and a query, which are marked secret. */
   url: string;
   port: number;
   /** Absent when Verdicts attached to a subject that was running. */
@@ -62,7 +62,7 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-/** Whether a connection is accepted and kept. A container's port proxy accepts early, and hangs up. */
+/** Whether a connection is accepted and stays open. Docker's proxy accepts before the subject listens, then closes. */
 function accepts(host: string, port: number, signal: AbortSignal): Promise<boolean> {
   const socket = connect({ host, port, signal }).resume();
   return new Promise<boolean>((answer) => {

@@ -101,7 +101,7 @@ test('the same build packs the same bytes, and the action of another is left for
 describe('a site with a deployment of its own', () => {
   test.each([
     ['.github/workflows/docs.yml', { 'astro.config.mjs': plugin }],
-    ['docs/netlify.toml', { 'docs/astro.config.ts': plugin }],
+    ['docs/netlify.toml', { 'docs/astro.config.ts': `${plugin} verdicts({ root: '..' })` }],
   ])('keeps it, if it is in %s', async (path, files) => {
     const { action, notes } = await setUp({
       ...files,

@@ -10,7 +10,13 @@ import { makeProject } from '../../support/project.js';
 function job(repository, more) {
   const event = { pull_request: { head: { repo: repository && { full_name: repository } } } };
   const GITHUB_EVENT_PATH = join(makeFolder({ 'event.json': JSON.stringify(event) }), 'event.json');
-  return { GITHUB_EVENT_NAME: 'pull_request', GITHUB_REPOSITORY: 'acme/widget', GITHUB_EVENT_PATH, KEY: '', ...more };
+  return {
+    GITHUB_EVENT_NAME: 'pull_request',
+    GITHUB_REPOSITORY: 'acme/widget',
+    GITHUB_EVENT_PATH,
+    KEY: '',
+    ...more,
+  };
 }
 
 const needsKey = { commands: [], headers: { Authorization: 'Bearer ${KEY}' } };
@@ -78,8 +84,11 @@ test('the gate is red when no target had its secrets', async () => {
 test('the gate of one target overlooks the others, and guards that rest on them', async () => {
   const project = makeProject({ targets: { unit: { format: 'junit' }, live: { format: 'junit' } } });
   const guard = { target: 'live', scenarios: 'b' };
-  project.baseline([{ target: 'unit', scenario: 'known', expect: 'failed', class: 'known-bug', reason: 'Why.', guard }]);
-  const causesOfUnit = async () => narrowedTo(await project.report(), ['unit']).gate.causes.map(({ cause }) => cause);
+  project.baseline([
+    { target: 'unit', scenario: 'known', expect: 'failed', class: 'known-bug', reason: 'Why.', guard },
+  ]);
+  const causesOfUnit = async () =>
+    narrowedTo(await project.report(), ['unit']).gate.causes.map(({ cause }) => cause);
   await project.record({ a: 'pass', known: 'fail' });
   expect([await project.causes(), await causesOfUnit()]).toEqual([['no-run', 'guard-not-passed'], []]);
   await project.record({ a: 'fail', known: 'fail' });
