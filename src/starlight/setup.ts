@@ -46,7 +46,7 @@ export function addLayout({
     hooks: {
       'astro:config:setup'({ injectScript, updateConfig }) {
         injectScript('page', `import ${JSON.stringify(ownFile('site/assets/filter.ts'))};`);
-        // The MCP suite depends on an older `cookie` than Astro does, and npm may hoist that one.
+        // Express, which the MCP suite uses, has an older `cookie` than Astro, and npm may hoist that one.
         updateConfig({
           vite: { resolve: { alias, noExternal: ['cookie'] }, plugins: [distantComponents()] },
         });

@@ -104,6 +104,31 @@ test('the manual’s first commands work, installed globally', async () => {
   ]);
 });
 
+test('with no peers, the install is half the size and still ingests, gates and builds', async () => {
+  const folder = makeFolder({
+    'package.json': '{}',
+    'verdicts.yaml': 'targets: { unit: { format: tap } }',
+    'unit.tap': '1..1\nok 1 adds\n',
+    'content/about.md': page('About', ':::note\n:count{unit=scenarios}\n:::'),
+  });
+  await shell(folder, `npm install --omit=peer --ignore-scripts --prefer-offline --no-audit ${tarball}`);
+  const packages = Object.keys(
+    JSON.parse(readFileSync(join(folder, 'node_modules/.package-lock.json'))).packages,
+  );
+  expect(packages.length).toBeLessThan(232);
+  expect(packages.filter((path) => /\/(?:astro|vite|conformance)$/.test(path))).toEqual([]);
+
+  await shell(
+    folder,
+    'PATH=node_modules/.bin:$PATH; verdicts ingest unit unit.tap; verdicts check; verdicts build',
+  );
+  expect(textOf(readFileSync(join(folder, 'dist/about/index.html'), 'utf8'))).toMatch(/Note.*1 passed/);
+  writeFiles(folder, { 'content/more.mdx': page('More', 'Words.') });
+  expect(await shell(folder, '! node_modules/.bin/verdicts build 2>&1')).toContain(
+    'needs Astro and Starlight',
+  );
+});
+
 test('the tarball works under pnpm, as a plugin through npx, and standalone', async () => {
   const host = makeHost(server);
   const pnpm = join(repository, 'node_modules/.bin/pnpm');

@@ -1,10 +1,11 @@
-import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeExit } from '../../../model/exit.ts';
 import { startProcess } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
 import { scratchFolder } from '../../../store/scratch.ts';
+import { ownFile } from '../../../util/own-file.ts';
 import { installedFolder, localFolder, programIn, suitePackage } from '../package.ts';
 import { pinnedVersion } from '../pinned.ts';
 import { inspectBuild, type Build } from './bundle.ts';
@@ -27,9 +28,13 @@ async function install(context: RunContext, version: string): Promise<string | A
   context.progress(`installing the suite, version ${version}`);
   // Installed aside and then renamed, so that half an installation is never used.
   const staging = mkdtempSync(join(suites, '.installing-'));
+  writeFileSync(join(staging, 'package.json'), JSON.stringify({ dependencies: { [suitePackage]: version } }));
+  // npm keeps the versions of a lockfile where they fit, so the default suite gets the packages it was tested with.
+  const lockfile = [ownFile('lock.json'), ownFile('../package-lock.json')].find((path) => existsSync(path));
+  if (lockfile) copyFileSync(lockfile, join(staging, 'package-lock.json'));
   const npm = startProcess({
     command: 'npm install --ignore-scripts --no-audit --no-fund',
-    args: ['--prefix', staging, `${suitePackage}@${version}`],
+    args: ['--prefix', staging],
     cwd: context.project.root,
     env: ownEnvironment(),
     log: join(context.scratch, 'install.log'),
