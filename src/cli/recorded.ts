@@ -28,9 +28,11 @@ export function releaseOption(): Option {
 export function ofRelease(targets: Target[], release: string | undefined): Target[] {
   if (release === undefined) return targets;
   const kept = targets.filter((target) => isSameRelease(target.release ?? release, release));
-  // A control tests another build.
+  // A control tests another build, and an import is somebody else's.
   if (kept.length > 0)
-    return kept.map((target) => (target.release || target.control ? target : { ...target, release }));
+    return kept.map((target) =>
+      target.release || target.control || target.imports ? target : { ...target, release },
+    );
   throw new InputError({
     message: `no target here is for release ${release}`,
     hint: `Add it to \`release\` in verdicts.yaml. These are: ${targets.map(({ id }) => id).join(', ')}.`,

@@ -14,6 +14,7 @@ export async function resolveTargets(config: Config): Promise<Target[]> {
   return (await Promise.all(expanded)).flat().map((target) => {
     // A control tests another build, which the project's own sources and age limit say nothing about.
     if (target.control) return target;
+    if (target.imports) return { ...target, maxAge: target.maxAge ?? config.maxAge };
     const sources = target.sources ?? config.subjects[target.subject]?.sources ?? config.sources;
     return { ...target, sources, maxAge: target.maxAge ?? config.maxAge };
   });

@@ -17,12 +17,20 @@ function ownScenarios({ known, current }: TargetInput): Listed[] {
 const countOf = (inputs: TargetInput[], part: (input: TargetInput) => unknown) =>
   new Set(inputs.map(part)).size;
 
-/** The targets of each suite that `verdicts.yaml` names. An import is on the suite that its site names. */
+/** A target that says nothing of its subject, such as `unit` beside `e2e`, is one more suite of the project itself. */
+export const namesSubject = ({ target, subject }: TargetInput): boolean =>
+  Boolean(subject ?? target.release ?? target.imports ?? target.subject !== target.name);
+
+/**
+ * The targets of each suite that `verdicts.yaml` names. An import is on the suite that its site names or, while
+ * that site cannot be read, on the only one.
+ */
 function namedSuites(inputs: TargetInput[]): { name: string; members: TargetInput[] }[] {
-  const names = new Set(inputs.map(({ target }) => target.suite?.name));
+  const names = [...new Set(inputs.flatMap(({ target }) => target.suite?.name ?? []))];
   const nameOf = ({ target, current }: TargetInput) => {
-    const theirs = current?.run.imported && current.run.suite?.name;
-    return target.suite?.name ?? (names.has(theirs) ? theirs : undefined);
+    if (target.suite?.name || !target.imports) return target.suite?.name;
+    if (current?.findings.length) return names.find((name) => name === current.run.suite?.name);
+    return names.length === 1 ? names[0] : undefined;
   };
   const named = inputs.filter((input) => !input.target.control && nameOf(input) !== undefined);
   return [...Map.groupBy(named, (input) => JSON.stringify([nameOf(input), settingOf(input)])).values()].map(
@@ -71,9 +79,9 @@ export function shareScenarioLists(inputs: TargetInput[]): TargetInput[] {
 function unnamedSuites(inputs: TargetInput[]): TargetInput[][] {
   const sets: { ids: Set<string>; members: TargetInput[] }[] = [];
   const isAlike = (a: TargetInput, b: TargetInput) => {
-    const isImport = [a, b].some(({ current }) => current?.run.imported);
+    const isImport = a.target.imports ?? b.target.imports;
     // A site that could not be read has said nothing of its setting.
-    if (isImport && ownScenarios(a).length === 0) return true;
+    if (a.target.imports && ownScenarios(a).length === 0) return true;
     const isSameSetting = JSON.stringify(settingOf(a)) === JSON.stringify(settingOf(b));
     return isSameSetting && (isImport || a.target.format === b.target.format);
   };
@@ -83,7 +91,7 @@ function unnamedSuites(inputs: TargetInput[]): TargetInput[][] {
     // One that crashed has no scenario, and keeps its column among the others of its kind.
     const set =
       ids.size === 0
-        ? alike.find(({ members }) => members.length > 1)
+        ? alike.find(({ members }) => members.length > 1 || namesSubject(input))
         : alike.find((each) => ids.intersection(each.ids).size * 2 > ids.size);
     if (set) set.members.push(input);
     else if (ids.size > 0) sets.push({ ids, members: [input] });

@@ -1,5 +1,6 @@
 import type { ClaimReport, Comparison, SubjectReport, TargetReport } from '../model/report.ts';
 import { tally, type Tally, type Verdict } from '../model/verdict.ts';
+import { namesSubject } from './comparisons.ts';
 import { verdictOfEvidence } from './evidence.ts';
 import { decides } from './releases.ts';
 import type { TargetInput } from './target.ts';
@@ -13,16 +14,9 @@ export function totalScenarios(targets: TargetReport[]): Tally {
   return total;
 }
 
-/**
- * Whether the project is about several things. A target that names no subject and is compared with none, such as
- * `unit` beside `e2e`, is one more suite of the project itself.
- */
+/** Whether the project is about several things. */
 export function hasSeveralSubjects(inputs: TargetInput[], comparisons: Comparison[]): boolean {
-  const named = inputs.filter(
-    ({ target, subject, current }) =>
-      !target.control &&
-      (subject || target.subject !== target.name || target.release || current?.run.imported),
-  );
+  const named = inputs.filter((input) => !input.target.control && namesSubject(input));
   return comparisons.length > 0 || new Set(named.map(({ target }) => target.subject)).size > 1;
 }
 

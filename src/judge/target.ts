@@ -91,7 +91,7 @@ function describe({ target, subject, supersededBy, current }: TargetInput) {
   const release = current ? current.run.release : target.release;
   const { id, name, format, role, protocol, platform, control } = target;
   const { warnings, allowBlocked = [], gateUnscored, reportOnly, maxAge, sources } = target;
-  const selfReported = current?.run.imported && (true as const);
+  const selfReported = current?.run.imported ? true : target.imports;
   // In the title, so that no list, badge or feed shows an imported result without saying so.
   const variants = [...id.split('@').slice(1), ...(selfReported ? ['self-reported'] : [])];
   return {

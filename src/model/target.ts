@@ -94,6 +94,8 @@ export interface Target extends Omit<TargetSettings, 'protocol' | 'platform' | '
   formatSettings: Record<string, unknown>;
   /** Whether `verdicts run --scenario` can run one of its scenarios. */
   canRunOne?: true;
+  /** Its results are another site's, so nothing on this machine describes its runs. */
+  imports?: true;
   protocol?: string;
   platform?: string;
   release?: string;
@@ -113,6 +115,8 @@ export interface FormatSettings<Own extends TargetSettings = TargetSettings> {
   commands?(settings: Own): (string | undefined)[];
   /** Its `run` heeds the context's `scenario`. */
   canRunOne?: true;
+  /** Its `run` fetches what another site reports. */
+  imports?: true;
 }
 
 export function expandTarget(name: string, settings: TargetSettings, format: FormatSettings = {}): Target[] {
@@ -136,6 +140,7 @@ export function expandTarget(name: string, settings: TargetSettings, format: For
         commands: commands.filter((command) => command !== undefined),
         formatSettings: Object.fromEntries(changed),
         canRunOne: format.canRunOne,
+        imports: format.imports,
       })),
     ),
   );
@@ -148,7 +153,7 @@ export function refersTo(reference: string, targetId: string): boolean {
 
 /** Whether `verdicts run` has something to run. Any other target is fed by `verdicts ingest`. */
 export function isRunnable(target: Target): boolean {
-  return target.commands.length > 0 || target.url !== undefined;
+  return target.commands.length > 0 || target.url !== undefined || target.imports === true;
 }
 
 /** The variables that a target's settings and commands take from the environment. */

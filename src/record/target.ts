@@ -87,18 +87,19 @@ export async function runTarget(
     );
     const provenance = layered(
       { origin: 'run', resultFormat, startedAt, timeSource: 'clock' },
-      {
-        ...before,
-        ...sources.provenance,
-        protocol,
-        role,
-        platform,
-        system: observedSystem(),
-        release,
-        subject: declaredSubject(project, target),
-        ci: ciProvenance().ci,
-        batch,
-      },
+      { settings: before.settings, release, batch },
+      target.imports
+        ? {}
+        : {
+            ...before,
+            ...sources.provenance,
+            protocol,
+            role,
+            platform,
+            system: observedSystem(),
+            subject: declaredSubject(project, target),
+            ci: ciProvenance().ci,
+          },
       execution.provenance,
       idle.length > 0 ? { notices: [...(execution.provenance?.notices ?? []), ...idle] } : {},
       { startedAt, finishedAt: new Date().toISOString(), timeSource: 'clock' },

@@ -35,7 +35,7 @@ function interpret(format: Format, facts: Facts, run: Provenance): ReadRun {
 
 /** An import is stored under the time of its fetch, and judged and shown by the time that its site gave. */
 export function asReported<Run extends Provenance>(run: Run): Run {
-  return run.imported?.startedAt ? { ...run, startedAt: run.imported.startedAt } : run;
+  return run.imported?.startedAt ? { ...run, startedAt: run.imported.startedAt, finishedAt: undefined } : run;
 }
 
 function findingsOf(format: Format, stored: StoredRun): TargetInput['current'] {

@@ -28,8 +28,8 @@ export function digestOf(snapshot: Snapshot): string | undefined {
 }
 
 /** Whether the checkout says anything about what the target tests. It does not for a service that runs elsewhere. */
-export function hasSources({ sources, control, url, start }: Target): boolean {
-  return sources !== undefined || !(control || (url && !start));
+export function hasSources({ sources, control, imports, url, start }: Target): boolean {
+  return sources !== undefined || !(control || imports || (url && !start));
 }
 
 const readIfThere = (file: string) =>

@@ -1,7 +1,7 @@
 import type { Run } from '../model/run.ts';
 
 /** What `run.json` says of the other folders that count with it. */
-export type Links = Pick<Run, 'release' | 'origin' | 'batch' | 'commit' | 'release' | 'shard' | 'alongside'>;
+export type Links = Pick<Run, 'origin' | 'batch' | 'commit' | 'release' | 'shard' | 'alongside'>;
 
 export function isSameBatch(one: Links, other: Links): boolean {
   const isShard = ({ origin, batch }: Links) =>

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { text } from '../model/fields.ts';
+import { text, webUrl } from '../model/fields.ts';
 import { InputError } from '../util/problem.ts';
 import type { Target } from '../model/target.ts';
 import type { Format, SettingProblem } from './format.ts';
@@ -9,6 +9,8 @@ const commandCheckSchema = z.strictObject({
   id: text,
   title: text.describe('What is checked.'),
   group: text.optional().describe('The area that it is listed under.'),
+  url: webUrl.optional().describe('Where the specification states it.'),
+  groupUrl: webUrl.optional().describe('The same for its area.'),
   command: text.describe('Exit status 0 passes.'),
   peer: z
     .strictObject({
@@ -77,5 +79,6 @@ export default {
     });
   },
   validate,
-  catalog: ({ checks }) => checks?.map(({ id, group }) => ({ id, scored: true, group })),
+  catalog: ({ checks }) =>
+    checks?.map(({ id, group, url, groupUrl }) => ({ id, scored: true, group, url, groupUrl })),
 } satisfies Format<CheckSettings>;

@@ -13,6 +13,7 @@ const builtIn: Record<string, () => Promise<{ default: Format }>> = {
   openresponses: () => import('./openresponses.ts'),
   json: () => import('./json.ts'),
   'exit-code': () => import('./exit-code.ts'),
+  verdicts: () => import('./verdicts/index.ts'),
 };
 
 export const formatNames = Object.keys(builtIn);

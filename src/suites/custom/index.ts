@@ -26,6 +26,7 @@ const factsSchema: z.ZodType<FileFacts> = z.strictObject({
       id: z.string().regex(/\S/, 'must not be empty'),
       outcome: z.enum(['success', 'failure', 'warning', 'untested']),
       ...{ title: optionalText, group: optionalText, raw: optionalText, message: optionalText },
+      ...{ url: optionalText, groupUrl: optionalText },
       code: recordedCodeSchema.optional(),
     }),
   ),
@@ -114,11 +115,17 @@ export default {
       extensions: reader.extensions.map((extension) => extension.toLowerCase()),
       parse({ file, text }, collector) {
         const { tests, incomplete, time } = factsOf(file, text());
-        for (const { id, title, group, outcome, raw, message, code } of tests) {
+        for (const { id, title, group, url, groupUrl, outcome, raw, message, code } of tests) {
           const check = testCheck(outcome, cleanName(raw) || outcome, message);
           if (outcome === 'untested' && code) check.code = code;
           const names = { title: cleanName(title) || undefined, group: cleanName(group) || undefined };
-          addScenario(collector, { id: cleanName(id) || '(unnamed)', ...names, checks: [check] });
+          addScenario(collector, {
+            id: cleanName(id) || '(unnamed)',
+            ...names,
+            url,
+            groupUrl,
+            checks: [check],
+          });
         }
         if (incomplete !== undefined) noteOmission(collector, { kind: 'runner-error', text: incomplete });
         noteTime(collector, time);

@@ -9,6 +9,9 @@ export interface TestFact {
   title?: string;
   /** The area that it is listed under. */
   group?: string;
+  /** Where the specification states it, and its area. */
+  url?: string;
+  groupUrl?: string;
   /** The runner's own status word, if it is not the outcome. */
   raw?: string;
   message?: string;

@@ -1,0 +1,4 @@
+- { id: tabs, title: Tabs, evidence: { group: Tabs } }
+- { id: lists, title: Lists, evidence: { group: List* } }
+- { id: emphasis, title: Emphasis with `*` and `_`, evidence: { group: Emphasis* } }
+- { id: links, title: Links and images, evidence: { group: [Link*, Images, Autolinks] } }
