@@ -114,7 +114,9 @@ export function columnHead(
   const [name, setting] = columnName(target, family.targets);
   // A release says what was tested, in fewer words than a commit.
   const when =
-    target.release && target.run ? ['as of ', stamp(timeOf(target.run, day))] : asOf(context, [target]);
+    (target.release ?? (target.selfReported && target.version)) && target.run
+      ? ['as of ', stamp(timeOf(target.run, day))]
+      : asOf(context, [target]);
   return [
     link(targetHref(context, target.id), name),
     aside(setting),
