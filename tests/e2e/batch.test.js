@@ -2,6 +2,8 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { loadProject } from '../../src/config/load.ts';
+import { loadReport } from '../../src/report/report.ts';
 import { makeFolder, repository, verdicts, writeFiles } from '../support/cli.js';
 import { makeRemote } from '../support/remote.js';
 
@@ -9,12 +11,12 @@ const targets = {
   server: {
     format: 'mcp',
     role: 'server',
-    protocol: ['2025-11-25', '2026-07-28'],
+    protocol: '2026-07-28',
     scenarios: ['tools-list', 'tools-call-simple-text'],
     start: `node "${join(repository, 'examples/mcp-server/http.js')}"`,
     url: 'http://127.0.0.1:${PORT}/mcp',
   },
-  unit: { format: 'tap', command: 'node unit.js', allowBlocked: 'skipped' },
+  unit: { format: 'tap', protocol: ['1', '2'], command: 'node unit.js', allowBlocked: 'skipped' },
   manual: { format: 'junit', reportOnly: true },
 };
 
@@ -23,7 +25,7 @@ const planIn = async (cwd, ...args) => JSON.parse((await ok(cwd, 'plan', ...args
 
 /** The Report, less each run's own id, times and batch. */
 async function reportIn(cwd) {
-  const report = JSON.parse((await ok(cwd, 'status', '--json')).stdout);
+  const report = await loadReport(await loadProject(cwd));
   for (const target of report.targets) {
     const { id, startedAt, finishedAt, batch, evidence, command, ...rest } = target.run ?? {};
     target.run = rest;
@@ -60,11 +62,7 @@ async function merge(sources) {
 }
 
 test('the plan has a job for each target that can run, in one batch', async () => {
-  expect(plan.include.map(({ target }) => target)).toEqual([
-    'server@2025-11-25',
-    'server@2026-07-28',
-    'unit',
-  ]);
+  expect(plan.include.map(({ target }) => target)).toEqual(['server', 'unit@1', 'unit@2']);
   expect(new Set(plan.include.map(({ batch }) => batch)).size).toBe(1);
   expect((await planIn(oneMachine, 'manual')).include).toMatchObject([{ target: 'manual' }]);
   expect(await planIn(oneMachine, '--changed')).toEqual({ include: [] });
@@ -75,7 +73,7 @@ test('separate checkouts, merged, give the Report of one machine', async () => {
   const report = await reportIn(await merge(jobs));
   expect(report).toMatchObject({
     gate: { state: 'green' },
-    totals: { scenarios: { passed: 5, failed: 0, blocked: 1 } },
+    totals: { scenarios: { passed: 4, failed: 0, blocked: 2 } },
   });
   expect(report).toEqual(await reportIn(oneMachine));
 });

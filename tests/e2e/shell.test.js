@@ -31,17 +31,25 @@ const commands = [
 ];
 
 describe('a command has one meaning', () => {
-  let scenarios;
+  let scenarios, run;
   beforeAll(async () => {
     const checks = commands.map(([, id, command]) => ({ id, title: id, command }));
     const root = makeFolder({
-      'verdicts.yaml': config({ shell: { format: 'exit-code', checks } }),
+      'verdicts.yaml': config({ shell: { format: 'exit-code', platform: 'android', checks } }),
       server: '#!/bin/sh\nexit 0\n',
       'sub/file': '',
     });
     chmodSync(join(root, 'server'), 0o755);
     await verdicts(root, ['run'], { reject: true });
-    ({ scenarios } = (await statusOf(root)).shell);
+    ({ scenarios, run } = (await statusOf(root)).shell);
+  });
+
+  test('the system that it ran on is recorded beside the platform’s label', () => {
+    expect(run).toMatchObject({
+      platform: 'android',
+      system: expect.stringMatching(`^\\w.*, ${process.arch}$`),
+    });
+    expect(run.system).not.toMatch(/android|"/i);
   });
 
   test.each(commands)('%s: %s', (verdict, id) => {
