@@ -92,16 +92,21 @@ export function watchSources(project: Project, target: Target, batch: string | u
     const { commit } = state;
     const isJob = commit !== undefined && isJobOf(project, commit, batch);
     const atStart = new Map(tested);
-    for (const path of outputs.keys()) {
-      // An output stays a source where a glob matches nothing else.
+    const committed = [...known].filter(
+      ([path, digest]) => digest && tested.has(path) && !untrackedBefore.has(path),
+    );
+    // An output stays a source where git tracks it, or where a glob matches nothing else.
+    for (const [path] of [...outputs, ...committed]) {
       const digest = after.read(sources).snapshot.get(path);
       if (digest) tested.set(path, digest);
       else tested.delete(path);
     }
+    // With no `.gitignore`, the outputs may well be committed along with the results.
+    const withOutputs = new Map([...after.untracked(sources, { withOutputs: true }), ...tested]);
     return {
       ...(isJob
         ? recorded(committedSources(project, target, commit, after), [atStart, after.read(sources).snapshot])
-        : recorded(tested)),
+        : recorded(tested, [withOutputs])),
       idleGlobs: after.read(sources).idleGlobs,
     };
   }

@@ -8,6 +8,10 @@ import type { SourceFile } from './listing.ts';
 /** In `content/`: pages, their images, the claims and the baseline. Anything else there is the subject's. */
 const siteContent = /\.(?:mdx?|png|jpe?g|gif|svg|webp|avif)$|(?:^|\/)(?:claims|baseline)\.ya?ml$/i;
 
+/** Tools rewrite these on their own, so they are no sources even where `git add -A` has committed them. */
+const cache =
+  /(?:^|\/)(?:__pycache__\/|\.(?:pytest|mypy|ruff)_cache\/|\.nyc_output\/|(?:\.coverage|\.eslintcache|\.DS_Store)$)/;
+
 /** The folders that hold a built site, and the files of each Starlight site that uses the plugin. */
 function sitesAmong(root: string, files: SourceFile[]): string[] {
   return files.flatMap(({ path }) => {
@@ -20,7 +24,7 @@ function sitesAmong(root: string, files: SourceFile[]): string[] {
 }
 
 /**
- * A test for the files that only Verdicts and the site use, which are no part of a subject. Those in a folder that
+ * A test for the files that are no part of a subject: caches, and what only Verdicts and the site use. Those in a folder that
  * one of the `named` globs points at are left to the glob.
  */
 export function siteFileTest(
@@ -46,6 +50,7 @@ export function siteFileTest(
   // Another project of the same repository records its runs there.
   const isOtherRun = (path: string) => path.split('/').some((name) => runFolderName.test(name));
   return (path) =>
+    cache.test(path) ||
     own.some((folder) => isWithin(path, folder)) ||
     (hasPages && isWithin(path, content) && siteContent.test(path)) ||
     (named.length === 0 && isOtherRun(path));

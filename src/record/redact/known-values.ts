@@ -57,7 +57,7 @@ function brokenUpRules(values: string[]): Rule[] {
 }
 
 const pieceLength = 12;
-const longRun = new RegExp(`[A-Za-z0-9]{${pieceLength},}`, 'g');
+const longRun = new RegExp(`(?<![A-Za-z0-9])[A-Za-z0-9]{${pieceLength},}`, 'g');
 
 const piecesOf = (run: string) =>
   Array.from({ length: run.length - pieceLength + 1 }, (_, at) =>

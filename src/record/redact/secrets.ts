@@ -143,7 +143,9 @@ export function secretsOf(target: Target, ingestedCommand = ''): Secrets {
   const templates = [...lines, url, ...Object.values(env), ...Object.values(headers)].join('\n');
   for (const [, name = ''] of templates.matchAll(variableReference)) {
     const value = process.env[name] ?? '';
-    if (!isSettingName(name)) addSecret(secrets, value, looksRandom(value) ? 'likely' : 'possible', name);
+    // A name, path or address may be part of an id.
+    const isPlain = /^[\p{L}\p{N} _./:@-]*$/u.test(value) && !looksRandom(value);
+    if (!isSettingName(name)) addSecret(secrets, value, isPlain ? 'possible' : 'likely', name);
   }
   return secrets;
 }

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type { Root, RootContent } from 'mdast';
 import { oneLine } from '../../util/printable.ts';
 import { InputError, throwIfAny, type Problem } from '../../util/problem.ts';
+import { withoutUnusedDefinitions } from '../directives/definitions.ts';
 import { expandDirective } from '../directives/expand.ts';
 import { isDirective, parse, readDirective, type DirectiveNode } from '../directives/parse.ts';
 import { toMarkdown } from '../document/markdown.ts';
@@ -129,5 +130,5 @@ export function mirrorOf(source: string, page: Written, context: ViewContext): s
   const mirror = new Mirror(source, page, context);
   const children = mirror.all(root.children);
   throwIfAny(mirror.problems);
-  return serialize({ type: 'root', children });
+  return serialize({ type: 'root', children: withoutUnusedDefinitions(children) });
 }

@@ -38,6 +38,16 @@ test('a claim block publishes its text only while the claim passes', () => {
   );
 });
 
+test('the footnotes and link definitions of withheld text stay out of the mirror', () => {
+  const page = (id) =>
+    site.mirror(
+      `Open[^a]\n\n:::claim{id=${id}}\nText[^b] [link][c]\n:::\n\n[^a]: Shown\n[^b]: Hidden[^d]\n[^d]: Deeper\n\n[c]: /hidden\n`,
+    );
+  expect(page('files')).toContain('[^a]: Shown');
+  expect(page('files')).not.toMatch(/hidden|deeper/i);
+  expect(page('accounts')).toMatch(/Hidden.*Deeper.*\/hidden/s);
+});
+
 test('every mistake is reported at once, with its line and the nearest valid word', () => {
   const source = [
     ':verdict[acounts]',

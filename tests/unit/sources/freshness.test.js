@@ -149,6 +149,17 @@ describe('what a run writes', () => {
     expect(await freshness(root)).toBe(changed('same'));
   });
 
+  test('leaves a run fresh when it is committed too', async () => {
+    const { root } = await repository({
+      unit: passing('mkdir -p __pycache__; echo $$ | tee __pycache__/a.pyc > test.db'),
+    });
+    for (let round = 0; round < 2; round++) {
+      await run(root);
+      await commitAll(root);
+      expect(await freshness(await cleanCheckout(root))).toBe('fresh');
+    }
+  });
+
   test('an older file that changes during a run makes it stale, since that may be an edit', async () => {
     const { root, write } = await repository({ unit: passing('echo 2 > src/a.py; echo $$ > test.db') });
     write({ 'test.db': '' });
