@@ -1,8 +1,9 @@
+import { toString } from 'mdast-util-to-string';
 import { outcomeOf } from '../../judge/compare.ts';
 import { sinceText, type Since } from '../../model/release.ts';
 import type { ClaimReport, Report } from '../../model/report.ts';
 import { verdictOf, type Verdict } from '../../model/verdict.ts';
-import { joined, type Inline } from '../document/nodes.ts';
+import { joined, phrasing, type Inline } from '../document/nodes.ts';
 import { subjectsById, targetsBehind, targetsById } from '../lookup.ts';
 import { subjectName, tag } from '../parts/target.ts';
 import { verdictPhrase, verdictWords } from '../parts/verdict.ts';
@@ -68,3 +69,7 @@ export function claimPhrase(
   });
   return joined(parts, '; ');
 }
+
+/** The same as plain text. */
+export const claimWords = (report: Report, claim: ClaimReport): string =>
+  toString(phrasing(claimPhrase(report, claim)));

@@ -1,6 +1,9 @@
 import { reasons } from '../../model/reasons.ts';
+import { sinceDetail } from '../../model/release.ts';
 import type { CheckResult, ClaimReport, Report, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { severity, verdictOf, worst, type Verdict } from '../../model/verdict.ts';
+import { claimWords, subjectsDiffer } from '../claims/subjects.ts';
+import { capital } from '../parts/words.ts';
 import type { Match } from './search.ts';
 
 export const answersShown = 10;
@@ -112,11 +115,19 @@ function baselineOf({ baseline }: Report, match: Match) {
 }
 
 /** What must be known beside a verdict for it not to mislead. */
-function remarksOn(match: Match): string[] {
+function remarksOn(report: Report, match: Match, targets: TargetReport[]): string[] {
   const { result } = match;
+  const since = 'since' in result && result.since;
+  const imports = targets.filter(({ selfReported }) => selfReported).map(({ id }) => id);
   const scenario =
     match.unit === 'check' ? match.scenario : match.unit === 'scenario' ? match.result : undefined;
   const remarks = [
+    match.unit === 'claim' &&
+      subjectsDiffer(match.result) &&
+      `By subject: ${claimWords(report, match.result)}.`,
+    since && `${capital(sinceDetail(since))}.`,
+    imports.length > 0 && `The results of ${imports.join(', ')} are self-reported by another site.`,
+    targets.length > 0 && targets.every(({ supersededBy }) => supersededBy) && 'This is an earlier release.',
     'except' in result && result.except.length > 0 && `It leaves out ${result.except.join(', ')}.`,
     'basis' in result &&
       result.basis === 'declared' &&
@@ -144,7 +155,7 @@ export function answerFor(report: Report, match: Match, locate: Locate) {
     target: 'target' in match ? match.target.id : undefined,
     ...verdictOf(result),
     explanation: result.verdict === 'blocked' ? reasons[result.reason.code].explanation : undefined,
-    remarks: remarksOn(match),
+    remarks: remarksOn(report, match, targets),
     remedy: remedyFor(result, targets),
     evidence,
     evidenceCount: all,

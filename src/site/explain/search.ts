@@ -2,7 +2,8 @@ import type { CheckResult, ClaimReport, Report, ScenarioResult, TargetReport } f
 import { refersTo } from '../../model/target.ts';
 import { severity, type VerdictWord } from '../../model/verdict.ts';
 import { InputError, suggest } from '../../util/problem.ts';
-import { targetsBehind } from '../lookup.ts';
+import { claimFor } from '../claims/subjects.ts';
+import { subjectsById, targetsBehind } from '../lookup.ts';
 import { isLooseWord, stemOf, topicOf, wordsOf } from './question.ts';
 
 export type Match =
@@ -18,9 +19,24 @@ interface Test {
   check(check: CheckResult, scenario: ScenarioResult, target: TargetReport): boolean;
 }
 
-function collect(report: Report, test: Test): Match[] {
-  const matches = report.claims.filter(test.claim).map((result): Match => ({ unit: 'claim', result }));
+/** A claim about several subjects answers for the one that the question names. */
+function asAsked(report: Report, claim: ClaimReport, query: string): ClaimReport {
+  const words = ` ${wordsOf(query).join(' ')} `;
+  const [only, second] = (claim.subjects ?? []).filter(({ id }) =>
+    [id, subjectsById(report).get(id)?.title ?? id].some((name) =>
+      words.includes(` ${wordsOf(name).join(' ')} `),
+    ),
+  );
+  return only && !second && query !== claim.id ? claimFor(report, claim, only.id) : claim;
+}
+
+function collect(report: Report, test: Test, query: string): Match[] {
+  const matches = report.claims
+    .filter(test.claim)
+    .map((claim): Match => ({ unit: 'claim', result: asAsked(report, claim, query) }));
   for (const target of report.targets) {
+    // An earlier release answers only a question that names it.
+    if (target.supersededBy && !query.includes(target.release ?? '')) continue;
     if (test.target(target)) matches.push({ unit: 'target', result: target });
     // A control tests another build, and would answer for the wrong subject.
     else if (!target.control) {
@@ -88,6 +104,7 @@ function inWords(report: Report, words: string[]): Test {
       target.title,
       target.subject.title,
       target.role,
+      target.version,
       target.protocol,
       target.platform,
     );
@@ -163,9 +180,9 @@ const unitOrder = ['claim', 'target', 'scenario', 'check'];
 
 /** What has this id, or else answers these words. Claims come first, and within a unit the worst. */
 export function findMatches(report: Report, query: string): Match[] {
-  let matches = collect(report, exactly(query));
+  let matches = collect(report, exactly(query), query);
   for (const test of matches.length > 0 ? [] : readings(report, query)) {
-    const found = collect(report, test);
+    const found = collect(report, test, query);
     // Checks that mention the words answer only if no reading names a claim, target or scenario.
     const named = found.filter(({ unit }) => unit !== 'check');
     if (named.length > 0 || matches.length === 0) matches = named.length > 0 ? named : found;

@@ -1,4 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
+import { answerFor } from '../../../src/site/explain/answer.ts';
+import { findMatches } from '../../../src/site/explain/search.ts';
 import { toHtml } from '../../../src/site/document/html.ts';
 import { phrasing } from '../../../src/site/document/nodes.ts';
 import { ownText } from '../../../src/site/parts/own-text.ts';
@@ -50,6 +52,14 @@ test.each([
 test('nothing is summed over subjects, and a gate that judges nothing is not green', () => {
   for (const text of [site.file('llms.txt'), site.text('index'), site.text('conformance')])
     expect(text).not.toMatch(/green|of [46] (?:scored )?scenarios/);
+});
+
+test('a question is answered by the newest release, and for the subject that it names', () => {
+  const answers = (query) =>
+    findMatches(site.report, query).map((match) => answerFor(site.report, match, () => {}));
+  expect(answers('link').map(({ target }) => target)).toEqual(['a@2.0', 'b']);
+  expect(answers('tabs')[0].remarks).toContain('By subject: passed for a 2.0 (since 2.0); failed for b 0.2.');
+  expect(answers('does a support tabs?')[0]).toMatchObject({ unit: 'claim', verdict: 'passed' });
 });
 
 test('badges and the feed are per subject, and follow the newest release', () => {
