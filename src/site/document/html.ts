@@ -4,7 +4,8 @@ import { escape } from 'html-escaper';
 import type { Nodes, Parents, RootContent, Table, TableRow } from 'mdast';
 import { safeText } from './safe.ts';
 
-export const escapeText = (text: string): string => escape(safeText(text));
+export const escapeText = (text: string): string =>
+  /[^\w .,:/#@=?-]/.test(text) ? escape(safeText(text)) : text;
 
 function element(node: Nodes, usualTag: string, content: string, usualAttributes = ''): string {
   const tag = node.data?.tag ?? usualTag;

@@ -16,7 +16,11 @@ const address = /https?:\/\/|www\.|[\w.+-]@[\w-]+\.[\w.-]*[a-z]/i;
 /** Escapes text for a place where GFM does not link URLs, such as a link's label. */
 export const escapeWords = (text: string): string => flat(text).replace(markup, '\\$&');
 
+/** Most text has none of these, and a site may have a million rows. */
+const mayNeedEscapes = /[^a-z\d ,:()·—-]|:(?! )/i;
+
 function escapeMarkdown(value: string, inTable = false): string {
+  if (!mayNeedEscapes.test(value)) return value;
   const text = flat(value);
   if (!address.test(text)) return text.replace(markup, '\\$&');
   return text.replace(/\S+/g, (word) => (address.test(word) ? codeSpan(word, inTable) : escapeWords(word)));

@@ -59,10 +59,11 @@ export const toMirror = (context: ViewContext) => (url: string) => mirrorsByHref
 function generatedPage(context: ViewContext, plan: PagePlan, page: number): GeneratedPage {
   const name = nthName(plan.name, page);
   // HTML and Markdown come from one tree. The HTML is asked for first and only once, so only the Markdown is cached.
-  let markdown: string | undefined;
+  // As bytes, it does not keep alive the many strings that it was joined from.
+  let markdown: Buffer | undefined;
   function build() {
     const nodes = fillTemplate(context, plan.template, plan.target, page);
-    return { nodes, markdown: (markdown ??= toMarkdown(nodes, { resolve: toMirror(context) })) };
+    return { nodes, markdown: (markdown ??= Buffer.from(toMarkdown(nodes, { resolve: toMirror(context) }))) };
   }
   function render() {
     const { nodes } = build();
@@ -83,7 +84,7 @@ function generatedPage(context: ViewContext, plan: PagePlan, page: number): Gene
     searchable: isFirst,
     continues: !isFirst,
     render,
-    markdown: () => markdown ?? build().markdown,
+    markdown: () => String(markdown ?? build().markdown),
   };
 }
 
