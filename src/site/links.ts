@@ -46,7 +46,7 @@ export const targetHref = (context: ViewContext, targetId: string): string =>
 /** The filter parameters that a link can set. `filterData` gives a row its values for them. */
 export type Filter = Partial<
   Record<
-    'q' | 'verdict' | 'check' | 'reason' | 'area' | 'claim' | 'scored' | 'tag' | 'run',
+    'q' | 'verdict' | 'check' | 'reason' | 'area' | 'subject' | 'claim' | 'scored' | 'tag' | 'run',
     string | undefined
   >
 >;

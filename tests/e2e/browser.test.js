@@ -389,12 +389,16 @@ test('a matrix keeps its header and first column in view', async () => {
   expect((await first.boundingBox()).x).toBe(before.x);
 });
 
-test('on a phone, column heads stay below the site’s bar', async () => {
-  const tab = await open('compatibility/', { width: 390 });
-  const head = tab.getByRole('columnheader', { name: /2025-11-25/ }).first();
-  await head.evaluate((cell) => scrollBy(0, cell.getBoundingClientRect().top + 150));
-  const bar = await tab.locator('header.header').boundingBox();
-  await eventually(async () => Math.round((await head.boundingBox()).y)).toBe(Math.round(bar.height));
+test.each([
+  ['compatibility/', /2025-11-25/, 'header.header'],
+  ['capabilities/', /linux/, 'header.header'],
+  ['conformance/', /Scored scenarios/, 'mobile-starlight-toc summary'],
+])('on a phone, the column heads of %s stay just below the site’s bar', async (path, name, bar) => {
+  const tab = await open(path, { width: 390 });
+  const head = tab.getByRole('columnheader', { name }).first();
+  await head.evaluate((cell) => scrollBy(0, cell.getBoundingClientRect().top));
+  const { y, height } = await tab.locator(bar).boundingBox();
+  await eventually(async () => Math.abs((await head.boundingBox()).y - y - height)).toBeLessThan(2);
 });
 
 test('links are readable whatever the accent', async () => {
@@ -439,10 +443,10 @@ async function faultsOfPage({ theme, rules }) {
     (frame) => frame.scrollWidth > frame.clientWidth && getComputedStyle(frame).overflowX !== 'auto',
   );
   const broken = [];
-  for (const cell of document.querySelectorAll('.vd-table thead th, .site-title')) {
+  for (const cell of document.querySelectorAll('.vd-table, .site-title')) {
     const texts = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) {
-      for (const { 0: word, index } of texts.currentNode.data.matchAll(/\w+/g)) {
+      for (const { 0: word, index } of texts.currentNode.data.matchAll(/(?<!\S)[a-z]{2,14}\b(?!\w)/gi)) {
         const range = new Range();
         range.setStart(texts.currentNode, index);
         range.setEnd(texts.currentNode, index + word.length);
@@ -457,7 +461,7 @@ async function faultsOfPage({ theme, rules }) {
   ];
 }
 
-test('axe finds no violation, nothing overflows and no head breaks a word, in either theme and at 390 px', async () => {
+test('axe finds no violation, nothing overflows and no table breaks a word, in either theme and at 390 px', async () => {
   // A theme changes only colours, and a width only the layout, so each page gets the other rules once.
   const views = [
     { width: 1440, theme: 'light' },

@@ -18,17 +18,24 @@ import { anchor } from '../links.ts';
 import { claimsById, targetsBehind, targetsById } from '../lookup.ts';
 import { columnHead, noVerdict } from '../matrix/cells.ts';
 import { changeMark } from '../parts/changed.ts';
+import { ownText, titleText } from '../parts/own-text.ts';
 import { pagesOf, type Pages } from '../parts/paging.ts';
+import { sinceLine, specLink, testedReleases } from '../parts/since.ts';
 import { asOf } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';
 import { tag } from '../parts/target.ts';
-import { filterable, reasonLabel, reasonText, verdictBlock, verdictPhrase } from '../parts/verdict.ts';
+import {
+  filterable,
+  filterData,
+  reasonLabel,
+  reasonText,
+  verdictBlock,
+  verdictPhrase,
+} from '../parts/verdict.ts';
 import { allOf, brief } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { cellFigures, cellHref, claimHref, exceptText, inGroups, selectorText } from './evidence.ts';
 import { claimPhrase, restsOnImports, shownSince, subjectsDiffer } from './subjects.ts';
-import { ownText, titleText } from '../parts/own-text.ts';
-import { sinceLine, specLink, testedReleases } from '../parts/since.ts';
 
 /** With more targets than this, a group lists each claim's targets in one column, unless it compares subjects. */
 const mostColumns = 4;
@@ -134,6 +141,9 @@ function claimRow(context: ViewContext, claim: ClaimReport, columns: TargetRepor
     id: anchor('c', claim.id),
     class: claim.basis === 'measured' ? undefined : 'vd-declared',
     ...filterable(claim.subjects ?? [claim]),
+    ...filterData({
+      subject: [...new Set(targetsBehind(context.report, claim).map(({ subject }) => subject.id))],
+    }),
     'data-differs': claim.cells.length > 1 || differs ? String(differs) : undefined,
   });
 }

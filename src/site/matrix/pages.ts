@@ -39,7 +39,7 @@ export function legend(): Blocks {
     [mark('passed', 'passed'), ' tested, and met'],
     [mark('failed', 'failed'), ' tested, and not met'],
     [mark('blocked', 'blocked'), ' not shown either way, for the reason given'],
-    [noVerdict('In italics'), ' no verdict: the row is no part of that column'],
+    [noVerdict('In italics'), ' no verdict: that column has no such result'],
   ];
   return box(
     { class: 'vd-legend', 'data-pagefind-ignore': '' },

@@ -84,7 +84,7 @@ export function policySentences({ policy, control }: TargetReport): Inline[] {
   const allowed = policy.allowBlocked.map((reason) => `“${reasons[reason].label}”`);
   const isGated = !policy.reportOnly && !control;
   return [
-    policy.reportOnly && 'It is report-only: its results are published, and do not affect the gate.',
+    policy.reportOnly && 'It is report-only: its results are published, and never fail the project’s CI.',
     isGated &&
       allowed.length > 0 && [
         'The gate allows results that are blocked as ',

@@ -104,6 +104,19 @@ export function gate(context: ViewContext): Blocks {
     aside(targets[0] && joined(policySentences(targets[0]), ' ')),
   ]);
   return [
+    paragraph(
+      [
+        'The ',
+        strong('gate'),
+        ' is the check in this project’s CI: it turns red on any result that the maintainers did not expect. ',
+      ],
+      ['The ', strong('baseline'), ' lists the failures and gaps that they know of, each with its reason.'],
+      departures.some(({ policy }) => policy.reportOnly) && [
+        ' The gate ignores a target that is ',
+        strong('report-only'),
+        '.',
+      ],
+    ),
     paragraph('The gate is ', gateLine(context)),
     gateCauseList(context),
     footnote(

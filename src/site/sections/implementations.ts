@@ -1,23 +1,15 @@
 import type { TableRow } from 'mdast';
 import type { SubjectReport, TargetReport } from '../../model/report.ts';
-import {
-  aside,
-  footnote,
-  joined,
-  link,
-  separator,
-  span,
-  type Blocks,
-  type Inline,
-} from '../document/nodes.ts';
-import { generatedHref, targetHref } from '../links.ts';
+import { aside, footnote, joined, link, separator, span } from '../document/nodes.ts';
+import type { Blocks, Inline } from '../document/nodes.ts';
+import { filtered, generatedHref, targetHref } from '../links.ts';
 import { targetsById } from '../lookup.ts';
 import { suiteVersionTag } from '../matrix/cells.ts';
 import { comparisonsOf } from '../matrix/families.ts';
 import { pageLink } from '../parts/page-link.ts';
 import { runStamp } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';
-import { share, tallyMarks, targetTally } from '../parts/tally.ts';
+import { share, tallyLine, targetTally } from '../parts/tally.ts';
 import { caveatTags, targetLink } from '../parts/target.ts';
 import { verdictPhrase, verdictWords } from '../parts/verdict.ts';
 import { allOf, total } from '../parts/words.ts';
@@ -69,7 +61,11 @@ function subjectRow(context: ViewContext, subject: SubjectReport, hasClaims: boo
       ...(hasClaims
         ? [
             cell(
-              total(claims) > 0 ? tallyMarks(claims, () => generatedHref(context, 'capabilities')) : 'none',
+              total(claims) > 0
+                ? tallyLine(claims, 'claim', () =>
+                    filtered(generatedHref(context, 'capabilities'), { subject: subject.id }),
+                  )
+                : 'none',
             ),
           ]
         : []),

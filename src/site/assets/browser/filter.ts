@@ -45,6 +45,8 @@ function markContinued(): void {
 export function addFilter(): void {
   const main = document.querySelector('main') ?? document.body;
   const rows = rowsIn(main);
+  // Matrices bring their own filter.
+  if (pagedList?.own.querySelector('[data-explore]')) return;
   if (!pagedList && rows.length < (isActive() ? 1 : fewestRows)) return;
   const form = makeForm(rows);
   const controls = all<HTMLInputElement>('[name]', form);

@@ -57,6 +57,6 @@ export function find(index: SearchIndex, query: string): Hit[] {
     3 * distance(lower(index.names[number]?.[1] ?? ''), phrase) + 'fbp'.indexOf(outcome.charAt(0));
   return hits
     .map((hit) => ({ hit, rank: rank(hit) }))
-    .sort((a, b) => a.rank - b.rank)
+    .sort((a, b) => a.rank - b.rank || a.hit.number - b.hit.number)
     .map(({ hit }) => hit);
 }

@@ -7,7 +7,7 @@ const rowSelector = ':is([data-v], .vd-rows li):not([data-explore] *)';
 export const rowsIn = (within: ParentNode): HTMLElement[] => all(rowSelector, within);
 
 /** The parameters that links set, and the form does not. A row has each as `data-…`, or an element around it does. */
-export const linkedFilters = ['check', 'reason', 'area', 'claim', 'scored', 'tag', 'run'];
+export const linkedFilters = ['check', 'reason', 'area', 'subject', 'claim', 'scored', 'tag', 'run'];
 
 export const filterNames = ['q', 'verdict', 'differences', ...linkedFilters];
 

@@ -1,5 +1,6 @@
 // Runs in the browser, on pages with a matrix: areas open, columns are picked and sorted, and rows are filtered.
 import { element } from '../browser/dom.ts';
+import { pagedList } from '../browser/paged-list.ts';
 import { headLink } from '../browser/search-index.ts';
 import { createControls } from './controls.ts';
 import type { MatrixData } from './data.ts';
@@ -58,7 +59,8 @@ export async function explore(holders: HTMLElement[]): Promise<void> {
     for (const section of holders.map((holder) => holder.parentElement)) {
       section?.toggleAttribute('hidden', !section.querySelector('[data-columns]:not([hidden])'));
     }
-    controls.show(params, isFiltered(params) ? `${sum('matching')} of ${sum('all')} rows` : '');
+    const where = pagedList ? ' on this page' : '';
+    controls.show(params, isFiltered(params) ? `${sum('matching')} of ${sum('all')} rows${where}` : '');
     for (const link of document.querySelectorAll<HTMLAnchorElement>('.vd-pager a'))
       link.search = location.search;
     showScenario(params.get('scenario'));
