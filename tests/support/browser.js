@@ -1,23 +1,10 @@
 import { execaSync } from 'execa';
-import { chromium, firefox } from 'playwright-core';
+import { chromium } from 'playwright-core';
 
-const onPath = (program) => execaSync('which', [program]).stdout;
-
-/** Set `BROWSER=firefox` to run the browser tests in Debian's Firefox. */
-export const isFirefox = process.env.BROWSER === 'firefox';
-
-/** The browser on PATH. It can look up no host name. */
+/** The Chromium on PATH. It can look up no host name. */
 export function launchBrowser() {
-  if (isFirefox) {
-    const firefoxUserPrefs = { 'network.dns.disabled': true, 'network.proxy.type': 0 };
-    return firefox.launch({
-      channel: 'moz-firefox',
-      executablePath: onPath('firefox-esr'),
-      firefoxUserPrefs,
-    });
-  }
   return chromium.launch({
-    executablePath: onPath('chromium'),
+    executablePath: execaSync('which', ['chromium']).stdout,
     args: [
       '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
       '--disable-gpu',
