@@ -2,7 +2,7 @@ import { loadFormat } from '../suites/index.ts';
 import type { Config } from '../model/config.ts';
 import type { KnownScenario } from '../model/facts.ts';
 import { collecting, type Problem } from '../util/problem.ts';
-import { expandTarget, type Target } from '../model/target.ts';
+import { expandTarget, listedScenarios, type Target } from '../model/target.ts';
 import { targetsNamed, unknownTarget } from './select.ts';
 import type { YamlFile } from '../util/yaml.ts';
 import { readSuiteList } from './suite-list.ts';
@@ -24,7 +24,7 @@ export async function knownScenarios(target: Target, root: string): Promise<Know
   if (target.suite?.scenarios) return readSuiteList(root, target.suite.scenarios);
   const format = await loadFormat(target.format);
   if (format.catalog) return format.catalog(target, root);
-  return target.scenarios && [...new Set(target.scenarios)].map((id) => ({ id, scored: true }));
+  return listedScenarios(target)?.map((id) => ({ id, scored: true }));
 }
 
 function controlProblem(target: Target, targets: Target[]): Problem | undefined {

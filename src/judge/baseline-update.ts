@@ -26,6 +26,7 @@ const classes: Partial<Record<ReasonCode, BaselineEntry['class']>> = {
   'capability-not-declared': 'not-built',
   'version-not-served': 'not-built',
   'not-built': 'not-built',
+  'by-design': 'by-design',
   'not-applicable': 'not-applicable',
   'needs-infrastructure': 'needs-infrastructure',
 };

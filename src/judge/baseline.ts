@@ -1,6 +1,6 @@
 import type { BaselineEntry } from '../model/baseline.ts';
 import type { BaselineReport, CheckResult, ScenarioResult } from '../model/report.ts';
-import { suiteRevision } from '../model/run.ts';
+import { isRevisionOf, suiteRevision } from '../model/run.ts';
 import { measured, verdictOf, worst, type Verdict } from '../model/verdict.ts';
 import { describeSelectors, judgeEvidence, verdictOfEvidence } from './evidence.ts';
 import type { TargetLookup } from './lookup.ts';
@@ -28,8 +28,10 @@ function stateOfTerms(entry: BaselineEntry, lookup: TargetLookup, guard: Verdict
   if (!entry.reason?.trim() && entry.expect !== 'not-passed') return 'needs-reason';
   if (entry.expires && entry.expires < now.toISOString().slice(0, 10)) return 'expired';
   if (guard && guard.verdict !== 'passed') return 'guard-not-passed';
-  const revision = suiteRevision(lookup.report.run?.suite);
-  return entry.reviewedOn && revision && entry.reviewedOn !== revision ? 'needs-review' : 'holds';
+  const suite = lookup.report.run?.suite;
+  return entry.reviewedOn && suiteRevision(suite) && !isRevisionOf(entry.reviewedOn, suite)
+    ? 'needs-review'
+    : 'holds';
 }
 
 function judgeEntry(

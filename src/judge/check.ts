@@ -39,6 +39,7 @@ function judgeCheck(scenario: string, check: CheckFinding, rules: CheckRules): C
   if (check.name !== undefined) result.name = check.name;
   if (check.description) result.description = check.description;
   if (check.message) result.message = check.message;
+  if (check.evidence) result.evidence = check.evidence;
   if (check.links?.length) result.links = check.links;
   if (check.exchanges?.length) result.exchanges = check.exchanges;
   if (check.bookkeeping) result.bookkeeping = true;
@@ -78,4 +79,9 @@ export function judgeChecks(scenario: string, checks: CheckFinding[], rules: Che
     distinct.set(key, first ? mergeRepeat(first, result) : result);
   }
   return [...distinct.values()];
+}
+
+/** What went wrong in a check. A description says what success looks like, so it is labelled. */
+export function failureText({ why, message, description }: CheckResult): string | undefined {
+  return why ?? message ?? (description && `What it checks: ${description}`);
 }

@@ -1,16 +1,17 @@
 import type { ResultChange } from '../model/changes.ts';
-import { oneLine } from '../util/printable.ts';
+import { messageLine } from '../util/printable.ts';
 import type { CheckResult, ClaimReport, ScenarioResult } from '../model/report.ts';
 import { measured, worst } from '../model/verdict.ts';
+import { failureText } from './check.ts';
 import { byId, compare, eachPair } from './diff-verdicts.ts';
 
 const longestMessage = 500;
 
 function failureOf(check: CheckResult | undefined): Pick<ResultChange, 'message' | 'exchange'> {
   if (check?.verdict !== 'failed') return {};
-  const message = check.message ?? check.why ?? check.description;
+  const message = check.message ?? failureText(check);
   return {
-    message: message && oneLine(message.slice(0, longestMessage * 4), longestMessage),
+    message: message && messageLine(message, longestMessage),
     exchange: check.exchanges?.at(-1),
   };
 }

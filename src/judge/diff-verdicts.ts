@@ -3,7 +3,7 @@ import type { ReasonCode } from '../model/reasons.ts';
 import { measured, type Reason, type Verdict } from '../model/verdict.ts';
 
 /** Codes whose detail is somebody's words. The others quote logs and system errors, which vary by run. */
-const worded = new Set<ReasonCode>(['skipped', 'not-built', 'no-suite', 'needs-infrastructure']);
+const worded = new Set<ReasonCode>(['skipped', 'not-built', 'by-design', 'no-suite', 'needs-infrastructure']);
 
 const numberOrPath = /[\d/\\]|^\W*(?:tmp|[a-f]{6,}\W*$)/i;
 const timeWord =

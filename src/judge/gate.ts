@@ -1,5 +1,5 @@
 import { gateCauses, type Gate, type GateCause, type GateItem } from '../model/gate.ts';
-import { oneLine } from '../util/printable.ts';
+import { messageLine } from '../util/printable.ts';
 import type { BaselineReport, Report, TargetReport } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
 import { isStale, measured, type Verdict } from '../model/verdict.ts';
@@ -51,7 +51,7 @@ function unexpectedItem(result: Unexpected): GateItem {
   const message = reason
     ? `${reason.code}: ${reason.detail}`
     : (result.message ?? 'The suite gave no message.');
-  return { target, scenario, check, code: reason?.code, message: oneLine(message.slice(0, 2000), 300) };
+  return { target, scenario, check, code: reason?.code, message: messageLine(message, 300) };
 }
 
 function unboundNotice(target: TargetReport, entries: BaselineReport[]): GateItem[] {

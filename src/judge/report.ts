@@ -11,7 +11,7 @@ import { TargetLookup } from './lookup.ts';
 import { decides, successors } from './releases.ts';
 import { markSince } from './since.ts';
 import { hasSeveralSubjects, judgeClaimsBySubject, judgeSubjects, totalScenarios } from './subjects.ts';
-import { judgeTarget, type TargetInput } from './target.ts';
+import { expectedOf, judgeTarget, type TargetInput } from './target.ts';
 
 export interface ReportInput {
   title: string;
@@ -35,7 +35,7 @@ function judgeWithBaseline(
 ): { lookups: TargetLookup[]; entries: BaselineReport[]; exempt: Set<string> } {
   const lookups = project.targets.map((input) => {
     const report = judgeTarget(input, exemption(input.target.id, exempt));
-    return new TargetLookup(report, (input.known ?? input.current?.run.expected) !== undefined);
+    return new TargetLookup(report, expectedOf(input) !== undefined);
   });
   const entries = judgeBaseline(project.baseline, lookups, project.now);
   const lapsed = entries.filter((entry) => entry.state !== 'holds' && exempt.has(entryKey(entry)));

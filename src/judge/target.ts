@@ -10,9 +10,11 @@ import {
 import type { Provenance, Run } from '../model/run.ts';
 import { isRunnable, type Target } from '../model/target.ts';
 import { blocked, verdictOf, worst, type Reason } from '../model/verdict.ts';
+import { fits } from '../util/pattern.ts';
 import { compareWithSuite, countResults } from './counts.ts';
 import { judgeFreshness, markStale, type Present } from './freshness.ts';
 import { judgeInterface } from './interface/tested.ts';
+import { judgeInterop } from './interop.ts';
 import { joinParts, type RunWithParts } from './parts.ts';
 import { absentScenario, judgeFindings, type FindingRules } from './scenario.ts';
 
@@ -23,6 +25,8 @@ export interface TargetInput {
   target: Target;
   subject?: Config['subjects'][string];
   known?: KnownScenario[];
+  /** Where there is no list: ids and wildcards that each need a result. */
+  required?: string[];
   /** The scenarios of its suite, which other targets are on too. */
   shared?: { scenarios: KnownScenario[]; isFromFile: boolean };
   /** The id of the target that tests a newer release. */
@@ -49,17 +53,32 @@ function withExpected(
   isShared = false,
 ): ScenarioResult[] {
   const byId = new Map(results.map((result) => [result.id, result]));
-  const listed = expected.map(({ id, scored, title, group, url }) => {
+  const listed = expected.map(({ id, scored, title, group, url, peer }) => {
     let result = byId.get(id);
     if (!result) result = { ...absentScenario(id, scored, absent), ...(isShared && { omitted: true }) };
     else if (!isShared) result.scored = scored;
     if (title) result.title ??= title;
     if (group) result.group ??= group;
     if (url) result.url ??= url;
+    if (peer) result.peer ??= peer;
     return result;
   });
   const placed = new Set(listed);
   return listed.concat(results.filter((result) => !placed.has(result)));
+}
+
+/** All the scenarios that a target has, where that is known. */
+export const expectedOf = ({ known, required, current }: TargetInput): KnownScenario[] | undefined =>
+  known ?? (required ? undefined : current?.run.expected);
+
+/** A row for each id or wildcard that no result matches. */
+function unmetRows(required: string[], results: ScenarioResult[], absent: Reason): ScenarioResult[] {
+  const ids = new Set(required.length > 0 ? results.map(({ id }) => id) : []);
+  const isMet = (pattern: string) =>
+    ids.has(pattern) || (pattern.includes('*') && results.some(({ id }) => fits(pattern, id)));
+  return [...new Set(required)]
+    .filter((pattern) => !isMet(pattern))
+    .map((id) => absentScenario(id, true, absent));
 }
 
 /** A pass that is not in the suite's own file must not raise a subject's share. */
@@ -112,9 +131,10 @@ export function judgeTarget(input: TargetInput, isExempt?: FindingRules['isExemp
   const noRun: Reason = { code: 'not-run', detail: `No run of ${target.id} is recorded.` };
   const { findings = [], incomplete, notices } = current ? joinParts(current, target) : {};
   const results = judgeFindings(findings, { warnings: target.warnings, isExempt, incomplete });
-  const expected = input.known ?? run?.expected;
+  const expected = expectedOf(input);
   const absent = run ? (incomplete ?? notReported) : noRun;
   let scenarios = expected ? withExpected(results, expected, absent) : results;
+  scenarios = scenarios.concat(unmetRows(input.required ?? [], scenarios, absent));
   if (shared) scenarios = withExpected(scenarios, shared.scenarios, absent, true);
   const suiteFile = target.suite?.scenarios ? expected : shared?.isFromFile ? shared.scenarios : undefined;
   if (suiteFile) unscoreExtraPasses(scenarios, suiteFile.length);
@@ -135,7 +155,11 @@ export function judgeTarget(input: TargetInput, isExempt?: FindingRules['isExemp
     ...describe(input),
     ...verdictOf(worst(scenarios.filter(({ scored }) => scored)) ?? nothingScored),
     scenarioSet:
-      target.scenarios || target.suite?.scenarios ? 'list' : expected && target.protocol ? 'version' : 'open',
+      expected && (target.scenarios || target.suite?.scenarios)
+        ? 'list'
+        : expected && target.protocol
+          ? 'version'
+          : 'open',
     run: current && { ...summarize(current), ...(notices && { notices }) },
     incomplete,
     freshness,
@@ -143,6 +167,10 @@ export function judgeTarget(input: TargetInput, isExempt?: FindingRules['isExemp
     groups: withUrls(counted.groups, [...(shared?.scenarios ?? []), ...(expected ?? []), ...findings]),
     suiteTally,
     interface: current?.interface && judgeInterface(current.interface, scenarios),
+    interop: judgeInterop(target.interop ?? [], scenarios, {
+      absent,
+      isIncomplete: incomplete !== undefined,
+    }),
     scenarios,
   };
 }

@@ -2,6 +2,7 @@ import { entryKey } from '../model/baseline.ts';
 import type { BaselineReport, CheckResult, ScenarioResult, TargetReport } from '../model/report.ts';
 import { measured, verdictOf, type Reason, type Verdict } from '../model/verdict.ts';
 import { decides } from './releases.ts';
+import { failureText } from './check.ts';
 import { countsAgainst } from './scenario.ts';
 
 /** A result that did not pass, and that neither the baseline nor the target's policy accounts for. */
@@ -58,7 +59,7 @@ export function unexpectedResults(targets: TargetReport[], baseline: BaselineRep
           check: result.checks.length > 1 ? check?.id : undefined,
           ...verdict,
           observed: check?.observed,
-          message: check && (check.why ?? check.message ?? check.description),
+          message: check && failureText(check),
         }));
     }),
   );

@@ -39,7 +39,10 @@ export const claimSchema = z
       .describe('All of it must pass.'),
     except,
     blocked: z
-      .strictObject({ code: z.enum(['not-built', 'no-suite', 'needs-infrastructure']), detail: text })
+      .strictObject({
+        code: z.enum(['not-built', 'by-design', 'no-suite', 'needs-infrastructure']),
+        detail: text,
+      })
       .optional()
       .describe('Declares why there is nothing to measure.'),
   })

@@ -36,6 +36,8 @@ export const checkFactSchema = z.object({
   /** Why an `untested` check was not tested. `skipped` when absent. */
   code: recordedCodeSchema.optional(),
   message: z.string().optional(),
+  /** Data that the suite gave with the result, as indented JSON. */
+  evidence: z.string().optional(),
   links: z.array(linkSchema).optional(),
   /** Verdicts saw this itself, such as an exit status, so it is not part of the suite's own tally. */
   observed: z.literal(true).optional(),
@@ -116,4 +118,4 @@ export const knownScenarioSchema = z.object({
 
 /** A scenario that a target is expected to report. */
 export type KnownScenario = z.infer<typeof knownScenarioSchema> &
-  Pick<ScenarioFact, 'title' | 'url' | 'groupUrl'>;
+  Pick<ScenarioFact, 'title' | 'url' | 'groupUrl' | 'peer'>;

@@ -80,6 +80,11 @@ export const reasons = {
     explanation: 'The capability is not implemented.',
     remedy: 'Build it, and tie it to scenarios that test it.',
   },
+  'by-design': {
+    label: 'left out by design',
+    explanation: 'The maintainers leave this out on purpose.',
+    remedy: 'None is planned.',
+  },
   'no-suite': {
     label: 'no suite',
     explanation: 'No suite tests this.',

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { baselineClasses } from './baseline.ts';
 import { exchangeSchema, linkSchema, peerSchema, retrySchema } from './facts.ts';
+import { interopRowSchema } from './interop.ts';
 import { gateCauseSchema, gateSchema } from './gate.ts';
 import { interfaceReportSchema } from './interface.ts';
 import { sinceSchema } from './release.ts';
@@ -18,6 +19,7 @@ export const checkResultSchema = withVerdict({
   description: optionalText,
   raw: z.string().describe('The suite’s own status word.'),
   message: optionalText,
+  evidence: optionalText.describe('Data that the suite gave with it, as JSON.'),
   links: z.array(linkSchema).optional(),
   exchanges: z.array(exchangeSchema).optional().describe('The requests behind a check that did not pass.'),
   advisory: flag.describe('A warning: the subject missed a SHOULD.'),
@@ -122,6 +124,7 @@ export const targetReportSchema = withVerdict({
     .array(withVerdict({ id: z.string(), url: specUrl, scored: z.boolean(), counts: tallySchema }))
     .describe('Roll-ups of scenarios by area. The id is empty for those that have none.'),
   interface: interfaceReportSchema.optional().describe('What its subject said that it offers.'),
+  interop: z.array(interopRowSchema).optional().describe('What was checked against foreign programs.'),
   scenarios: z.array(scenarioResultSchema),
 });
 

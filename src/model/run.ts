@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { exchangeSchema, knownScenarioSchema, type Facts } from './facts.ts';
+import { commitHash } from './fields.ts';
 import { omissionSchema } from './omission.ts';
 import { recordedReasonSchema } from './verdict.ts';
 
@@ -154,4 +155,16 @@ export function suiteRevision(suite: Suite | undefined): string | undefined {
 /** Whether a machine whose clock was ahead recorded it. Its date then says nothing. */
 export function isFromFuture({ startedAt }: Provenance, now = new Date()): boolean {
   return Date.parse(startedAt) > now.getTime() + clockSkew;
+}
+
+/** Whether a typed revision names this suite. A commit may be shortened, and may stand without the version. */
+export function isRevisionOf(typed: string, suite: Suite | undefined): boolean {
+  const own = [suite?.version, suite?.commit].flatMap((part) => part?.split('+') ?? []);
+  const isSame = (one: string, other: string) =>
+    one === other ||
+    ([one, other].every((id) => commitHash.test(id)) && (one.startsWith(other) || other.startsWith(one)));
+  const parts = typed.split('+');
+  // A version alone does not name a build with a commit of its own.
+  const last = own.at(-1) ?? '';
+  return isSame(parts.at(-1) ?? '', last) && parts.every((part) => own.some((each) => isSame(part, each)));
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { valueAt } from '../util/value-at.ts';
 import { duration, identifier, oneOrMany, text, webUrl } from './fields.ts';
+import { interopEntrySchema } from './interop.ts';
 import { releaseName } from './release.ts';
 import { recordedCodeSchema } from './verdict.ts';
 
@@ -42,7 +43,8 @@ export const targetSettingsSchema = z.strictObject({
     .optional()
     .describe('The release of the subject that it tests. A list makes one target each.'),
   suite: suiteSettingSchema.optional().describe('An exact version, or its name, version, path and URL.'),
-  scenarios: oneOrMany(text).optional().describe('The scenarios that a run must report.'),
+  scenarios: oneOrMany(text).optional().describe('The scenarios that a run must report. `*` is any text.'),
+  interop: z.array(interopEntrySchema).optional().describe('Rows of the interoperability page.'),
 
   command: text.optional().describe('Runs the suite or, with the client role, the client.'),
   start: text.optional().describe('Starts the subject, which gets PORT.'),
@@ -144,6 +146,11 @@ export function expandTarget(name: string, settings: TargetSettings, format: For
       })),
     ),
   );
+}
+
+/** The target's `scenarios`, if they are exact ids. With a wildcard, only a run shows which there are. */
+export function listedScenarios({ scenarios }: Pick<Target, 'scenarios'>): string[] | undefined {
+  return scenarios?.every((id) => !id.includes('*')) ? [...new Set(scenarios)] : undefined;
 }
 
 /** Whether a reference names this target: its id, or a start of it such as `server` for `server@2025-11-25`. */

@@ -1,8 +1,10 @@
 import type { Nodes } from 'mdast';
+import { parseDocument } from 'yaml';
 import { InputError, suggest, type Problem } from '../util/problem.ts';
 import type { Report } from '../model/report.ts';
 import { looksIn } from '../judge/releases.ts';
 import { colons } from '../site/directives/arguments.ts';
+import { directivesIn } from '../site/directives/description.ts';
 import { expandDirective } from '../site/directives/expand.ts';
 import { isDirective, readDirective, walk, type DirectiveNode } from '../site/directives/parse.ts';
 import { inlineNames, meantDirective } from '../site/directives/usage.ts';
@@ -77,17 +79,30 @@ function wrongName(node: DirectiveNode, report: Report): Problem | undefined {
   return node.name === 'verdict' ? absentResult(node, report) : undefined;
 }
 
+/** A page's description may hold `:count` and `:verdict` too. */
+function descriptionFaults(root: Nodes, report: Report): (Problem & { line: number })[] {
+  const matter = walk(root).find((node) => node.type === 'yaml');
+  const description = matter && parseDocument(matter.value).get('description');
+  return directivesIn(typeof description === 'string' ? description : '').flatMap((node) => {
+    const fault = wrongName(node, report);
+    return fault ? { ...fault, line: 1 } : [];
+  });
+}
+
 /** Misspelt directives, claim blocks that would leak and, given a Report, directives that name what it lacks. */
 export function directiveFaults(
   root: Nodes,
   source: string,
   report?: Report,
 ): (Problem & { line: number })[] {
-  return [...walk(root)].filter(isDirective).flatMap((node) => {
-    const fault =
-      misspelling(node, source) ??
-      (node.type === 'containerDirective' && node.name === 'claim' ? leakIn(node, source) : undefined) ??
-      (report && wrongName(node, report));
-    return fault ? { ...fault, line: node.position?.start.line ?? 1 } : [];
-  });
+  const inDescription = report ? descriptionFaults(root, report) : [];
+  return inDescription.concat(
+    [...walk(root)].filter(isDirective).flatMap((node) => {
+      const fault =
+        misspelling(node, source) ??
+        (node.type === 'containerDirective' && node.name === 'claim' ? leakIn(node, source) : undefined) ??
+        (report && wrongName(node, report));
+      return fault ? { ...fault, line: node.position?.start.line ?? 1 } : [];
+    }),
+  );
 }

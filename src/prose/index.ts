@@ -16,7 +16,7 @@ const wording: Record<Finding['kind'], [what: string, remedy: string]> = {
   assertion: ['asserts a result outside a claim block', 'Put it between `:::claim{id=…}` and `:::`.'],
   directive: [
     'is not read as a directive here, and would be published as text',
-    'Write it outside front matter, with no space after the colons, and with a blank line between it and raw HTML. With two colons it needs a line of its own.',
+    'Write it in the body or the description, with no space after the colons, and with a blank line between it and raw HTML. With two colons it needs a line of its own.',
   ],
 };
 

@@ -2,6 +2,7 @@ import { Parser } from 'htmlparser2';
 import { toString } from 'mdast-util-to-string';
 import type { MdastNode } from 'satteri';
 import { isPair, isScalar, parseDocument, visit } from 'yaml';
+import { replaceDirectives } from '../site/directives/description.ts';
 import { claimTag, notProse, PassageCollector, type Passage } from './passages.ts';
 
 export interface Comment {
@@ -65,7 +66,9 @@ class PageReader {
         if (key === 'key' || !isPair(pair) || !isScalar(pair.key) || !shownFrontMatter.has(String(pair.key)))
           return;
         const line = firstLine + linesBefore(source, scalar.range?.[0] ?? 0);
-        this.within('title', line, () => this.html(String(scalar.value), line));
+        const text = String(scalar.value);
+        const prose = String(pair.key) === 'description' ? replaceDirectives(text, () => notProse) : text;
+        this.within('title', line, () => this.html(prose, line));
       },
     });
     source.split('\n').forEach((text, index) => {

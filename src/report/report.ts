@@ -62,6 +62,9 @@ async function earlierReleases(folders: string[], { release: newest }: Provenanc
   return Promise.all(releases);
 }
 
+const listsOf = ({ scenarios }: Target, known: TargetInput['known']) =>
+  known ? { known } : { required: scenarios };
+
 async function inputOf(
   project: Project,
   target: Target,
@@ -76,7 +79,7 @@ async function inputOf(
   return {
     target,
     subject: project.config.subjects[target.subject],
-    known: project.known.get(target.id),
+    ...listsOf(target, project.known.get(target.id)),
     current,
   };
 }
@@ -181,6 +184,6 @@ export async function reportOfReading(
     ...provenance,
   };
   const current = { id: 'files', ...interpret(await loadFormat(run.resultFormat), facts, run) };
-  const targets = [{ target, known: await knownScenarios(target, root), current }];
+  const targets = [{ target, ...listsOf(target, await knownScenarios(target, root)), current }];
   return judgeReport({ title: target.id, targets, claims: [], baseline: [], now: now() });
 }

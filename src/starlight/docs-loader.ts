@@ -2,7 +2,7 @@ import { join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { glob, type Loader, type LoaderContext } from 'astro/loaders';
 import type { GeneratedPage } from '../site/types.ts';
-import { generatedData, withLinks } from './entries.ts';
+import { generatedData, writtenData } from './entries.ts';
 import { announceAnchors } from './private/link-validator.ts';
 import { keepingEntries } from './private/shared-collection.ts';
 import { currentSite } from './shared.ts';
@@ -16,7 +16,7 @@ function parsing(context: LoaderContext, site: Site, adjust = (data: Data) => da
     ...context,
     async parseData(entry) {
       const data = adjust(await context.parseData(entry)) as typeof entry.data;
-      return site.mirrored.has(resolve(entry.filePath ?? '')) ? withLinks(data, entry.id, site) : data;
+      return site.mirrored.has(resolve(entry.filePath ?? '')) ? writtenData(data, entry.id, site) : data;
     },
   };
 }

@@ -1,3 +1,4 @@
+import { fillDescription } from '../site/directives/description.ts';
 import { fileHref, mirrorHref, scriptLinks } from '../site/links.ts';
 import type { GeneratedPage } from '../site/types.ts';
 import { previewBanner } from './preview.ts';
@@ -23,7 +24,7 @@ export function everyPage(site: Site): EveryPage {
 }
 
 /** A page's front matter, with the `<head>` links to its mirror and to the feed. */
-export function withLinks<Data extends Entry['data']>(data: Data, id: string, { context }: Site): Data {
+function withLinks<Data extends Entry['data']>(data: Data, id: string, { context }: Site): Data {
   if (id === '404' || data.draft) return data;
   const { address, report } = context;
   const links = [
@@ -35,6 +36,15 @@ export function withLinks<Data extends Entry['data']>(data: Data, id: string, { 
     },
   ].map((attrs): HeadTag => ({ tag: 'link', attrs: { rel: 'alternate', ...attrs } }));
   return { ...data, head: [...((data.head as unknown[]) ?? []), ...links] };
+}
+
+/** The front matter of a written page, with its links, and the counts in its description filled in. */
+export function writtenData<Data extends Entry['data']>(data: Data, id: string, site: Site): Data {
+  const { description } = data;
+  const filled = typeof description === 'string' && {
+    description: fillDescription(description, site.context),
+  };
+  return withLinks({ ...data, ...filled }, id, site);
 }
 
 /** The front matter of a generated page, as Starlight's schema would complete it. */

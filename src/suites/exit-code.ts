@@ -80,5 +80,13 @@ export default {
   },
   validate,
   catalog: ({ checks }) =>
-    checks?.map(({ id, group, url, groupUrl }) => ({ id, scored: true, group, url, groupUrl })),
+    checks?.map(({ id, title, group, url, groupUrl, peer }) => ({
+      id,
+      scored: true,
+      title,
+      group,
+      url,
+      groupUrl,
+      peer: peer && { name: peer.name },
+    })),
 } satisfies Format<CheckSettings>;

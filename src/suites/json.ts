@@ -5,6 +5,7 @@ import { text } from '../model/fields.ts';
 import { recordedCodeSchema } from '../model/verdict.ts';
 import { addScenario, cleanName, testCheck } from './reading/collector.ts';
 import type { Format, SettingProblem } from './format.ts';
+import { comparisonLines } from './reading/comparison.ts';
 import { countChecks, runnerExitStatuses } from './reading/exit-statuses.ts';
 import { readJsonReports, type Entry } from './reading/json-report.ts';
 import { idleSettings } from './reading/settings.ts';
@@ -21,6 +22,9 @@ export const mappingSchema = z.strictObject({
   outcome: text.describe('The field that holds the outcome.'),
   reason: text.optional().describe('The field that holds the class of a blocked result’s reason.'),
   detail: text.optional().describe('The field that holds the explanation.'),
+  expected: text.optional().describe('The field that holds the value that a failed test expected.'),
+  actual: text.optional().describe('The field that holds the value that it got.'),
+  evidence: text.optional().describe('The field that holds an object to show with the result.'),
   outcomes: z
     .record(z.string(), z.enum(['passed', 'failed', 'blocked', 'warning', 'info']))
     .describe('What each outcome word means.'),
@@ -57,11 +61,14 @@ function urlOf(entry: Entry, setting: string | undefined): string | undefined {
 
 function checkOf(entry: Entry, mapping: Mapping): CheckFact {
   const verdict = entry.meaning(mapping.outcome, mapping.outcomes, 'Add it to the mapping’s `outcomes`.');
-  const check = testCheck(
-    outcomes[verdict],
-    cleanName(entry.text(mapping.outcome)),
-    entry.text(mapping.detail),
-  );
+  const valueOf = (field?: string) => (field === undefined ? undefined : entry.value(field));
+  const isFailure = verdict === 'failed' || verdict === 'warning';
+  const values = isFailure ? comparisonLines(valueOf(mapping.expected), valueOf(mapping.actual)) : [];
+  const message = [entry.text(mapping.detail) ?? [], values].flat().join('\n');
+  const check = testCheck(outcomes[verdict], cleanName(entry.text(mapping.outcome)), message);
+  const evidence = valueOf(mapping.evidence) ?? {};
+  const shown = JSON.stringify(evidence, null, 2);
+  if (shown !== '{}') check.evidence = shown;
   if (verdict === 'blocked' && mapping.reason && entry.text(mapping.reason)) {
     check.code = entry.meaning(
       mapping.reason,

@@ -1,4 +1,5 @@
 import type { CheckFact, CheckFinding, ScenarioFact, ScenarioFinding } from '../model/facts.ts';
+import { listedScenarios } from '../model/target.ts';
 import { addScenario, cleanName, testCheck, type Collector } from './reading/collector.ts';
 import { clip } from './reading/files.ts';
 import type { Format } from './format.ts';
@@ -72,7 +73,7 @@ export default {
       entry,
     }),
   validate: idleSettings,
-  catalog: ({ scenarios }) => scenarios?.map((id) => ({ id, scored: id !== bookkeeping })),
+  catalog: (target) => listedScenarios(target)?.map((id) => ({ id, scored: id !== bookkeeping })),
   interpret({ scenarios }) {
     const ofSockets = obstacleOfSockets(scenarios);
     return scenarios.map((scenario) => interpretScenario(scenario, ofSockets));

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import { gateCauses, type Gate } from '../model/gate.ts';
-import { oneLine } from '../util/printable.ts';
+import { messageLine } from '../util/printable.ts';
 import type { Problem } from '../util/problem.ts';
 import { itemName } from './gate.ts';
 
 // GitHub shows ten annotations a step, so a few of each cause say more than many of the first.
 const perCause = 5;
 
-const escaped = (text: string, special: RegExp) => oneLine(text).replace(special, encodeURIComponent);
+const escaped = (text: string, special: RegExp) => messageLine(text).replace(special, encodeURIComponent);
 
 function annotation(
   level: string,

@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import { isRegression, policyKinds, type Changes, type ResultChange } from '../model/changes.ts';
 import type { InterfaceChange } from '../model/interface.ts';
-import { oneLine } from '../util/printable.ts';
+import { messageLine, oneLine } from '../util/printable.ts';
 import { outcomeText } from '../site/evidence/exchange.ts';
 import { tallyText } from '../site/parts/words.ts';
 import * as words from '../site/changes/words.ts';
@@ -19,7 +19,7 @@ function resultLines(change: ResultChange): string {
   const lines = [detail, exchange && `${exchange.title} got ${outcomeText(exchange)}`];
   return [
     row,
-    ...lines.flatMap((line) => (line ? styleText('dim', `    | ${oneLine(line, 300)}`) : [])),
+    ...lines.flatMap((line) => (line ? styleText('dim', `    | ${messageLine(line, 300)}`) : [])),
   ].join('\n');
 }
 

@@ -1,10 +1,14 @@
-import { oneLine } from '../util/printable.ts';
+import { messageLine, oneLine } from '../util/printable.ts';
 import { firstSightings } from '../site/evidence/exchange.ts';
 import { minute } from '../site/parts/stamp.ts';
-import { brief, count, number } from '../site/parts/words.ts';
+import { brief, count, excerpt, number } from '../site/parts/words.ts';
 import { exchangesLines } from './exchange.ts';
 import { bold, dim, reasonText, verdictWord } from './style.ts';
 import type { Answer, Evidence } from '../site/explain/answer.ts';
+
+/** A result's own message is shown whole. In the list of a claim or target, it gets one line. */
+const messageLines = (message: string, { target }: Answer) =>
+  target ? excerpt(message).split('\n') : [messageLine(message, 500)];
 
 function evidenceLines(item: Evidence, answer: Answer, exchanges: Evidence['exchanges']): string[] {
   const id = item.claim
@@ -20,7 +24,7 @@ function evidenceLines(item: Evidence, answer: Answer, exchanges: Evidence['exch
   ];
   const details = [
     reasonText(item) !== reasonText(answer) && reasonText(item),
-    item.verdict !== 'passed' && item.message && brief(item.message, 500),
+    ...(item.verdict !== 'passed' && item.message ? messageLines(item.message, answer) : []),
     ...(item.verdict === 'passed'
       ? []
       : (item.links ?? []).slice(0, 3).map(({ title, url }) => oneLine(`${title} ${url ?? ''}`, 300))),

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import { gateCauses, type Gate, type GateItem } from '../model/gate.ts';
-import { oneLine } from '../util/printable.ts';
+import { messageLine, oneLine } from '../util/printable.ts';
 import { formatProblem, type Problem } from '../util/problem.ts';
 import { reasons } from '../model/reasons.ts';
 import type { Report, TargetReport } from '../model/report.ts';
@@ -16,7 +16,7 @@ export function itemName({ target, scenario, check }: Omit<GateItem, 'message'>)
 
 function itemLine(item: GateItem): string {
   const place = item.file ? dim(` (${oneLine(item.file)}:${item.line})`) : '';
-  return `  ${itemName(item)}${place}\n    ${dim(oneLine(item.message))}`;
+  return `  ${itemName(item)}${place}\n    ${dim(messageLine(item.message))}`;
 }
 
 function causeLines({ cause, count, items }: Gate['causes'][number]): string[] {

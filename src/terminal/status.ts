@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
-import { oneLine } from '../util/printable.ts';
+import { failureText } from '../judge/check.ts';
+import { messageLine, oneLine } from '../util/printable.ts';
 import { failedChecks } from '../judge/outcomes.ts';
 import type { ClaimReport, Report, ScenarioResult, TargetReport } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
@@ -10,13 +11,13 @@ const rowsShown = 40;
 
 function remarkOn(scenario: ScenarioResult): string {
   const [failure] = failedChecks(scenario);
-  const message = failure?.why ?? failure?.message ?? failure?.description ?? '';
+  const message = (failure && failureText(failure)) ?? '';
   return [
     !scenario.scored && '(unscored)',
     scenario.advisory && '(warning)',
     scenario.inBaseline && '(in the baseline)',
     scenario.verdict === 'passed' && scenario.retry && 'passed on retry',
-    reasonText(scenario) || oneLine(message.slice(0, 1000), 160),
+    reasonText(scenario) || messageLine(message, 160),
   ]
     .filter(Boolean)
     .join(' ');

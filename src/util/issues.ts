@@ -1,3 +1,4 @@
+import { closest, distance } from 'fastest-levenshtein';
 import type { z } from 'zod';
 import { oneLine } from './printable.ts';
 import { suggest } from './problem.ts';
@@ -39,6 +40,34 @@ function quote(value: unknown): string {
   return typeof value === 'object' ? 'a mapping' : oneLine(JSON.stringify(value), 80);
 }
 
+/** Keys that people try, and those that they may have meant. */
+const relatedKeys: [RegExp, string][] = [
+  [/version/i, 'protocol release suite subject reviewedOn'],
+  [/^(?:name|label)$/, 'title id'],
+  [/^(?:cmd|run|script|exec)$/, 'command start stdio'],
+  [/^(?:type|kind|reporter)$/, 'format class'],
+  [/^(?:port|host|endpoint|address|base_?url|href|issue)$/i, 'url site link'],
+  [/^(?:environment|variables|vars)$/, 'env'],
+  [/dir|folder/i, 'cwd dirs'],
+  [/^(?:tests?|cases?|include)$/, 'scenarios scenario'],
+  [/^(?:exclude|ignore|skip)$/, 'except baseline allowBlocked'],
+  [/^(?:paths?|files|watch)$/, 'sources'],
+  [/^(?:os|system)$/, 'platform'],
+  [/^(?:why|comment|details?|message)$/, 'reason note description'],
+];
+
+function keyHint(key: string, valid: string[]): string {
+  const related = relatedKeys.flatMap(([pattern, keys]) => (pattern.test(key) ? keys.split(' ') : []));
+  const plain = (word: string) => word.toLowerCase().replace(/[_-]/g, '');
+  const misspelt = valid.filter(
+    (each) => distance(plain(key), plain(each)) <= Math.min(2, key.length / 3 + 0.7),
+  );
+  const meant =
+    misspelt.length > 0 ? [closest(key, misspelt)] : related.filter((each) => valid.includes(each));
+  if (meant.length === 0) return `Expected one of: ${valid.join(', ')}.`;
+  return `Did you mean ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(meant.map((each) => `"${each}"`))}?`;
+}
+
 /** The branch of a union that the value came closest to. */
 function closestBranch(branches: z.core.$ZodIssue[][]): z.core.$ZodIssue[] {
   const cost = (issues: z.core.$ZodIssue[]): number =>
@@ -59,7 +88,7 @@ function describe(issue: z.core.$ZodIssue, parent: Path, input: unknown): Descri
     return issue.keys.map((key) => ({
       path: [...path, key],
       message: `unknown key "${key}"${path.length > 0 ? ` in ${name}` : ''}`,
-      hint: suggest(key, issue.message.split(' ')),
+      hint: keyHint(key, issue.message.split(' ')),
     }));
   }
   if (value === undefined) return [{ path, message: `${name} is required` }];

@@ -12,3 +12,12 @@ export function oneLine(text: string, maxLength = Infinity): string {
   const line = printable(text).replace(/\s+/g, ' ').trim();
   return line.length > maxLength ? `${line.slice(0, maxLength - 1).toWellFormed()}…` : line;
 }
+
+/** A message on one line with all its whitespace kept in sight, since that may be how two values differ. */
+export function messageLine(text: string, maxLength = Infinity): string {
+  const line = printable(text.slice(0, maxLength * 4))
+    .trim()
+    .replaceAll('\n', '↵')
+    .replaceAll('\t', '⇥');
+  return line.length > maxLength ? `${line.slice(0, maxLength - 1).toWellFormed()}…` : line;
+}

@@ -19,7 +19,7 @@ describe('verdicts check', () => {
     expect(exitCode).toBe(1);
     expect(stdout).toMatch(/Failed, and not in the baseline \(1\)\n {2}unit a\n.*\n {2}Remedy: /);
     expect(stdout).toContain(
-      '::error title=Failed%2C and not in the baseline::unit a: 100%25 ::error::forged',
+      '::error title=Failed%2C and not in the baseline::unit a: 100%25↵::error::forged',
     );
     expect(stdout).toContain('::error file=content/index.md,line=1,title=Typed status::');
     expect(stdout).not.toContain('\u001b');

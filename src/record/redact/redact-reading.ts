@@ -40,7 +40,7 @@ const nameFields = fields(`
 /** Times, digests and settings, which Verdicts writes itself and must read back. */
 const ownFields = fields(`
   origin resultFormat protocol role transport platform release batch commit startedAt finishedAt timeSource wallTime
-  inputs sources sameSources settings variables
+  between runner inputs sources sameSources settings variables
 `);
 
 /** The value with no secret in it. What needs no change is not copied, since there may be a million checks. */

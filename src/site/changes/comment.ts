@@ -1,3 +1,4 @@
+import { messageLine } from '../../util/printable.ts';
 import { isRegression, type Changes } from '../../model/changes.ts';
 import { toMarkdown } from '../document/markdown.ts';
 import {
@@ -12,7 +13,7 @@ import {
   sentence,
 } from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
-import { brief, count, tallyText, total } from '../parts/words.ts';
+import { count, tallyText, total } from '../parts/words.ts';
 import { changeSections } from './document.ts';
 import { gateText, headline, moreText } from './words.ts';
 
@@ -34,7 +35,7 @@ export interface CommentLinks {
  * GitHub makes no mention, link or markup of what stands in a code span. The zero-width space is for bots,
  * which read a comment's source.
  */
-const literal = (text: string) => code(brief(text, 300).replace(/(?<![a-z\d])@/gi, '@\u200b') || '""');
+const literal = (text: string) => code(messageLine(text, 300).replace(/(?<![a-z\d])@/gi, '@\u200b') || '""');
 
 function linkLine({ preview, artifact, run }: CommentLinks): Blocks {
   const links: Inline[] = [

@@ -19,6 +19,7 @@ import { showPage, showStart, type Pages } from '../parts/paging.ts';
 import { controls, figures, method } from '../sections/conformance.ts';
 import { badges, dataFiles } from '../sections/data.ts';
 import { gate, gateCauseList } from '../sections/gate.ts';
+import { interopGaps } from '../sections/interop.ts';
 import { limits } from '../sections/limits.ts';
 import { claimList, overview, terms, totals } from '../sections/overview.ts';
 import type { ViewContext } from '../types.ts';
@@ -122,10 +123,15 @@ export const blockDirectives: Record<string, BlockDirective> = {
   warnings: paged('conformance'),
   limits: ofTargets(limits),
   controls: ofProject(controls),
-  reproduce: ofTargets(reproduce),
+  // A control's run is part of the evidence, so it is repeated too.
+  reproduce: {
+    attributes: choosing,
+    view: (call) => reproduce(call.context, chosenTargets(call) ?? call.context.report.targets),
+  },
   baseline: paged('baseline'),
   gaps: paged('gaps'),
   interop: paged('interoperability'),
+  'interop-gaps': ofProject(interopGaps),
   summary: ofEach(summary),
   provenance: ofEach(provenance),
   'suite-tally': ofEach(suiteTally),

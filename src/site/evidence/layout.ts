@@ -15,7 +15,10 @@ export function isPlainPass(context: ViewContext, target: TargetReport, scenario
   const [check] = checks;
   if (!check || checks.length > 1 || measured(scenario).verdict !== 'passed') return false;
   if (note || retry || peer || inBaseline || flakyScenarios(context, target).has(id)) return false;
-  return !(check.message || check.links || check.repeats) && (check.description ?? title) === title;
+  return (
+    !(check.message || check.evidence || check.links || check.repeats) &&
+    (check.description ?? title) === title
+  );
 }
 
 /** Orders the sections: scored before unscored, and in each failed, then blocked by reason, then passed. */

@@ -12,8 +12,8 @@ export const unknown = (words = 'unknown'): Inline => span('vd-unknown', words);
 const timeSources = {
   clock: '',
   flag: ', as stated when it was ingested',
-  files: ', as its result files state',
-  ingest: ' is when it was ingested; when it ran is unknown',
+  files: ', going by its result files',
+  ingest: ' is when its files were saved or ingested; when it ran is unknown',
 };
 
 const origins = {

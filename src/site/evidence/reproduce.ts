@@ -2,19 +2,20 @@ import type { TargetReport } from '../../model/report.ts';
 import { shellWord } from '../../util/shell-word.ts';
 import { code, codeBlock, footnote, paragraph, type Blocks } from '../document/nodes.ts';
 import { commitLink, stamp } from '../parts/stamp.ts';
-import { brief } from '../parts/words.ts';
+import { brief, excerpt } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
-function commands(targets: readonly TargetReport[]): string {
-  const ids = targets.filter(({ runnable }) => runnable).map(({ id }) => shellWord(id));
-  const ingests = targets
-    .filter(({ runnable }) => !runnable)
-    .map(({ id }) => `verdicts ingest ${shellWord(id)} RESULTS`);
-  return [...ids.map((id) => `verdicts run ${id}`), ...ingests].join('\n');
+function commands({ id, runnable, run }: TargetReport): string[] {
+  const recorded = run?.origin === 'ingest' ? run.command : undefined;
+  if (runnable && !recorded) return [`verdicts run ${shellWord(id)}`];
+  return [...(recorded ? [excerpt(recorded)] : []), `verdicts ingest ${shellWord(id)} RESULTS`];
 }
 
 export function reproduce(context: ViewContext, targets: readonly TargetReport[]): Blocks {
-  const runs = targets.flatMap(({ run, selfReported }) => (run && !selfReported ? run : []));
+  const runs = targets.flatMap(({ run, selfReported, control }) =>
+    // A control tests another build, so its commit is not the one to check out.
+    run && !selfReported && (!control || targets.length === 1) ? run : [],
+  );
   const [run] = runs;
   const commit = runs.every((other) => other.commit === run?.commit) ? run?.commit : undefined;
   const where = commit
@@ -22,10 +23,13 @@ export function reproduce(context: ViewContext, targets: readonly TargetReport[]
     : runs.some((each) => each.commit)
       ? ', at the commit that each target’s evidence names, where it is known'
       : runs.length > 0 && ' (the commit that was tested is unknown)';
-  const isRunnable = targets.every(({ runnable }) => runnable);
+  const lines = targets.flatMap(commands);
+  const isRunnable = targets.every(
+    ({ runnable, run }) => runnable && !(run?.origin === 'ingest' && run.command),
+  );
   return [
     paragraph('In the project’s folder', stamp(where), ':'),
-    codeBlock(commands(targets), 'sh'),
+    codeBlock(lines.join('\n'), 'sh'),
     footnote(
       ['The ', code('verdicts'), ' command comes from the npm package ', code('starlight-verdicts'), '.'],
       !isRunnable && [
@@ -34,7 +38,8 @@ export function reproduce(context: ViewContext, targets: readonly TargetReport[]
         ' stands for the files that it writes.',
       ],
       targets.length === 1 &&
-        run?.command && [' The recorded run’s own command was ', stamp(code(brief(run.command))), '.'],
+        run?.origin === 'run' &&
+        run.command && [' The recorded run’s own command was ', stamp(code(brief(run.command))), '.'],
       stamp(
         runs.some(({ dirty }) => dirty) &&
           ' The recorded results include uncommitted changes, so the commit alone may give others.',

@@ -3,7 +3,7 @@ import { suiteDisagreed } from '../../judge/suite-tally.ts';
 import type { Exchange } from '../../model/facts.ts';
 import { sinceDetail } from '../../model/release.ts';
 import type { CheckResult, ScenarioResult, TargetReport } from '../../model/report.ts';
-import { severity } from '../../model/verdict.ts';
+import { measured, severity } from '../../model/verdict.ts';
 import {
   aside,
   box,
@@ -55,7 +55,9 @@ function remarks(check: CheckResult) {
   return [
     [check.observed ? 'Seen by Verdicts: ' : 'Suite’s status: ', code(brief(check.raw))],
     check.repeats !== undefined && `worst of ${check.repeats} reports`,
-    check.bookkeeping && 'bookkeeping: its success says nothing about the subject',
+    check.bookkeeping &&
+      check.verdict !== 'failed' &&
+      'bookkeeping: its success says nothing about the subject',
     check.inBaseline && 'in the baseline',
     ...(links ?? []),
   ];
@@ -72,6 +74,8 @@ function checkItem(check: CheckResult, scenario: ScenarioResult, exchanges: Exch
   // The scenario's line already gives the reason of its only check.
   const isSaid = isOnly && scenario.verdict === 'blocked' && scenario.reason.detail === reason?.detail;
   const about = description ?? (name === id ? undefined : name);
+  // A description says what success looks like, which must not read as what happened.
+  const caption = measured(check).verdict === 'passed' ? '' : 'What it checks: ';
   const isOwnMessage =
     message !== undefined &&
     message.trim() !== '' &&
@@ -80,13 +84,14 @@ function checkItem(check: CheckResult, scenario: ScenarioResult, exchanges: Exch
     paragraph(
       chip(check),
       hasOwnName(check, scenario) && [' ', code(brief(id))],
-      about && [separator(' — '), span('vd-about', brief(about))],
+      about && [separator(' — '), span('vd-about', caption + brief(about))],
       reason && aside(isSaid ? reasonLabel(reason) : reasonText(reason)),
       why && aside(withFullStop(brief(why))),
       check.outsideRollUp && aside(setAside(check.outsideRollUp)),
       aside(joined(remarks(check), ' · ')),
     ),
     isOwnMessage && codeBlock(excerpt(message)),
+    check.evidence && [footnote('Evidence:'), codeBlock(excerpt(check.evidence), 'json')],
     exchangeList(exchanges, check.verdict === 'failed'),
     check.exchanges && exchanges.length === 0 && footnote('Its exchanges are shown above.'),
   );

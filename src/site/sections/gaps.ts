@@ -126,19 +126,20 @@ function reasonSection(code: ReasonCode, rows: TableRow[]): Blocks {
   );
 }
 
-/** What is blocked in the project, or in some targets and the claims that rest on them. */
-export function gapPages(context: ViewContext, chosen?: TargetReport[]): Pages {
+/** What is blocked in the project, or in some targets and the claims that rest on them, or else `chosenClaims`. */
+export function gapPages(context: ViewContext, chosen?: TargetReport[], chosenClaims?: ClaimReport[]): Pages {
   const { report } = context;
   const targets = chosen ?? decidingTargets(report);
   const isWhole = decidingTargets(report).every((target) => targets.includes(target));
-  const claims = report.claims.filter(
-    (claim) => isWhole || targetsBehind(report, claim).some((target) => targets.includes(target)),
-  );
+  const claims =
+    chosenClaims ??
+    report.claims.filter(
+      (claim) => isWhole || targetsBehind(report, claim).some((target) => targets.includes(target)),
+    );
   const byCode = Map.groupBy(gapsOf(claims, targets), ({ reason }) => reason.code);
   if (byCode.size === 0)
     return [
-      () =>
-        paragraph(isWhole ? 'No claim or scenario is blocked.' : 'No scenario of these targets is blocked.'),
+      () => paragraph(isWhole ? 'No claim or scenario is blocked.' : 'None of these scenarios is blocked.'),
     ];
   const rows = reasonCodes.flatMap((code) =>
     alikeGaps(byCode.get(code) ?? []).map((lists) => ({ code, lists })),

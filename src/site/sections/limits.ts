@@ -1,3 +1,4 @@
+import { failureText } from '../../judge/check.ts';
 import type { CheckResult, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { claimHref, exceptText, itemId } from '../claims/evidence.ts';
 import { aside, bullets, link, paragraph, type Blocks, type Inline } from '../document/nodes.ts';
@@ -25,7 +26,7 @@ function warningRow(
   check: CheckResult,
 ) {
   const id = itemId({ scenario: scenario.id, check: scenario.checks.length > 1 ? check.id : undefined });
-  const words = check.verdict === 'blocked' ? check.reason.detail : (check.message ?? check.description);
+  const words = check.verdict === 'blocked' ? check.reason.detail : failureText(check);
   const effect = check.outsideRollUp
     ? setAside(check.outsideRollUp)
     : (check.advisory || !check.bookkeeping) && 'It keeps its scenario from passing.';

@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import type { MarkdownHeading } from 'astro';
 import { pageHref } from '../../site/links.ts';
 import { satteriPlugin } from '../directives.ts';
-import { everyPage, generatedData, withLinks } from '../entries.ts';
+import { everyPage, generatedData, writtenData } from '../entries.ts';
 import { writeNew, writeSiteFiles } from '../files.ts';
 import { statusSidebar } from '../sidebar.ts';
 import type { Entry, Site } from '../site.ts';
@@ -30,7 +30,7 @@ async function writtenPages(shell: Shell, site: Site): Promise<Page[] | undefine
     );
     if (!body) return undefined;
     const id = site.slugOf(path, name) || 'index';
-    pages.push({ id, path, data: withLinks(frontmatter, id, site), render: () => body });
+    pages.push({ id, path, data: writtenData(frontmatter, id, site), render: () => body });
   }
   return pages;
 }

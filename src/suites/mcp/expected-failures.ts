@@ -18,11 +18,11 @@ function commentAbove(lines: string[], line: number): string {
   let index = line - 2;
   while (/^\s*-/.test(lines[index] ?? '')) index--;
   // A comment right above the section's key explains the entries that follow the key directly.
-  const key = /^\w+:\s*$/.test(lines[index] ?? '') ? index-- : undefined;
+  if (/^\w+:\s*$/.test(lines[index] ?? '')) index--;
   const comment: string[] = [];
   for (let text; (text = commentText(lines[index] ?? '')) !== undefined; index--) comment.unshift(text);
-  const isFileHeader = key !== undefined && index < 0;
-  return isFileHeader ? '' : comment.join(' ').replace(/\s+/g, ' ').trim();
+  const prose = comment.filter((text) => !/^(?:yaml-language-server:|SPDX-|Copyright\b)/.test(text));
+  return prose.join(' ').replace(/\s+/g, ' ').trim();
 }
 
 /** Reads a suite's own expected-failures file: `scenario` or `scenario:check` under `server:` and `client:`. */

@@ -20,7 +20,7 @@ export default {
   catalog,
   suite: suiteOf,
   interpret,
-  // The suite's list of scenarios shows what a run lacks.
-  exitStatuses: () => 'any',
+  // `run` stops a suite that hangs, and notes for itself what that left out.
+  exitStatuses: (_, { origin }) => (origin === 'run' ? 'any' : [1]),
   readBaseline: loadExpectedFailures,
 } satisfies Format<McpSettings>;

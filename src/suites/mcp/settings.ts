@@ -53,9 +53,10 @@ function protocolProblems(target: Target): SettingProblem[] {
     const hint = `Add one, such as \`protocol: ${protocols.at(-1)}\`.`;
     return isRunnable(target) ? [{ key: 'protocol', message: 'needs a `protocol`', hint }] : [];
   }
-  // Another suite may know other versions.
+  // Another suite may know other versions, and drafts such as DRAFT-2026-v1.
   const isOpen = !isRunnable(target) || !usesPinnedSuite(target);
-  if (protocols.includes(protocol) || (isOpen && /^\d{4}-\d\d-\d\d$/.test(protocol))) return [];
+  if (protocols.includes(protocol) || (isOpen && /^(?:\d{4}-\d\d-\d\d|draft[\w.-]*)$/i.test(protocol)))
+    return [];
   return [
     {
       key: 'protocol',

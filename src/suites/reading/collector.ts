@@ -55,14 +55,15 @@ const allowances = [
   { from: 4_000_000, length: 240 },
 ];
 
-function keepMessage(collector: Collector, holder: { message?: string }) {
-  if (holder.message === undefined) return;
+/** A message as it is stored. */
+function kept(collector: Collector, message: string): string | undefined {
   const length = allowances.find(({ from }) => collector.messageLength > from)?.length ?? maxMessageLength;
-  if (length < maxMessageLength && holder.message.length > length) {
+  if (length < maxMessageLength && message.length > length) {
     collector.notices.add('The report holds so much text that its later messages are cut shorter.');
   }
-  holder.message = clip(holder.message, length);
-  collector.messageLength += holder.message?.length ?? 0;
+  const text = clip(message, length);
+  collector.messageLength += text?.length ?? 0;
+  return text;
 }
 
 export function refuseTooMany(checkCount: number): void {
@@ -79,9 +80,10 @@ export function addScenario(collector: Collector, scenario: ScenarioFact): void 
   for (const check of scenario.checks) {
     if (check.outcome === 'untested') found.skips++;
     else if (check.outcome === 'failure' || check.outcome === 'warning') found.failures++;
-    keepMessage(collector, check);
+    check.message &&= kept(collector, check.message);
+    check.evidence &&= kept(collector, check.evidence);
   }
-  for (const failure of scenario.retry?.failures ?? []) keepMessage(collector, failure);
+  for (const failure of scenario.retry?.failures ?? []) failure.message &&= kept(collector, failure.message);
   const earlier = scenarios.get(scenario.id);
   collector.file.scenarios.push(earlier ?? scenario);
   if (!earlier) return void scenarios.set(scenario.id, scenario);

@@ -35,8 +35,7 @@ function textOf(value: unknown): string | undefined {
 }
 
 function entryAt(json: JsonFile, path: PropertyKey[], item: unknown): Entry {
-  const value = (field: string) =>
-    valueAt(item, [field]) ?? (field.includes('.') ? valueAt(item, field.split('.')) : undefined);
+  const value = (field: string) => valueAt(item, [field]) ?? valueAt(item, field.split('.'));
   const text = (field: string | undefined) => (field === undefined ? undefined : textOf(value(field)));
   function fail(field: string, message: string, hint?: string): never {
     throw new InputError(problemAt(json, [...path, ...field.split('.')], message, hint));

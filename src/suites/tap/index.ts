@@ -14,6 +14,7 @@ import {
   testCheck,
   type Collector,
 } from '../reading/collector.ts';
+import { comparisonLines } from '../reading/comparison.ts';
 import { countChecks } from '../reading/exit-statuses.ts';
 import type { Format } from '../format.ts';
 import { NotAReport, readReports, type ReportFile } from '../reading/reports.ts';
@@ -36,9 +37,9 @@ function diagnosis({ diag }: Result): string {
     const value = valueAt(diag, path);
     return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : undefined;
   };
-  const labelled = ['expected', 'wanted', 'actual', 'found'].map(
-    (key) => field(key) && `${key}: ${field(key)}`,
-  );
+  const either = (...keys: string[]) =>
+    keys.map((key) => valueAt(diag, [key])).find((value) => value !== undefined);
+  const labelled = comparisonLines(either('expected', 'wanted', 'expect'), either('actual', 'found', 'got'));
   const summary = field('message') ?? field('error') ?? field('error', 'message');
   return [summary, ...labelled, field('diff')].filter(Boolean).join('\n');
 }

@@ -49,9 +49,14 @@ function parseStream(text: string): TapStream {
   const tap = createRequire(import.meta.url)('tap-parser') as typeof import('tap-parser');
   const parser = new tap.Parser();
   const stream = follow(parser);
+  let isInYaml = false;
   for (const [whole] of text.replace(timingOnly, '').matchAll(/[^\n]*\n|[^\n]+/g)) {
     // The parser stalls at a Unicode line separator, and slows on a long line. A directive is at the end.
-    let line = whole.replace(/[\u2028\u2029]/g, ' ').trimEnd();
+    const written = whole.replace(/[\u2028\u2029]/g, ' ');
+    let line = written.trimEnd();
+    if (/^ +(?:---|\.\.\.)$/.test(line)) isInYaml = line.endsWith('-');
+    // In a YAML block, spaces at the end of a line may be part of an expected value.
+    else if (isInYaml && line.startsWith(' ')) line = written.replace('\n', '');
     if (line.length > maxLineLength)
       line = `${line.slice(0, maxLineLength / 2)} ${line.slice(-maxLineLength / 2)}`;
     if (line.length - line.trimStart().length <= 4 * maxDepth) parser.write(`${line}\n`);
@@ -76,8 +81,9 @@ function quietly<Result>(work: () => Result): Result {
 
 /** `prove -v` prints each file's stream between a heading and a verdict of its own, which may be a bare "ok". */
 function withoutHarness(text: string): string {
-  if (!/^Files=\d+, Tests=\d+,/m.test(text)) return text;
-  return text
+  const hasSummary = /^Files=\d+, Tests=\d+,/m.test(text);
+  if (!hasSummary && !/^(?:\[[\d:]+\] )?\S+\.t \.{2,} ?$/m.test(text)) return text;
+  return (hasSummary ? text : `${text}\nBail out! The output of prove ends before its summary\n`)
     .replace(/^ok(?: +[\d.]+ m?s\b.*)?\n(?=(?:.+ \.{2,}(?: .*)?|All tests successful\.|\[[\d:]+\]|)$)/gm, '')
     .replace(/^Dubious, (.*)\nAll \d+ subtests passed/gm, 'Bail out! $1')
     .replace(

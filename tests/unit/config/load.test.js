@@ -13,6 +13,11 @@ test.each([
     { 'verdicts.yaml': `${config}    comand: x\n` },
     /verdicts\.yaml:4:5: unknown key "comand".*\n.*Did you mean "command"/,
   ],
+  [
+    { 'verdicts.yaml': `${config}    version: 2\n` },
+    /Did you mean "protocol", "release", "suite" or "subject"/,
+  ],
+  [{ 'verdicts.yaml': `${config}    flavour: x\n` }, /Expected one of: format, title/],
   [{ 'verdicts.yaml': config.replace('junit', 'junti') }, /:3:5: .*cannot be "junti"\n.*"junit"/],
   [{ 'verdicts.yaml': `${config}    allowBlocked: [skiped]\n` }, /:4:20: .*"skiped"\n.*"skipped"/],
   [{ 'verdicts.yaml': `${config}maxAge: 14\n` }, /:4:1: `maxAge` must be a length of time with its unit/],

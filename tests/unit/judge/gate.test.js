@@ -205,6 +205,19 @@ describe('the gate goes red, then green, for', () => {
   });
 });
 
+test.each([
+  ['81eb1c3', { version: '0.2.0', commit: '81eb1c3edaed87d7fd58' }, []],
+  ['0.2.0+81eb1c3', { version: '0.2.0', commit: '81eb1c3edaed87d7fd58' }, []],
+  ['81eb1c3edaed87d7fd58', { version: '81eb1c3' }, []],
+  ['0.2.0', { version: '0.2.0', commit: '81eb1c3edaed87d7fd58' }, ['needs-review']],
+  ['81eb1c4', { commit: '81eb1c3edaed87d7fd58' }, ['needs-review']],
+  ['0.2', { version: '0.2.0' }, ['needs-review']],
+])('an entry reviewed on %s, and a run of %j', async (reviewedOn, suite, causes) => {
+  const provenance = { suite: { name: 'suite', ...suite } };
+  const project = await recorded({ a: 'fail' }, { baseline: [entry({ reviewedOn })], provenance });
+  expect(await project.causes()).toEqual(causes);
+});
+
 test('staleness blocks passes, names the last result, and leaves failures failed', async () => {
   const provenance = { startedAt: '2020-03-04T00:00:00Z', commit: 'abcdef0123456789' };
   const project = await recorded({ a: 'pass', b: 'fail' }, { settings: { maxAge: '1d' }, provenance });
@@ -231,7 +244,8 @@ test('a skipped check leaves the roll-up only while its not-applicable entry hol
 
 describe('a suite’s own expected-failures file', () => {
   const file = [
-    '# About this file.',
+    '# SPDX-License-Identifier: MIT',
+    '# Never answered.',
     'server:',
     '  - ping',
     '  # No sessions',
@@ -256,14 +270,14 @@ describe('a suite’s own expected-failures file', () => {
       await recorded(results, { settings, files: { 'known.yml': file } })
     ).report();
     expect(baseline.map(({ scenario, check, reason, state }) => [scenario, check, reason, state])).toEqual([
-      ['ping', undefined, undefined, 'holds'],
+      ['ping', undefined, 'Never answered.', 'holds'],
       ['tools-list', undefined, 'No sessions in this build.', 'holds'],
       ['prompts-list', 'y', 'No sessions in this build.', 'holds'],
       ['elsewhere', undefined, 'Only in the next version.', 'outside-set'],
     ]);
     expect(gate).toMatchObject({
       state: 'green',
-      notices: [{ scenario: 'elsewhere', file: 'known.yml', line: 9 }],
+      notices: [{ scenario: 'elsewhere', file: 'known.yml', line: 10 }],
     });
   });
 

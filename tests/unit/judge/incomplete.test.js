@@ -71,6 +71,7 @@ describe('with its one failure in the baseline, a run is', () => {
     ['a bail-out', 'tap', `${tap}Bail out! no disk\n`],
     ['a bail-out after the whole plan', 'tap', `1..2\n${tap}Bail out!\n`],
     ['too few tests for its plan', 'tap', `1..3\n${tap}`],
+    ['the output of prove, cut after a file', 'tap', `t/a.t .. \n1..2\n${tap}`],
     ['no plan', 'tap', tap],
     ['a shard that holds a stack trace', 'tap', { 'a.tap': `1..2\n${tap}`, 'b.tap': 'Error: boom\n  at x' }],
     ['a shard that holds an error', 'ctrf', { 'shard-1.json': ctrf(), 'shard-2.json': '{"error":"boom"}' }],

@@ -75,7 +75,7 @@ test('a failure comes with its message as text, its link, baseline entry, run an
   expect(stdout).toMatch(/^failed +scenario tools-image on unit/);
   for (const words of [
     'content (FAILURE)',
-    '| no image ::error::forged',
+    '| no image\n           | ::error::forged',
     'https://example.com/spec',
     'No encoder yet.',
     `results/unit/${report.targets[0].run.id}/`,

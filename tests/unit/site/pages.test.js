@@ -32,7 +32,7 @@ describe('a project with something for every page', () => {
       'Production ready failed — except logout — This label is not earned.\nIt would require these to pass:\nUploads: failed\nAlready met:\nAccounts: passed',
     ],
     ['compatibility', 'upload | passed · flaky | failed · in the baseline'],
-    ['compatibility', 'logout | passed on retry | passed on retry'],
+    ['compatibility', 'logout | passed on retry · flaky | passed on retry · flaky'],
     ['compatibility', 'resume | blocked — skipped: Needs a proxy. — Note: Shipped since.'],
     ['compatibility', 'Accounts | 100%: 2 passed | 100%: 2 passed'],
     [
@@ -40,7 +40,7 @@ describe('a project with something for every page', () => {
       'ping | blocked — not run: No run of server@2025-11-25 is recorded. | not in this version',
     ],
     ['comparison', 'upload | passed · flaky | failed · in the baseline | passed'],
-    ['interoperability', 'curl — version 8.1 | A handshake — tls | linux | passed'],
+    ['interoperability', 'curl — version 8.1 | A handshake — tls | linux | peers, version unknown | passed'],
     [
       'gaps',
       'Skipped\nThe runner skipped it. Remedy: Remove the cause of the skip, or explain it in the baseline.',
@@ -52,10 +52,13 @@ describe('a project with something for every page', () => {
     ],
     ['conformance', 'Rival API — It is report-only'],
     ['conformance', 'Accounts covers its evidence except logout.'],
-    ['conformance', 'verdicts run peers\nverdicts ingest api@linux RESULTS'],
+    ['conformance', 'verdicts ingest api@linux RESULTS'],
     ['baseline', 'upload | Expected to fail | failed · as expected | Known bug: Paths are too long.'],
     ['baseline', 'login | Expected to fail | passed · does not hold: it passed in the last run'],
-    ['history', 'Flaky. These changed verdict between runs of the same sources, settings and suite: upload.'],
+    [
+      'history',
+      'Flaky. These passed only on a retry, or changed verdict between runs of the same sources, settings and suite: logout, upload.',
+    ],
     [
       'evidence/api@windows',
       'Subject version | unknown\nCommit | unknown\nSuite | unknown\nPlatform | unknown',
