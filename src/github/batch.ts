@@ -5,7 +5,7 @@ import type { Project } from '../model/project.ts';
 import type { Provenance } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { selectTargets } from '../config/select.ts';
-import { checkoutState } from '../sources/sources.ts';
+import { Checkout } from '../sources/checkout.ts';
 import { ciProvenance } from '../record/ci.ts';
 import { platformsDiffer } from '../record/platform.ts';
 import { recordRun } from '../record/record.ts';
@@ -63,7 +63,7 @@ function recordMissing(project: Project, target: Target, batch: string): void {
   const { format: resultFormat, role, protocol } = target;
   const provenance: Provenance = {
     ...{ origin: 'plan', resultFormat, role, protocol, batch, ci: ciProvenance().ci },
-    ...{ startedAt: new Date().toISOString(), timeSource: 'clock', ...checkoutState(project) },
+    ...{ startedAt: new Date().toISOString(), timeSource: 'clock', ...new Checkout(project).state() },
     blocked:
       process.env.GITHUB_ACTIONS && !runnerOf(target)
         ? { code: 'needs-infrastructure', detail: noRunner(target) }

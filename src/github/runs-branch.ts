@@ -3,11 +3,10 @@ import { dirname, join } from 'node:path';
 import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { listFiles, unpack } from '../util/git.ts';
-import { runFolderName } from '../store/digest.ts';
+import { runFile, runFolderName } from '../store/layout.ts';
 import { prunedRuns } from '../store/prune.ts';
 import { pathFrom } from '../util/paths.ts';
-import { withHiddenFolder } from '../store/hidden-folder.ts';
-import { runFile } from '../store/encode.ts';
+import { withHiddenFolder } from '../store/scratch.ts';
 import { listRuns, verifyRun } from '../store/read.ts';
 import { fetchBranch, isRerunOfOldCommit, storeFiles, updateBranch, type BranchFile } from './branch.ts';
 

@@ -4,7 +4,7 @@ import { sourcesFile, type EvidenceFile, type Provenance, type Reading } from '.
 import { variableNames, type Target } from '../model/target.ts';
 import { listOfSources } from '../sources/compare.ts';
 import { readOutputs, rememberOutputs } from '../sources/outputs.ts';
-import { Checkout, digestOf, hasSources, type Snapshot } from '../sources/sources.ts';
+import { Checkout, digestOf, hasSources, type Snapshot } from '../sources/checkout.ts';
 import { git } from '../util/git.ts';
 import { ciProvenance } from './ci.ts';
 import { isSecretVariable, type Secrets } from './redact/secrets.ts';

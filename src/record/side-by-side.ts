@@ -6,7 +6,7 @@ import { readRun } from '../store/read.ts';
 import { targetRuns } from '../store/releases.ts';
 import { variableReference } from './redact/secrets.ts';
 
-/** The fixed addresses that a target's settings name. A free PORT is its own. */
+/** The fixed addresses that a target's settings name. A PORT that Verdicts picks cannot clash, and is left out. */
 export function addressesOf({ start, url = '', env = {} }: Target): string[] {
   const outer = (text: string) =>
     text.replace(variableReference, (_, name: string) => process.env[name] ?? '');

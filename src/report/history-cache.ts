@@ -31,8 +31,8 @@ function rulesOf(project: Project, target: Target, baseline: BaselineReport[]): 
   return sha256(JSON.stringify([codeDigest, target, project.known.get(target.id), entries]));
 }
 
-/** The first line seals the rest to the rules, so a file that is outdated, cut short or edited is ignored. */
-const sealed = (rules: string, json: string) => `${sha256(rules + json)}\n${json}`;
+/** The first line is a digest of the rules and the rest, so a file that is outdated, cut short or edited is ignored. */
+const withDigest = (rules: string, json: string) => `${sha256(rules + json)}\n${json}`;
 
 /** A target's history steps from earlier builds, by the ids of the two runs that each compares. */
 export function openStepCache(project: Project, target: Target, baseline: BaselineReport[]) {
@@ -40,12 +40,12 @@ export function openStepCache(project: Project, target: Target, baseline: Baseli
   const rules = rulesOf(project, target, baseline);
   const text = readFileSync(path, { encoding: 'utf8', flag: 'a+' });
   const json = text.slice(text.indexOf('\n') + 1);
-  const known = text === sealed(rules, json) ? stepsSchema.parse(JSON.parse(json)) : {};
+  const known = text === withDigest(rules, json) ? stepsSchema.parse(JSON.parse(json)) : {};
   return {
     steps: known,
     save(steps: Map<string, HistoryStep>): void {
       if (steps.keys().every((key) => key in known)) return;
-      writeFileSync(path, sealed(rules, JSON.stringify(Object.fromEntries(steps))));
+      writeFileSync(path, withDigest(rules, JSON.stringify(Object.fromEntries(steps))));
     },
   };
 }

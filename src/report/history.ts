@@ -6,14 +6,14 @@ import type { Project } from '../model/project.ts';
 import type { Report, TargetReport } from '../model/report.ts';
 import type { Run } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
-import { factsFile } from '../store/encode.ts';
+import { factsFile } from '../store/layout.ts';
 import { lastRuns, readRun, readRunRecord, verifyRun } from '../store/read.ts';
 import { targetRuns } from '../store/releases.ts';
 import { openStepCache } from './history-cache.ts';
 import { asReported, judgeStoredRun } from './report.ts';
 
-/** A run without when and where it was made. Two runs that agree on the rest get the same verdicts. */
-function substanceOf(run: Run): unknown {
+/** Two runs that agree on this get the same verdicts, so the second need not be judged. */
+function withoutTimeAndPlace(run: Run): unknown {
   const {
     startedAt,
     finishedAt,
@@ -37,7 +37,7 @@ function judgeInTurn(project: Project, target: Target, { baseline }: Report, cur
     // What other subjects report is no change in this one's runs.
     if (basename(folder) === current.run?.id && !current.scenarios.some(({ omitted }) => omitted))
       return current;
-    if (last && isDeepStrictEqual(substanceOf(last.run), substanceOf(run))) {
+    if (last && isDeepStrictEqual(withoutTimeAndPlace(last.run), withoutTimeAndPlace(run))) {
       verifyRun(folder);
       return last;
     }
@@ -80,12 +80,12 @@ async function targetHistory(project: Project, target: Target, report: Report, c
   let basis = runs.slice(0, -window).flatMap(namesOf);
   let known: JudgedRun | undefined;
   for (const run of shown) {
-    // The current run owes today's scenarios, and a past one only those of its day.
-    const owesToday = run === shown.at(-1) && project.known.has(target.id);
-    const key = [...basis, '>', ...namesOf(run), owesToday].join(' ');
+    // The current run must have the scenarios that are expected today, and a past one only those expected then.
+    const expectsToday = run === shown.at(-1) && project.known.has(target.id);
+    const key = [...basis, '>', ...namesOf(run), expectsToday].join(' ');
     let step = cache.steps[key];
     if (step) {
-      // The cache saves judging a run, never noticing that it was changed.
+      // A cached run is not judged again, but an edit to it must still be noticed.
       verifyRun(run.folder);
       known = undefined;
     } else {

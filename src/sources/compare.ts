@@ -5,7 +5,7 @@ import type { Project } from '../model/project.ts';
 import { sourcesFile, type EvidenceFile, type StoredRun } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { git, isInRepository } from '../util/git.ts';
-import { Checkout, digestOf, hasSources, type Snapshot } from './sources.ts';
+import { Checkout, digestOf, hasSources, type Snapshot } from './checkout.ts';
 
 /** The run's one digest decides whether anything differs. These only say what does, so they can be short. */
 const short = (digest: string | undefined) => digest?.slice(0, 12);

@@ -109,7 +109,7 @@ export function linkedFiles(
       : filesOnDisk(real, ['**']).map(({ path }) => ({ path: `${target}/${path}` }));
   };
   return (known.length > 0 ? known : unknown()).flatMap((file) => {
-    // The slash parts a linked file from the link itself.
+    // A linked file ends in a slash, to tell it from the link itself.
     const through = { ...file, path: link.path + (file.path.slice(target.length) || '/'), origin: file.path };
     return file.kind === 'link' ? linkedFiles(root, through, listed, [...seen, real]) : through;
   });

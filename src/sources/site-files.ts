@@ -1,7 +1,7 @@
 import { join, posix, resolve } from 'node:path';
 import { usesPlugin } from '../config/host.ts';
 import type { Project } from '../model/project.ts';
-import { runFolderName } from '../store/digest.ts';
+import { runFolderName } from '../store/layout.ts';
 import { isWithin, pathFrom } from '../util/paths.ts';
 import type { SourceFile } from './listing.ts';
 

@@ -5,11 +5,10 @@ import type { Project } from '../model/project.ts';
 import type { Target } from '../model/target.ts';
 import { isFromFuture } from '../model/run.ts';
 import { pathFrom } from '../util/paths.ts';
-import { runFile } from './encode.ts';
-import { removeLeftovers, withHiddenFolder } from './hidden-folder.ts';
+import { runFile } from './layout.ts';
+import { removeLeftovers, scratchFolder, withHiddenFolder } from './scratch.ts';
 import { lastRuns, partFolders, readRunRecord, verifyRun } from './read.ts';
 import { releaseRuns, targetRuns } from './releases.ts';
-import { scratchFolder } from './scratch.ts';
 
 /** A run is deleted only if it is outside every limit that is given. */
 export interface Retention {
@@ -42,7 +41,7 @@ function verifyWhole(folder: string): void {
 
 const withParts = (folder: string) => [folder, ...Object.values(partFolders(folder)).flat()];
 
-/** A run that is dated in the future stays, and does not push a real one out. */
+/** Runs that are dated in the future are kept, and do not count toward `count`. */
 function newestRuns(runs: string[], count: number): string[] {
   const real = runs.findLastIndex((folder) => !isFromFuture(readRunRecord(folder))) + 1;
   return [...lastRuns(runs.slice(0, real), count).map(({ folder }) => folder), ...runs.slice(real)];
@@ -57,7 +56,7 @@ export async function expiredRuns(
 ) {
   const runs = targetRuns(resultsDir, target);
   const current = runs.at(-1);
-  // Without a sound current run, the older ones are all that there is.
+  // Delete nothing if the current run is damaged: the older ones may be the only good ones.
   if (current) verifyRun(current);
   const expired: string[] = [];
   const kept = new Set(

@@ -5,8 +5,16 @@ import { describeIssues } from '../util/issues.ts';
 import { safeName } from '../util/names.ts';
 import { InputError } from '../util/problem.ts';
 import { runSchema, storedFormat, type Run, type StoredRun } from '../model/run.ts';
-import { contentDigest, runFolderName, runId, runTime } from './digest.ts';
-import { factsFile, isEvidencePath, runFile, splitFacts } from './encode.ts';
+import {
+  contentDigest,
+  factsFile,
+  isEvidencePath,
+  runFile,
+  runFolderName,
+  runId,
+  runTime,
+  splitFacts,
+} from './layout.ts';
 import { isSameBatch, partsOf, type Links } from './parts.ts';
 
 function damaged(path: string, message: string): InputError {
@@ -16,7 +24,7 @@ function damaged(path: string, message: string): InputError {
 }
 
 function readStored(path: string): Buffer {
-  // A link could publish any file of this machine as evidence.
+  // A symbolic link is refused, since it could publish any file of this machine as evidence.
   if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) throw damaged(path, 'is missing from its run');
   return readFileSync(path);
 }
@@ -29,7 +37,7 @@ function parseStored(path: string, bytes: Buffer | string): unknown {
   }
 }
 
-/** What is wrong with the shape of facts, if anything. Scenarios go one by one, so that no copy is kept. */
+/** What is wrong with the shape of facts, if anything. Scenarios are checked one by one, to save memory. */
 export function factsProblem(facts: unknown): string | undefined {
   const scenarios = (facts as Partial<Facts> | null)?.scenarios;
   const unsound = Array.isArray(scenarios) && scenarios.filter((item) => !scenarioFactSchema.validate(item));
@@ -48,7 +56,7 @@ function isRunFolder(folder: string): boolean {
     if (isNamed) return true;
     readRunRecord(folder);
   }
-  // Switching branches can leave a folder with nothing but the desktop's own files in it.
+  // Switching branches can leave a folder with only a file such as .DS_Store in it.
   return isNamed && existsSync(join(folder, factsFile));
 }
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compareReleases, isSameRelease } from '../model/release.ts';
 import type { Target } from '../model/target.ts';
-import { runFile } from './encode.ts';
+import { runFile } from './layout.ts';
 import { listRuns, readRunRecord } from './read.ts';
 
 /** The release that a run tested, if any. A target may have thousands of runs, so few are parsed. */

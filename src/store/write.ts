@@ -2,9 +2,8 @@ import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Facts, KnownScenario } from '../model/facts.ts';
 import { runSchema, storedFormat, type EvidenceFile, type Provenance, type StoredRun } from '../model/run.ts';
-import { contentDigest, runId } from './digest.ts';
-import { encodeFacts, factsFile, isEvidencePath, runFile } from './encode.ts';
-import { withHiddenFolder } from './hidden-folder.ts';
+import { contentDigest, encodeFacts, factsFile, isEvidencePath, runFile, runId } from './layout.ts';
+import { withHiddenFolder } from './scratch.ts';
 import { factsProblem, targetFolder } from './read.ts';
 
 export interface RunDraft {

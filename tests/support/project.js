@@ -3,9 +3,13 @@ import { loadProject } from '../../src/config/load.ts';
 import { diffReports } from '../../src/judge/diff.ts';
 import { loadReport } from '../../src/report/report.ts';
 import { settingsDigest } from '../../src/config/settings.ts';
-import { sourcesDigest } from '../../src/sources/sources.ts';
+import { Checkout, digestOf, hasSources } from '../../src/sources/checkout.ts';
 import { writeRun } from '../../src/store/write.ts';
 import { makeFolder, writeFiles } from './cli.js';
+
+/** The digest of a target's sources, in the work tree or at a commit. */
+export const sourcesDigest = (project, target, commit) =>
+  hasSources(target) ? digestOf(new Checkout(project, commit).read(target.sources).snapshot) : undefined;
 
 const outcomes = { pass: 'success', fail: 'failure', warn: 'warning', skip: 'untested', info: 'info' };
 

@@ -1,4 +1,4 @@
-import type { Facts, KnownScenario } from '../../model/facts.ts';
+import type { Facts, KnownScenario, ScenarioFact } from '../../model/facts.ts';
 import { sourcesFile, type EvidenceFile, type Provenance, type Reading } from '../../model/run.ts';
 import { sha256 } from '../../util/names.ts';
 import { InputError } from '../../util/problem.ts';
@@ -6,7 +6,9 @@ import { mark } from './known-values.ts';
 import { isSecretName, looksRandom } from './recognise.ts';
 import type { Redactor } from './redact.ts';
 
-type Changes = Pick<Redactor, 'text' | 'name'>;
+type Changes = Record<'text' | 'name' | 'key', (text: string) => string>;
+
+const scenariosAtOnce = 1000;
 
 /**
  * What becomes of each id that loses a secret. Ids that would end up alike each get a tag, which depends on the id
@@ -43,7 +45,7 @@ const ownFields = fields(`
   between runner inputs sources sameSources settings variables
 `);
 
-/** The value with no secret in it. What needs no change is not copied, since there may be a million checks. */
+/** The value with no secret in it. An object that needs no change is not copied: there may be a million. */
 function redactValue<Value>(value: Value, changes: Changes, field = ''): Value {
   if (typeof value === 'string') {
     if (nameFields.has(field)) return changes.name(value) as Value;
@@ -57,10 +59,22 @@ function redactValue<Value>(value: Value, changes: Changes, field = ''): Value {
     const items = value.map((item: unknown) => redactValue(item, changes, field));
     return items.every((item, index) => item === value[index]) ? value : (items as Value);
   }
-  const before = Object.entries(value);
-  const after = before.map(([key, item]) => [changes.name(key), redactValue(item, changes, key)] as const);
-  const isSame = after.every(([key, item], index) => key === before[index]?.[0] && item === before[index][1]);
-  return isSame ? value : (Object.fromEntries(after) as Value);
+  let copy: Record<string, unknown> | undefined;
+  for (const key in value) {
+    const newKey = changes.key(key);
+    const item = redactValue(value[key], changes, key);
+    if (newKey === key && item === value[key]) continue;
+    copy ??= { ...(value as object) };
+    if (newKey !== key) Reflect.deleteProperty(copy, key);
+    copy[newKey] = item;
+  }
+  return (copy ?? value) as Value;
+}
+
+function redactScenario(scenario: ScenarioFact, changes: Changes): ScenarioFact {
+  const redacted = redactValue(scenario, changes);
+  // These paths must go on naming the run's files.
+  return scenario.evidence ? { ...redacted, evidence: scenario.evidence } : redacted;
 }
 
 function redactEvidence({ path, text }: EvidenceFile, changes: Changes): EvidenceFile {
@@ -99,23 +113,33 @@ export function redactReading<Found extends Reading>(
 ): Found {
   const { facts, evidence, provenance } = reading;
   const listed = new Set(known.map(({ id }) => id));
-  const names = renamedIds(facts, redactor);
-  for (const id of listed) names.set(id, id);
+  let ids: Map<string, string> | undefined;
+  const keys = new Map<string, string>();
   const changes: Changes = {
-    name: (name) => names.get(name) ?? (names.set(name, redactor.name(name)).get(name) as string),
+    name: (name) =>
+      listed.has(name) ? name : ((ids ??= renamedIds(facts, redactor)).get(name) ?? redactor.name(name)),
+    key: (key) =>
+      keys.get(key) ?? (keys.set(key, listed.has(key) ? key : redactor.name(key)).get(key) as string),
     text: (text) => (listed.has(text) ? text : redactor.text(text)),
   };
+  // Few names hold a secret, and many are searched far faster together than one by one.
+  function redactSome<Value>(redact: (changes: Changes) => Value): Value {
+    const names: string[] = [];
+    const redacted = redact({ ...changes, name: (name) => (names.push(name), name) });
+    const all = names.join('\n');
+    return redactor.name(all) === all ? redacted : redact(changes);
+  }
   const { scenarios, ...rest } = facts;
-  const redactedScenarios = scenarios.map((scenario) => {
-    const redacted = redactValue(scenario, changes);
-    // These paths must go on naming the run's files.
-    return scenario.evidence ? { ...redacted, evidence: scenario.evidence } : redacted;
-  });
+  const redactedScenarios: ScenarioFact[] = [];
+  for (let start = 0; start < scenarios.length; start += scenariosAtOnce) {
+    const some = scenarios.slice(start, start + scenariosAtOnce);
+    redactedScenarios.push(...redactSome((how) => some.map((scenario) => redactScenario(scenario, how))));
+  }
   return {
     ...reading,
-    facts: { ...redactValue(rest, changes), scenarios: redactedScenarios },
-    evidence: evidence?.map((file) => redactEvidence(file, changes)),
-    provenance: provenance && redactProvenance(provenance, changes),
+    facts: { ...redactSome((how) => redactValue(rest, how)), scenarios: redactedScenarios },
+    evidence: evidence?.map((file) => redactSome((how) => redactEvidence(file, how))),
+    provenance: provenance && redactSome((how) => redactProvenance(provenance, how)),
   };
 }
 

@@ -1,33 +1,34 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { basename, join, posix, resolve, sep } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { configSchema } from '../../model/config.ts';
 import { safeName } from '../../util/names.ts';
 import { InputError } from '../../util/problem.ts';
 import type { Project } from '../../model/project.ts';
 import type { Report } from '../../model/report.ts';
-import { runFolderName, runTime } from '../../store/digest.ts';
-import { runFile } from '../../store/encode.ts';
+import { runFile, runFolderName, runTime } from '../../store/layout.ts';
 import { partsOf } from '../../store/parts.ts';
-import { parseLinks } from '../../store/read.ts';
+import { parseLinks, readRunRecord, targetFolder } from '../../store/read.ts';
 import { findStatusFile } from '../../store/published/source.ts';
-import { judgeBase } from './base-report.ts';
+import { judgeFreshness } from '../../judge/freshness.ts';
+import { loadReport, presentOf } from '../report.ts';
 import { yamlPath } from '../../config/content-file.ts';
 import { git, listFiles, listFolder, readBlobs, unpack, type TreeEntry } from '../../util/git.ts';
 import { loadProject } from '../../config/load.ts';
 import { pathFrom } from '../../util/paths.ts';
 import { scratchFolder } from '../../store/scratch.ts';
-import { comparingSources } from '../../sources/compare.ts';
+import { comparingSources, type CompareSources } from '../../sources/compare.ts';
 import { parseYamlFile } from '../../util/yaml.ts';
 import { inReleaseOrder } from '../../store/releases.ts';
 
-/** The folder of a commit in which the project stands. */
+/** Where the project is in a commit. `prefix` is its folder, from the top of the repository. */
 interface Origin {
   root: string;
   commit: string;
   prefix: string;
 }
 
-/** The entries of a folder that is named from the project, by their paths from the repository's top. */
+/** Lists a folder of the project at the commit. The paths are from the top of the repository. */
 function entriesOf({ root, commit, prefix }: Origin, folder: string): TreeEntry[] {
   const fromTop = posix.join(prefix, pathFrom(root, resolve(root, folder))).replace(/^\.$|\/$/, '');
   return listFolder(root, `${commit}:${fromTop}`).map((entry) => ({
@@ -64,7 +65,7 @@ async function unpackProject(origin: Origin, configs: TreeEntry[], top: string):
   return loadProject(folder);
 }
 
-/** Each target's newest run and those that tie or count with it, by their paths from the results folder. */
+/** Each target's current run, with its shards and any run of the same time. Paths are from the results folder. */
 function newestRuns(origin: Origin, { config, targets }: Project): TreeEntry[] {
   const wanted = new Map(targets.map((target) => [safeName(target.id), target]));
   return entriesOf(origin, config.dirs.results).flatMap(({ path, object }) => {
@@ -91,6 +92,21 @@ function newestRuns(origin: Origin, { config, targets }: Project): TreeEntry[] {
   });
 }
 
+const rulesOf = ({ config, claims, baseline }: Project) => [config, claims, baseline];
+
+/** A base with the head's rules and runs has the head's Report, and only its freshness can differ. */
+async function withFreshnessOf(base: Project, head: Report, compareSources: CompareSources): Promise<Report> {
+  const targets = head.targets.map(async (judged) => {
+    const target = base.targets.find(({ id }) => id === judged.id);
+    if (!target || !judged.run) return judged;
+    const folder = join(targetFolder(base.dirs.results, target.id), judged.run.id);
+    const run = readRunRecord(folder);
+    const present = await presentOf(base, target, { run, folder }, compareSources);
+    return { ...judged, freshness: judgeFreshness(target, run, present) };
+  });
+  return { ...head, targets: await Promise.all(targets) };
+}
+
 async function projectReport(project: Project, head: Report, origin: Origin, configs: TreeEntry[]) {
   const { root, commit } = origin;
   const scratch = mkdtempSync(join(scratchFolder(project), 'base-'));
@@ -100,18 +116,14 @@ async function projectReport(project: Project, head: Report, origin: Origin, con
     const dirs = Object.entries(unpacked.config.dirs).map(([name, path]) => [name, resolve(root, path)]);
     const inPlace: Project = { ...unpacked, root, dirs: { ...project.dirs, ...Object.fromEntries(dirs) } };
     const runs = newestRuns(origin, inPlace);
-    return await judgeBase(
-      { ...inPlace, dirs: { ...inPlace.dirs, results } },
-      { project, report: head },
-      {
-        runPaths: runs.map(({ path }) => path),
-        unpackRuns() {
-          mkdirSync(results);
-          for (const run of runs) unpack(root, listFiles(root, run.object), join(results, run.path));
-        },
-        compareSources: comparingSources(inPlace, commit),
-      },
-    );
+    const compareSources = comparingSources(inPlace, commit);
+    const headRuns = head.targets.flatMap(({ id, run }) => (run ? `${safeName(id)}/${run.id}` : []));
+    const hasSameRuns = isDeepStrictEqual(new Set(runs.map(({ path }) => path)), new Set(headRuns));
+    if (hasSameRuns && isDeepStrictEqual(rulesOf(inPlace), rulesOf(project)))
+      return await withFreshnessOf(inPlace, head, compareSources);
+    mkdirSync(results);
+    for (const run of runs) unpack(root, listFiles(root, run.object), join(results, run.path));
+    return await loadReport({ ...inPlace, dirs: { ...inPlace.dirs, results } }, { compareSources });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     // The scratch folder is about to go, and means nothing to the user.

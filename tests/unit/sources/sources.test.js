@@ -2,8 +2,9 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadProject } from '../../../src/config/load.ts';
-import { checkoutState, sourcesDigest } from '../../../src/sources/sources.ts';
+import { Checkout } from '../../../src/sources/checkout.ts';
 import { commitAll, makeFolder, writeFiles } from '../../support/cli.js';
+import { sourcesDigest } from '../../support/project.js';
 
 const synced = (text) => `<!-- verdicts:start ::overview -->\n${text}\n<!-- verdicts:end -->\n`;
 const config = (settings = '', target = '') =>
@@ -31,12 +32,12 @@ test('by default the sources are the repository’s files, less Verdicts’ own 
     'stray.log': '',
   });
   expect(await digest(root)).toBe(first);
-  expect(checkoutState(await loadProject(root)).dirty).toBe(false);
+  expect(new Checkout(await loadProject(root)).state().dirty).toBe(false);
   writeFiles(root, { 'app é.py': 'a\r\nb\r\n' });
   expect(await digest(root)).toBe(first);
   writeFiles(root, { 'app é.py': 'a\nc\n' });
   expect(await digest(root)).not.toBe(first);
-  expect(checkoutState(await loadProject(root)).dirty).toBe(true);
+  expect(new Checkout(await loadProject(root)).state().dirty).toBe(true);
 });
 
 test.each([[''], ['sources: [../src]']])(

@@ -11,7 +11,7 @@ import {
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { safeName } from '../../../src/util/names.ts';
-import { removeLeftovers } from '../../../src/store/hidden-folder.ts';
+import { removeLeftovers } from '../../../src/store/scratch.ts';
 import { currentRun, listRuns } from '../../../src/store/read.ts';
 import { writeRun } from '../../../src/store/write.ts';
 import { makeFolder } from '../../support/cli.js';

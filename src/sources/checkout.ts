@@ -2,7 +2,7 @@ import { lstatSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Project } from '../model/project.ts';
 import type { Target } from '../model/target.ts';
-import { contentDigest } from '../store/digest.ts';
+import { contentDigest } from '../store/layout.ts';
 import { git, GitError, isRepository, readBlobs } from '../util/git.ts';
 import { sha256 } from '../util/names.ts';
 import { fileMatcher, matcher, splitGlobs } from './globs.ts';
@@ -20,6 +20,12 @@ import { isSyncedDocument, siteFileTest } from './site-files.ts';
 
 /** The digest of each file, by its path from the project. */
 export type Snapshot = Map<string, string>;
+
+interface Sources {
+  snapshot: Snapshot;
+  /** The globs that match no file. */
+  idleGlobs: string[];
+}
 
 /** One digest for all of them. It is stored with each run, so its formula stays as it is. */
 export function digestOf(snapshot: Snapshot): string | undefined {
@@ -64,6 +70,7 @@ export class Checkout {
   readonly #commit?: string;
   #listed: SourceFile[] = [];
   readonly #digests = new Map<string, string | undefined>();
+  readonly #read = new Map<string, Sources>();
 
   constructor(project: Project, commit?: string) {
     this.#project = project;
@@ -84,7 +91,7 @@ export class Checkout {
     );
   }
 
-  /** The rest of a commit is read from the disk, where git's filters have been applied as they will be later. */
+  /** Only these come from git. The rest are read from the disk, so that filters such as LFS apply as they will later. */
   #readChanged(commit: string, files: SourceFile[]): void {
     const { root } = this.#project;
     const changed = new Set(changedSince(root, commit));
@@ -122,9 +129,11 @@ export class Checkout {
     const isExcluded = matcher(exclude);
     const counts = ({ path, origin = path }: SourceFile) => !isSiteFile(origin) && !isExcluded(path);
     const links = this.#listed.filter((file) => file.kind === 'link' && counts(file));
-    const seen = this.#listed
-      .concat(links.flatMap((link) => linkedFiles(root, link, this.#listed)))
-      .filter((file) => !isOutput(file));
+    // A commit holds none of the untracked files that a link may lead to.
+    const linked = links
+      .flatMap((link) => linkedFiles(root, link, this.#listed))
+      .filter(({ object }) => object || !this.#commit);
+    const seen = this.#listed.concat(linked).filter((file) => !isOutput(file));
 
     // A glob that matches nothing that git sees may name a build, or there may be no repository.
     const unmatched = (globs: string[], files: SourceFile[]) =>
@@ -140,10 +149,8 @@ export class Checkout {
     };
   }
 
-  readonly #read = new Map<string, { snapshot: Snapshot; idleGlobs: string[] }>();
-
-  /** What a target's `sources` stand for, or the whole repository. `idleGlobs` are those that match no file. */
-  read(sources?: string[]): { snapshot: Snapshot; idleGlobs: string[] } {
+  /** What a target's `sources` stand for, or the whole repository. */
+  read(sources?: string[]): Sources {
     const key = JSON.stringify(sources ?? null);
     let read = this.#read.get(key);
     if (!read) {
@@ -168,24 +175,7 @@ export class Checkout {
       (path) => !isSiteFile(path) && !isSyncedDocument(path, () => readIfThere(join(root, path))),
     );
     const listed = new Set(this.#listed.map(({ path }) => path));
-    return {
-      commit,
-      dirty:
-        isChanged ||
-        this.untracked(sources)
-          .keys()
-          .some((path) => listed.has(path)),
-    };
+    const hasNewFile = [...this.untracked(sources).keys()].some((path) => listed.has(path));
+    return { commit, dirty: isChanged || hasNewFile };
   }
-}
-
-/** A digest of the target's sources, in the work tree or at a commit. Undefined where they are not known. */
-export function sourcesDigest(project: Project, target: Target, commit?: string): string | undefined {
-  return hasSources(target)
-    ? digestOf(new Checkout(project, commit).read(target.sources).snapshot)
-    : undefined;
-}
-
-export function checkoutState(project: Project): { commit?: string; dirty?: boolean } {
-  return new Checkout(project).state();
 }

@@ -2,13 +2,13 @@ import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { loadProject } from '../../../src/config/load.ts';
-import { ingest } from '../../../src/record/ingest.ts';
-import { runTarget } from '../../../src/record/target.ts';
-import { commitAll, git, makeFolder, verdicts, writeFiles } from '../../support/cli.js';
-import { makeProject } from '../../support/project.js';
-import { loadReport } from '../../../src/report/report.ts';
-import { gateText } from '../../../src/terminal/gate.ts';
+import { loadProject } from '../../src/config/load.ts';
+import { ingest } from '../../src/record/ingest.ts';
+import { runTarget } from '../../src/record/target.ts';
+import { commitAll, git, makeFolder, verdicts, writeFiles } from '../support/cli.js';
+import { makeProject } from '../support/project.js';
+import { loadReport } from '../../src/report/report.ts';
+import { gateText } from '../../src/terminal/gate.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
