@@ -16,6 +16,8 @@ const observationsSchema = z.object({ unscored: z.array(z.string()) });
 
 const hint = 'For example: { format: verdicts, from: https://acme.example/status.json, target: server }';
 
+const fetching = () => import('./fetch.ts');
+
 /** One target of somebody else's site, as that site reports it. */
 export default {
   settings,
@@ -44,7 +46,7 @@ export default {
     }
     return problems;
   },
-  run: async (context) => (await import('./fetch.ts')).importTarget(context),
+  run: async (context) => (await fetching()).importTarget(context),
   read() {
     throw new InputError({
       message: 'the format verdicts has no files to ingest',
