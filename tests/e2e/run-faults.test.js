@@ -134,7 +134,7 @@ describe('no process outlives a run', () => {
       'stubborn.cjs': stubborn,
       'verdicts.yaml': config({ unit, next: { format: 'tap', command: 'touch next' } }),
     });
-    return { root, run: verdicts(root, ['run']) };
+    return { root, run: verdicts(root, ['run', '--jobs', '1']) };
   }
 
   test('that ended', async () => {

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { idsOf, outcome, run, server, subject, versions } from './support.js';
+import { idsOf, outcome, run, runCommand, server, subject, versions } from './support.js';
 
 const broken = (behaviour, settings) =>
   server({ protocol: versions, start: subject('broken-server', behaviour), ...settings });
@@ -22,16 +22,24 @@ describe('with the witness', () => {
 
   beforeAll(async () => {
     const impatient = { timeouts: { answer: '500ms' } };
-    ({ targets, output } = await run({
-      ...Object.fromEntries(cases.map(([name]) => [name, broken(name, name === 'silent' ? impatient : {})])),
-      dead: server({ protocol: versions, start: 'echo no database; exit 3' }),
-      'dead-stdio': server({ protocol: versions, stdio: 'echo no licence >&2; exit 3' }),
-      'chatty-stdio': server({
-        protocol: versions,
-        stdio: 'echo Welcome; sleep 60',
-        timeouts: { answer: '1s' },
+    const [reached, dead] = await Promise.all([
+      run({
+        'chatty-stdio': server({
+          protocol: versions,
+          stdio: 'echo Welcome; sleep 60',
+          timeouts: { answer: '1s' },
+        }),
+        ...Object.fromEntries(
+          cases.map(([name]) => [name, broken(name, name === 'silent' ? impatient : {})]),
+        ),
       }),
-    }));
+      runCommand({
+        dead: server({ protocol: versions, start: 'echo no database; exit 3' }),
+        'dead-stdio': server({ protocol: versions, stdio: 'echo no licence >&2; exit 3' }),
+      }),
+    ]);
+    targets = { ...reached.targets, ...dead.targets };
+    output = dead.output;
   });
 
   test.each([
@@ -50,6 +58,18 @@ describe('with the witness', () => {
 
   test('the log of a server that does not start is shown', () => {
     expect(output).toContain('no licence');
+  });
+
+  test('the run keeps what came in place of a handshake', () => {
+    const exchanges = (name) => targets[`${name}@${versions[0]}`].run.exchanges;
+    expect(exchanges('html')).toMatchObject([
+      { title: 'initialize', status: 200, responses: ['<h1>Welcome</h1>'] },
+    ]);
+    expect(exchanges('dead')).toMatchObject([
+      { ending: 'The server exited with status 3.', stderr: 'no database' },
+    ]);
+    expect(exchanges('dead-stdio')).toMatchObject([{ title: 'initialize', stderr: 'no licence' }]);
+    expect(exchanges('chatty-stdio').at(-1).responses).toEqual(['Welcome']);
   });
 });
 

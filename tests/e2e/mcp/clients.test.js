@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { verdicts } from '../../support/cli.js';
-import { client, idsOf, node, outcome, run, subject, versions } from './support.js';
+import { client, idsOf, node, outcome, run, runCommand, subject, versions } from './support.js';
 
 const broken = (behaviour, settings) => client({ command: subject('broken-client', behaviour), ...settings });
 const few = ['initialize', 'tools_call', 'auth/scope-retry-limit'];
@@ -13,17 +13,25 @@ let folder;
 let output;
 
 beforeAll(async () => {
-  ({ targets, folder, output } = await run({
-    // The suite's sse-retry allows 200 ms of delay, which a busy machine can exceed.
-    example: client({ protocol: versions, command: node('examples/mcp-client/client.js'), retries: 2 }),
-    idle: client({ protocol: versions, command: 'true' }),
-    crashes: broken('crashes-after-discovery', { protocol: versions }),
-    killed: broken('killed-after-discovery', { scenarios: few }),
-    hangs: broken('never-exits', { scenarios: few, timeouts: { scenario: '1s' } }),
-    older: broken('asks-for-older-version', { scenarios: few }),
-    mistyped: client({ command: 'no-such-client' }),
-    counted: client({ command: 'echo in >> turns; sleep 0.1; echo out >> turns; true' }),
-  }));
+  const [faulty, mistyped] = await Promise.all([
+    run({
+      hangs: broken('never-exits', { scenarios: few, timeouts: { scenario: '1s' } }),
+      // It does nothing, but note when it runs.
+      idle: client({
+        protocol: versions,
+        command: 'echo in >> $VERDICTS_TARGET.turns; sleep 0.05; echo out >> $VERDICTS_TARGET.turns; true',
+      }),
+      crashes: broken('crashes-after-discovery', { protocol: versions }),
+      killed: broken('killed-after-discovery', { scenarios: few }),
+      older: broken('asks-for-older-version', { scenarios: few }),
+    }),
+    runCommand({ mistyped: client({ command: 'no-such-client' }) }),
+  ]);
+  // The suite's sse-retry allows 200 ms of delay, which a busy machine can exceed.
+  const example = client({ protocol: versions, command: node('examples/mcp-client/client.js'), retries: 2 });
+  targets = { ...faulty.targets, ...mistyped.targets, ...(await run({ example }, { jobs: 1 })).targets };
+  ({ folder } = faulty);
+  ({ output } = mistyped);
 });
 
 describe.each(versions)('at %s', (version) => {
@@ -60,6 +68,18 @@ test('the files of a crashing client earn no pass at 2026-07-28 either', async (
   expect(idsOf(read, 'passed')).toEqual([]);
 });
 
+test('a failure shows what the client sent, with no code or token in it', () => {
+  const { check, scenario } = targets['crashes@2026-07-28'];
+  const { exchanges } = scenario('auth/iss-supported').checks.find(({ verdict }) => verdict === 'failed');
+  expect(exchanges.at(-1)).toMatchObject({
+    title: expect.stringMatching(/^GET \/authorize\?response_type=…&client_id=…/),
+    status: 302,
+    ending: 'The client exited with status 1.',
+  });
+  expect(check('tools_call', 'client-exit').exchanges).toMatchObject([{ title: 'tools/list' }]);
+  expect(JSON.stringify(exchanges)).not.toMatch(/xxxxxxxx|code=[^…]/);
+});
+
 test('death by a signal is a crash in any scenario', () => {
   expect(targets.killed.scenarios.map(({ checks }) => checks.at(-1).id)).toEqual(
     Array(3).fill('client-exit'),
@@ -82,7 +102,7 @@ test('a command that does not start blocks everything, and its log is shown', ()
 });
 
 test('clients take turns, so that none times out waiting for a core', () => {
-  const turns = readFileSync(join(folder, 'turns'), 'utf8').trim().split('\n');
+  const turns = readFileSync(join(folder, 'idle@2025-11-25.turns'), 'utf8').trim().split('\n');
   let running = 0;
   const atOnce = turns.map((turn) => (running += turn === 'in' ? 1 : -1));
   expect(turns).toHaveLength(50);

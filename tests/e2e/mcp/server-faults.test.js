@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { idsOf, outcome, project, run, server, stored, subject, versions } from './support.js';
+import { idsOf, outcome, project, run, runCommand, server, stored, subject, versions } from './support.js';
 
 const [text, image, error] = ['tools-call-simple-text', 'tools-call-image', 'tools-call-error'];
 const scenarios = ['tools-list', text, image, error, 'prompts-list'];
@@ -14,19 +15,52 @@ const outcomes = (target) => target.scenarios.map(outcome);
 const lines = (folder, name) =>
   existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8').trim().split('\n') : [];
 
-describe('defects and their absence', () => {
-  let targets;
-
-  beforeAll(async () => {
-    ({ targets } = await run({
-      defects: small('wrong-image broken-prompts text-is-error', { protocol: versions }),
-      anything: small('no-fixtures answers-anything'),
-      hidden: small('hidden-fixtures redirects'),
-      old: small('old-version', { protocol: versions }),
-      distant: small('distant', { protocol: versions[1], scenarios: ['server-stateless'] }),
-    }));
+const real = (name, settings) =>
+  small('real-tools', {
+    protocol: versions[1],
+    env: { CALLS: `${name}.calls`, HEADS: `${name}.heads` },
+    ...settings,
   });
 
+const hasIpv6 = Object.values(networkInterfaces())
+  .flat()
+  .some(({ address }) => address === '::1');
+let targets;
+let folder;
+
+// One batch, with those that mostly wait first, so that the others work meanwhile.
+beforeAll(async () => {
+  const timeouts = { answer: '3s', scenario: '10m' };
+  const all = {
+    hangs: small('hangs-midway', { timeouts }),
+    'hangs-stdio': overStdio('hangs-midway', { timeouts }),
+    'hangs-once': small('hangs-on-image', { timeouts: { scenario: '4s' } }),
+    straggles: small('ignores-unknown', {
+      protocol: versions[1],
+      scenarios: ['server-stateless', 'tools-list', text, image],
+      timeouts: { scenario: '2s' },
+    }),
+    dies: small('dies-midway', { protocol: versions, timeouts }),
+    'dies-stdio': overStdio('dies-midway', { protocol: versions, timeouts }),
+    defects: small('wrong-image broken-prompts text-is-error', { protocol: versions }),
+    anything: small('no-fixtures answers-anything'),
+    hidden: small('hidden-fixtures redirects'),
+    old: small('old-version', { protocol: versions }),
+    distant: small('distant', { protocol: versions[1], scenarios: ['server-stateless'] }),
+    guarded: real('guarded', { scenarios: undefined }),
+    allowed: real('allowed', { scenarios: ['http-header-validation'], allowTools: ['test_connection'] }),
+
+    awkward: small('endless-cursor wants-user-agent', { env: { ADDRESS: hasIpv6 ? '::1' : '127.0.0.1' } }),
+    noisy: overStdio('logs-to-stdout', {
+      protocol: versions,
+      retries: 1,
+      scenarios: ['tools-list', text, image],
+    }),
+  };
+  ({ targets, folder } = await run(all, { jobs: 5 }));
+});
+
+describe('defects and their absence', () => {
   test.each(versions)(
     'a listed fixture or declared capability that misbehaves is failed at %s',
     (version) => {
@@ -37,6 +71,30 @@ describe('defects and their absence', () => {
         why: expect.stringContaining('lists test_simple_text'),
       });
       expect(target.run.subject).toEqual({ name: 'small-server', version: '3.1.4' });
+    },
+  );
+
+  test('an endless cursor fails the listing alone, on a server that is on ::1 and wants a User-Agent', () => {
+    expect(outcomes(targets.awkward)).toEqual([
+      'failed',
+      'passed',
+      'passed',
+      'passed',
+      'capability-not-declared',
+    ]);
+    expect(targets.awkward.check('tools-list', 'listing-ends').exchanges.at(-1).place).toBe(
+      'result.nextCursor',
+    );
+  });
+
+  test.each(versions)(
+    'a log line on standard output fails its scenario at %s, and a retry too',
+    (version) => {
+      const target = targets[`noisy@${version}`];
+      expect(outcomes(target)).toEqual(['passed', 'failed', 'passed']);
+      expect(target.check(text, 'stdout-only-messages').exchanges[0].responses).toEqual([
+        '{"level":30,"method":"tools/call"}',
+      ]);
     },
   );
 
@@ -62,26 +120,8 @@ describe('defects and their absence', () => {
 });
 
 describe('a server that goes away midway', () => {
-  const timeouts = { answer: '3s', scenario: '10m' };
-  let targets;
-
-  beforeAll(async () => {
-    ({ targets } = await run({
-      dies: small('dies-midway', { protocol: versions, timeouts }),
-      'dies-stdio': overStdio('dies-midway', { protocol: versions, timeouts }),
-      hangs: small('hangs-midway', { timeouts }),
-      'hangs-stdio': overStdio('hangs-midway', { timeouts }),
-      'hangs-once': small('hangs-on-image', { timeouts: { scenario: '4s' } }),
-      straggles: small('ignores-unknown', {
-        protocol: versions[1],
-        scenarios: ['server-stateless', 'tools-list', text, image],
-        timeouts: { scenario: '2s' },
-      }),
-    }));
-  });
-
   test.each(['dies', 'dies-stdio'].flatMap((name) => versions.map((version) => `${name}@${version}`)))(
-    '%s keeps its earlier results',
+    '%s fails where it exits, and keeps its earlier results',
     (id) => {
       expect(outcomes(targets[id])).toEqual([
         'passed',
@@ -89,6 +129,9 @@ describe('a server that goes away midway', () => {
         'failed',
         ...Array(2).fill('subject-unreachable'),
       ]);
+      expect(targets[id].check(image, 'server-exit').message).toMatch(
+        /status 7 before it answered tools\/call/,
+      );
       expect(targets[id].scenario(error).reason.detail).toBe('The server exited with status 7.');
     },
   );
@@ -107,22 +150,6 @@ describe('a server that goes away midway', () => {
 });
 
 describe('real tools', () => {
-  const real = (name, settings) =>
-    small('real-tools', {
-      protocol: versions[1],
-      env: { CALLS: `${name}.calls`, HEADS: `${name}.heads` },
-      ...settings,
-    });
-  let targets;
-  let folder;
-
-  beforeAll(async () => {
-    ({ targets, folder } = await run({
-      guarded: real('guarded', { scenarios: undefined }),
-      allowed: real('allowed', { scenarios: ['http-header-validation'], allowTools: ['test_connection'] }),
-    }));
-  });
-
   test('none runs, although one is named like a fixture and another is on a later page', () => {
     expect(new Set(lines(folder, 'guarded.calls'))).toEqual(
       new Set(['test_simple_text', 'test_image_content', 'test_error_handling']),
@@ -164,16 +191,16 @@ describe('a remote server behind a token', () => {
   beforeAll(async () => {
     // Only Linux answers on every loopback address.
     const address = process.platform === 'linux' ? '127.0.0.2' : '127.0.0.1';
-    const targets = {
+    const remotes = {
       https: remote('https', `https://${address}:\${PORT}/mcp`),
       wrong: remote('', 'http://127.0.0.1:${PORT}/mcp', { headers: { Authorization: 'Bearer another' } }),
     };
-    const folder = project(targets);
+    const folder = project(remotes);
     const request = '-x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -keyout key.pem -out cert.pem';
     await execa('openssl', ['req', ...request.split(' '), '-addext', `subjectAltName=IP:${address}`], {
       cwd: folder,
     });
-    result = await run(targets, {
+    result = await runCommand(remotes, {
       folder,
       env: { API_KEY: secret, NODE_EXTRA_CA_CERTS: join(folder, 'cert.pem') },
     });

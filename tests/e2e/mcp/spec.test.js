@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { makeFolder, verdicts } from '../../support/cli.js';
 import { listen } from '../../unit/mcp-spec/transports.js';
-import { idsOf, project, run, stored, subject } from './support.js';
+import { idsOf, project, runCommand, stored, subject } from './support.js';
 
 const server = subject('spec-server');
 const calls = [{ tool: 'count_words', arguments: { text: 'two words' } }];
@@ -82,7 +82,7 @@ test('a recorded run makes the written call, and publishes nothing private', asy
       headers: { Authorization: 'Bearer ${TOKEN}' },
     },
   });
-  const { targets } = await run(undefined, { folder, env: { TOKEN: 'right-CANARY' } });
+  const { targets } = await runCommand(undefined, { folder, env: { TOKEN: 'right-CANARY' } });
   const { healthy, leaks } = targets;
   expect([healthy.verdict, healthy.scenario('call-count_words').scored]).toEqual(['passed', true]);
   expect(readFileSync(join(folder, 'ran'), 'utf8')).toBe('count_words\n');

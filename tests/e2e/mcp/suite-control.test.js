@@ -1,12 +1,18 @@
-import { cpSync, existsSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { commitAll, makeFolder, repository, verdicts } from '../../support/cli.js';
-import { node, outcome, project, run, server, status, subject } from './support.js';
+import { client, node, outcome, project, run, server, status, subject, versions } from './support.js';
 
 const image = 'tools-call-image';
 const small = (quirks, settings) =>
   server({ start: subject('small-server', quirks), scenarios: ['ping', image], ...settings });
+
+// Begun first, since it mostly waits for npm.
+const older = run({
+  old: server({ suite: '0.1.16', protocol: versions, start: node('examples/mcp-server/http.js') }),
+});
+older.catch(() => undefined);
 
 describe('retries and lists', () => {
   let targets;
@@ -69,27 +75,54 @@ test('a mistyped cwd is refused, and nothing is recorded', async () => {
   expect(existsSync(join(folder, 'results'))).toBe(false);
 });
 
-test('a local build is run, and its commit recorded', async () => {
-  const build = makeFolder();
-  cpSync(join(repository, 'node_modules/@modelcontextprotocol/conformance'), join(build, 'suite'), {
-    recursive: true,
+describe('a local build', () => {
+  let targets;
+  let commit;
+
+  /** A copy of the suite with its program changed. */
+  function build(change = (program) => program) {
+    const folder = join(makeFolder(), 'suite');
+    cpSync(join(repository, 'node_modules/@modelcontextprotocol/conformance'), folder, { recursive: true });
+    symlinkSync(join(repository, 'node_modules'), join(folder, '../node_modules'));
+    const program = join(folder, 'dist/index.js');
+    writeFileSync(program, change(readFileSync(program, 'utf8')));
+    return folder;
+  }
+
+  beforeAll(async () => {
+    const local = build();
+    commit = await commitAll(local);
+    const otherMkdir = build((program) =>
+      program.replaceAll(/\w+\.mkdir\(/g, "process.getBuiltinModule('fs').mkdirSync("),
+    );
+    const otherSpawn = build((program) => program.replace('{spawn as ', '{execFile as '));
+    ({ targets } = await run({
+      local: small('', { suite: { path: local } }),
+      unbuilt: small('', { suite: { path: 'nowhere' } }),
+      mkdir: small('', { suite: { path: otherMkdir }, scenarios: ['ping'] }),
+      spawn: client({ suite: { path: otherSpawn }, command: 'true', scenarios: ['initialize'] }),
+    }));
   });
-  symlinkSync(join(repository, 'node_modules'), join(build, 'node_modules'));
-  const commit = await commitAll(join(build, 'suite'));
-  const { targets } = await run({
-    local: small('', { suite: { path: join(build, 'suite') } }),
-    unbuilt: small('', { suite: { path: 'nowhere' } }),
+
+  test('is run, and its commit recorded', () => {
+    expect(targets.local.run.suite.commit).toBe(commit);
+    expect(targets.local.counts.scenarios.passed).toBe(2);
+    expect(targets.unbuilt.blockedBy).toEqual({ 'needs-infrastructure': 2 });
   });
-  expect(targets.local.run.suite.commit).toBe(commit);
-  expect(targets.local.counts.scenarios.passed).toBe(2);
-  expect(targets.unbuilt.blockedBy).toEqual({ 'needs-infrastructure': 2 });
+
+  test.each([
+    ['mkdir', 'started a scenario unnoticed'],
+    ['spawn', 'did not let Verdicts run the client'],
+  ])('on which the hook into %s is silent gives no result', (name, words) => {
+    expect(targets[name].incomplete).toEqual({ code: 'no-suite', detail: expect.stringContaining(words) });
+    expect(targets[name].scenarios.map(({ verdict, checks }) => [verdict, checks])).toEqual([
+      ['blocked', []],
+    ]);
+  });
 });
 
 test('an older version is installed on demand, and is not needed to judge its run', async () => {
-  const start = node('examples/mcp-server/http.js');
-  const { folder, targets } = await run({
-    old: server({ suite: '0.1.16', protocol: ['2025-11-25', '2026-07-28'], start }),
-  });
+  const { folder, targets } = await older;
   const { run: recorded, counts } = targets['old@2025-11-25'];
   expect(recorded.suite.version).toBe('0.1.16');
   expect(counts.scenarios).toEqual({ passed: 30, failed: 0, blocked: 0 });

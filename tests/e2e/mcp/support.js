@@ -1,7 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { loadProject } from '../../../src/config/load.ts';
+import { runSideBySide } from '../../../src/record/side-by-side.ts';
+import { runTarget } from '../../../src/record/target.ts';
+import { loadReport } from '../../../src/report/report.ts';
 import { makeFolder, repository, verdicts } from '../../support/cli.js';
+
+// Hundreds of processes load the same SDKs.
+process.env.NODE_COMPILE_CACHE = join(process.env.VERDICTS_TEST_TMP, 'compile-cache');
 
 export const versions = ['2025-11-25', '2026-07-28'];
 
@@ -19,9 +26,8 @@ export function project(targets, files) {
 
 /** The targets of a project's Report by id, each with `scenario(id)` and `check(scenario, id)`. */
 export async function status(folder) {
-  const { stdout, stderr } = await verdicts(folder, ['status', '--json']);
-  expect(stderr).toBe('');
-  const entries = JSON.parse(stdout).targets.map((target) => {
+  const report = JSON.parse(JSON.stringify(await loadReport(await loadProject(folder))));
+  const entries = report.targets.map((target) => {
     const scenario = (id) => target.scenarios.find((each) => each.id === id);
     const check = (id, checkId) => scenario(id).checks.find((each) => each.id === checkId);
     return [target.id, { ...target, scenario, check }];
@@ -29,10 +35,23 @@ export async function status(folder) {
   return Object.fromEntries(entries);
 }
 
-export async function run(targets, { folder = project(targets), env } = {}) {
+/** Runs the targets through the command. */
+export async function runCommand(targets, { folder = project(targets), env } = {}) {
   const { exitCode, stdout, stderr } = await verdicts(folder, ['run'], { env });
   expect(exitCode, stderr).toBe(0);
   return { folder, output: stdout + stderr, targets: await status(folder) };
+}
+
+/** Runs the targets in this process, several at a time. Unlike the command, it runs none again after a time-out. */
+export async function run(targets, { folder = project(targets), jobs = 3 } = {}) {
+  const loaded = await loadProject(folder);
+  const options = { interrupt: new AbortController().signal, progress() {} };
+  await runSideBySide(
+    loaded.targets,
+    jobs,
+    async (target) => void (await runTarget(loaded, target, options)).record(),
+  );
+  return { folder, targets: await status(folder) };
 }
 
 /** `passed`, `failed`, or the code of the reason. */

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { idsOf, node, outcome, run, server, stored, subject, versions } from './support.js';
+import { idsOf, node, outcome, runCommand, server, stored, subject, versions } from './support.js';
 
 const example = { protocol: versions, start: node('examples/mcp-server/http.js') };
 // A busy machine can make the suite miss a stream, which is no difference between the two ways.
@@ -8,8 +8,9 @@ const timing = /subscription|notification-filter|independent-requests|no-log-wit
 let targets;
 let folder;
 
+// Through the command, which runs them side by side.
 beforeAll(async () => {
-  ({ targets, folder } = await run({
+  ({ targets, folder } = await runCommand({
     witnessed: server({ ...example, allowTools: ['test_header_parameter'] }),
     direct: server({ ...example, witness: false }),
     stdio: server({ protocol: versions[1], stdio: node('examples/mcp-server/stdio.js') }),

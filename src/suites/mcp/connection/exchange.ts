@@ -45,7 +45,8 @@ const maxLength = 2000;
 
 const shownHeaders =
   /^(?:content-type|accept|host|origin|allow|retry-after|last-event-id|www-authenticate|mcp-.*)$/i;
-const credentialHeaders = /^(?:(?:proxy-)?authorization|(?:set-)?cookie|mcp-session-id)$/i;
+const credentialHeaders = /^(?:(?:proxy-)?authorization|(?:set-)?cookie)$/i;
+const sessionHeader = /^mcp-session-id$/i;
 const sessionMark = '[session]';
 
 // Methods whose answers describe the server, as its interface page does. Any other answer may hold users' data.
@@ -59,31 +60,33 @@ function replaced<Value>(value: Value, from: string[], to: string): Value {
   ) as Value;
 }
 
+function sessionsIn({ requestHeaders, responseHeaders }: RawExchange): string[] {
+  return (
+    [requestHeaders, responseHeaders]
+      .flatMap((headers = {}) => Object.entries(headers))
+      .flatMap(([name, value = []]) => (sessionHeader.test(name) ? value : []))
+      // An id such as "1" is no secret, and is in every message.
+      .filter((id) => id.length >= 8)
+  );
+}
+
 /** The whole exchange, less the target's headers, other credentials and session ids. */
 function withoutCredentials(raw: RawExchange, targetHeaders: string[]): RawExchange {
-  const sessions: string[] = [];
+  const isCredential = (name: string) =>
+    credentialHeaders.test(name) || targetHeaders.includes(name.toLowerCase());
   const kept = (headers?: Headers) =>
     headers &&
     Object.fromEntries(
-      Object.entries(headers).flatMap(([name, value]) => {
-        const key = name.toLowerCase();
-        if (key !== 'mcp-session-id' || value === undefined)
-          return credentialHeaders.test(key) || targetHeaders.includes(key) ? [] : [[name, value]];
-        sessions.push(String(value));
-        return [[name, sessionMark]];
-      }),
+      Object.entries(headers)
+        .filter(([name, value]) => value !== undefined && !isCredential(name))
+        .map(([name, value]) => [name, sessionHeader.test(name) ? sessionMark : value]),
     );
   const rest = {
     ...raw,
     requestHeaders: kept(raw.requestHeaders),
     responseHeaders: kept(raw.responseHeaders),
   };
-  // An id such as "1" is no secret, and is in every message.
-  return replaced(
-    rest,
-    sessions.filter((id) => id.length >= 8),
-    sessionMark,
-  );
+  return replaced(rest, sessionsIn(raw), sessionMark);
 }
 
 function headersThatMatter(headers: Headers | undefined): Exchange['requestHeaders'] {
@@ -183,6 +186,8 @@ export function publishExchanges(
   if (exchanges.length === 0) return undefined;
   const { target, project, scratch } = context;
   const targetHeaders = Object.keys(target.headers ?? {}).map((header) => header.toLowerCase());
+  // A server may quote its session id in an error, and the check's message then has it too.
+  for (const id of exchanges.flatMap(sessionsIn)) context.addSecret(id);
   const whole = exchanges.map((exchange) => withoutCredentials(exchange, targetHeaders));
   const path = join(scratch, 'exchanges', `${safeName(name)}.json`);
   mkdirSync(join(path, '..'), { recursive: true });
