@@ -50,7 +50,7 @@ export function gateSummary({ state, causes }: Gate): string {
   return `${bold('Gate')}: ${styleText('red', 'red')} (${counts.join('; ')})`;
 }
 
-/** Each cause of a red gate with its remedy. `typed` is what the prose guard found. */
+/** Each cause of a red gate with its remedy. `typed` holds the hand-typed statuses that the prose guard found. */
 export function gateText({ gate, targets }: Report, typed: Problem[]): string {
   const blocks = [targets.map(targetLine), ...gate.causes.map(causeLines)];
   if (typed.length > 0) {

@@ -41,7 +41,7 @@ function asOf({ run }: TargetReport): string {
 
 function scenarioLines(target: TargetReport, all: boolean): string[] {
   if (!target.run) return [];
-  // A whole run that stopped for one reason reads better as that reason than as a row for each scenario.
+  // If the run stopped short, its reason is printed once, and not for each scenario.
   const stopped = target.incomplete;
   const isWorthARow = (scenario: ScenarioResult) =>
     scenario.verdict === 'passed'

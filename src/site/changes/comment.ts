@@ -1,5 +1,5 @@
-import { messageLine } from '../../util/printable.ts';
 import { isRegression, type Changes } from '../../model/changes.ts';
+import { messageLine } from '../../util/printable.ts';
 import { toMarkdown } from '../document/markdown.ts';
 import {
   blocks,
@@ -17,10 +17,10 @@ import { count, tallyText, total } from '../parts/words.ts';
 import { changeSections } from './document.ts';
 import { gateText, headline, moreText } from './words.ts';
 
-/** By this, a later run finds the comment to update. */
+/** A later run looks for this marker to find the comment to update. */
 export const commentMarker = '<!-- verdicts:comment -->';
 
-/** GitHub's limit, less the marker. */
+/** GitHub's size limit for a comment, minus the marker. */
 const mostBytes = 65_000;
 
 /** These come from GitHub or from the command line, and never from results. */
@@ -32,7 +32,7 @@ export interface CommentLinks {
 }
 
 /**
- * GitHub makes no mention, link or markup of what stands in a code span. The zero-width space is for bots,
+ * In a code span, GitHub renders no mention, link or markup. The zero-width space is for bots,
  * which read a comment's source.
  */
 const literal = (text: string) => code(messageLine(text, 300).replace(/(?<![a-z\d])@/gi, '@\u200b') || '""');
@@ -100,7 +100,7 @@ function render(changes: Changes, links: CommentLinks, rows: number): string {
   return `${toMarkdown(document)}\n`;
 }
 
-/** Changes as Markdown that fits a comment. It gets there by listing fewer rows, and keeps every count. */
+/** Changes as Markdown. It lists fewer rows until it fits in a comment, and keeps every count. */
 export function changesMarkdown(changes: Changes, links: CommentLinks = {}, { all = false } = {}): string {
   if (all) return render(changes, links, Infinity);
   for (let rows = 200; ; rows = Math.floor(rows * 0.7)) {
@@ -109,7 +109,7 @@ export function changesMarkdown(changes: Changes, links: CommentLinks = {}, { al
   }
 }
 
-/** A pull request's comment. With no changes it says so, since an earlier commit's would mislead. */
+/** A pull request's comment. If nothing could be compared it says so, to replace an outdated comment. */
 export function commentText(changes: Changes | undefined, links: CommentLinks): string {
   if (changes) return `${commentMarker}\n${changesMarkdown(changes, links)}`;
   const document = blocks([

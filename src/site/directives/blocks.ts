@@ -52,7 +52,7 @@ const ofTargets = (view: (context: ViewContext, targets: TargetReport[]) => Bloc
   view: (call) => view(call.context, targetsOf(call)),
 });
 
-/** One page of a built-in page's list or, if the directive chooses a part of it, the start of that part. */
+/** A paged list. With a target or group chosen, it shows that part's first page and links to the full list. */
 function paged(
   name: ListName,
   attributes = choosing,

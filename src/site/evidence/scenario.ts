@@ -4,6 +4,7 @@ import type { Exchange } from '../../model/facts.ts';
 import { sinceDetail } from '../../model/release.ts';
 import type { CheckResult, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { measured, severity } from '../../model/verdict.ts';
+import { shellWord } from '../../util/shell-word.ts';
 import {
   aside,
   box,
@@ -23,7 +24,6 @@ import {
 } from '../document/nodes.ts';
 import type { Attributes, Block, Blocks } from '../document/nodes.ts';
 import { isWebUrl } from '../document/safe.ts';
-import { shellWord } from '../../util/shell-word.ts';
 import { anchor, generatedHref } from '../links.ts';
 import { claimsOn, entriesFor, flakyScenarios, unexpectedIn } from '../lookup.ts';
 import { ownText } from '../parts/own-text.ts';
@@ -63,7 +63,7 @@ function remarks(check: CheckResult) {
   ];
 }
 
-/** The only check of a test has no name but the test's. */
+/** False for a test's only check, whose id is a placeholder or the test's own. */
 export const hasOwnName = ({ id }: CheckResult, scenario: ScenarioResult): boolean =>
   scenario.checks.length > 1 || (id !== 'test' && id !== scenario.id);
 
@@ -116,7 +116,7 @@ function rerunLine(target: TargetReport, { id, verdict, checks }: ScenarioResult
   return [footnote('To run only this scenario, and record nothing:'), codeBlock(command, 'sh')];
 }
 
-/** The counts that a scenario is part of, apart from those that its section and area tell. */
+/** What the filter knows of a scenario. Its section adds the reason, and whether it is scored. */
 function scenarioData(context: ViewContext, target: TargetReport, scenario: ScenarioResult): Attributes {
   const { id, group, checks } = scenario;
   const said = suiteDisagreed(scenario);

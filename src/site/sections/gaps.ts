@@ -8,12 +8,12 @@ import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { listHref } from '../links.ts';
 import { decidingTargets, targetsBehind } from '../lookup.ts';
+import { ownText, titleText } from '../parts/own-text.ts';
 import { pageRows, pagesOf, type Pages } from '../parts/paging.ts';
 import { cell, row, table } from '../parts/table.ts';
 import { filterable } from '../parts/verdict.ts';
 import { allOf, brief, capital, namedInSummary, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
-import { ownText, titleText } from '../parts/own-text.ts';
 
 type Gap = { reason: Reason } & (
   { claim: ClaimReport } | { target: TargetReport; scenario?: ScenarioResult }
@@ -44,7 +44,7 @@ export function hasGaps(claims: readonly ClaimReport[], targets: readonly Target
 
 const scenariosOf = (gaps: Gap[]) => gaps.flatMap((gap) => ('scenario' in gap && gap.scenario) || []);
 
-/** One row for each explanation. Targets share a row if it blocks the same scenarios in each: it has a list for each target. */
+/** Groups gaps into rows by their reason's detail. Targets with the same blocked scenarios share a row. */
 function alikeGaps(gaps: Gap[]): Gap[][][] {
   const ofTarget = Map.groupBy(gaps, (gap) =>
     'claim' in gap ? gap.claim : `${gap.target.id}\0${gap.reason.detail}`,

@@ -78,9 +78,9 @@ export function limits(context: ViewContext, targets: readonly TargetReport[]): 
   const unmeasured = claims.filter(({ basis }) => basis !== 'measured');
   const narrowed = claims.filter(({ except }) => except.length > 0);
   return bullets([
-    'They are test results, and no certificate or audit. They show what the listed scenarios exercise, in the recorded setting, and nothing else.',
+    'They are test results, not a certificate or an audit. They show what the listed scenarios exercise, in the recorded setting, and nothing else.',
     targets.some(({ run, counts }) => run && counts.scenarios.blocked > 0) && [
-      'A blocked scenario is no pass. ',
+      'A blocked scenario has not passed. ',
       pageLink(context, 'gaps'),
       ' gives the reasons.',
     ],
