@@ -91,8 +91,13 @@ export function diffReports(base: Report | undefined, head: Report, label: strin
       results.some((change) => isRegression(change) && !isClaimCell(change)) ||
       interfaces.some(({ impact }) => impact === 'breaking'),
     counts: countChanges(results),
-    gate: { state: head.gate.state, causes: head.gate.causes.map(({ cause, count }) => ({ cause, count })) },
+    gate: {
+      state: head.gate.state,
+      judgesNothing: head.gate.judgesNothing,
+      causes: head.gate.causes.map(({ cause, count }) => ({ cause, count })),
+    },
     totals: head.totals,
+    severalSubjects: head.subjects && true,
     targets: published(head).map(({ id, counts }) => ({ id, scenarios: counts.scenarios })),
     results,
     interface: interfaces,

@@ -83,9 +83,12 @@ export const changesSchema = z.object({
   /** The gate, totals and targets are as published now, staleness included. */
   gate: z.object({
     state: z.enum(['green', 'red']),
+    judgesNothing: z.literal(true).optional(),
     causes: z.array(z.object({ cause: gateCauseSchema, count })),
   }),
   totals: z.object({ scenarios: tallySchema, claims: tallySchema }),
+  /** The totals are a sum over several subjects, and so describe none. */
+  severalSubjects: z.literal(true).optional(),
   targets: z.array(z.object({ id: z.string(), scenarios: tallySchema })),
   /** Worst first; within a kind, claims and then each scenario followed by its checks. */
   results: z.array(resultChangeSchema),

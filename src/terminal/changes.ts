@@ -63,6 +63,7 @@ export function changesText(changes: Changes, { all = false } = {}): string {
       changes.staleness,
       (row) => `  target ${oneLine(row.target)} ${words.stalenessText(row)}`,
     ),
-    `Scored scenarios now: ${tallyText(changes.totals.scenarios)}. ${words.gateText(changes)}`,
+    (changes.severalSubjects ? '' : `Scored scenarios now: ${tallyText(changes.totals.scenarios)}. `) +
+      words.gateText(changes),
   ].join('\n\n');
 }
