@@ -1,5 +1,5 @@
 import ms from 'ms';
-import type { Freshness, ScenarioResult } from '../model/report.ts';
+import type { Freshness, Report, ScenarioResult, TargetReport } from '../model/report.ts';
 import { isFromFuture, suiteRevision, type Provenance, type Suite } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { blocked } from '../model/verdict.ts';
@@ -29,6 +29,17 @@ function listed(names: string[]): string {
   return names.slice(0, filesNamed).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
+const isOlderThan = (maxAge: number, { startedAt }: Pick<Provenance, 'startedAt'>, now: Date) =>
+  now.getTime() - Date.parse(startedAt) > maxAge;
+
+/** The targets of a published Report whose runs have outlived `maxAge` since it was made. */
+export function outlivedTargets({ targets }: Report, now: Date): TargetReport[] {
+  return targets.filter(
+    ({ run, freshness, policy }) =>
+      run && freshness.state !== 'stale' && isOlderThan(policy.maxAge ?? Infinity, run, now),
+  );
+}
+
 function whatChanged(target: Target, run: Provenance, present: Present): string | undefined {
   const differs = (then?: string, now?: string) => then !== undefined && now !== undefined && then !== now;
   if (run.imported?.stale) return `The site that reports it says: ${run.imported.stale}`;
@@ -50,7 +61,7 @@ function whatChanged(target: Target, run: Provenance, present: Present): string 
     return `This run used suite version ${suiteRevision(run.suite)}, and the target now uses ${suiteRevision(present.suite)}.`;
   }
   if (isFromFuture(run, present.now)) return 'This run is dated in the future, so its age is not known.';
-  if (target.maxAge !== undefined && present.now.getTime() - Date.parse(run.startedAt) > target.maxAge) {
+  if (target.maxAge !== undefined && isOlderThan(target.maxAge, run, present.now)) {
     return `This run is older than the limit of ${ms(target.maxAge, { long: true })}.`;
   }
   return undefined;

@@ -20,7 +20,15 @@ function conditionsOf(run: Run): string | undefined {
   // The commit of an ingested run is its subject's. That of a run against a URL says nothing about the server.
   const sources = run.sources ?? (run.origin === 'ingest' && !run.dirty ? run.commit : undefined);
   if (!sources) return undefined;
-  return JSON.stringify([sources, run.settings, run.suite, run.subject, run.release, run.platform]);
+  return JSON.stringify([
+    sources,
+    run.settings,
+    run.variables,
+    run.suite,
+    run.subject,
+    run.release,
+    run.platform,
+  ]);
 }
 
 /** A skip or a missing program comes from the machine, and says nothing about the scenario. */

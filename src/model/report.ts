@@ -62,7 +62,8 @@ export const scenarioResultSchema = withVerdict({
 const unitsSchema = z.object({ scenarios: tallySchema, checks: tallySchema });
 
 export const runSummarySchema = provenanceSchema
-  .omit({ sources: true, settings: true, wallTime: true, between: true, orderedAt: true, inputs: true })
+  .omit({ sources: true, sameSources: true, settings: true, variables: true })
+  .omit({ wallTime: true, between: true, orderedAt: true, inputs: true })
   .extend({
     id: z.string(),
     evidence: z.array(evidenceSchema),

@@ -51,13 +51,13 @@ function leakIn(block: DirectiveNode, source: string): Problem | undefined {
   };
 }
 
-/** With no list of scenarios, a mistyped id looks like a result that the run lost. Either needs a person. */
+/** A scenario that a page names and the run lacks. It is a typing mistake or a lost result, and both must be seen. */
 function absentResult(node: DirectiveNode, report: Report): Problem | undefined {
   const { target: reference, subject, scenario } = readDirective(node).directive.attributes;
   const target = report.targets.find((each) =>
     looksIn({ target: reference, subject: subject?.split(',') }, each),
   );
-  // A run that is missing or stopped short is a cause of its own.
+  // The gate already reports a run that is missing or incomplete.
   if (scenario === undefined || !target?.run || target.incomplete || target.policy.reportOnly)
     return undefined;
   const scenarios = scenariosById(target);

@@ -45,7 +45,7 @@ export async function guardProject(project: Project): Promise<Problem[]> {
   return guard(project, await ownPages(project));
 }
 
-/** All in the pages that would stop a build, and scenarios that they name and a run lacks, which never do. */
+/** What `check` reports of the pages: all that would stop a build, and any scenario that they name and the run lacks. */
 export async function checkPages(project: Project, report: Report): Promise<Problem[]> {
   return guard(project, [...(await ownPages(project)), ...(await hostPages(project))], report);
 }

@@ -1,3 +1,4 @@
+import { outlivedTargets } from '../../judge/freshness.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { claimHref } from '../claims/evidence.ts';
 import { toMarkdown } from '../document/markdown.ts';
@@ -28,9 +29,15 @@ const verdictWithReason = (result: Verdict): Inline => [
   result.verdict === 'blocked' && [' (', reasonText(result.reason), ')'],
 ];
 
-/** Markdown whose links hold wherever it is read. */
-export function portableMarkdown({ address }: ViewContext, content: Blocks): string {
-  return `${toMarkdown(blocks(content), { resolve: (url) => (url.startsWith('/') ? absolute(address, url) : url) })}\n`;
+/** Markdown for an agent: its links hold wherever it is read, and it warns of passes that have aged since the build. */
+export function portableMarkdown({ address, report }: ViewContext, content: Blocks): string {
+  const outlived = outlivedTargets(report, new Date()).map(({ id }) => id);
+  const warning =
+    outlived.length > 0 &&
+    paragraph(
+      `Stale: the runs of ${outlived.join(', ')} are now older than their limit. Read their passes as blocked.`,
+    );
+  return `${toMarkdown(blocks([warning, content]), { resolve: (url) => (url.startsWith('/') ? absolute(address, url) : url) })}\n`;
 }
 
 function hrefOf(context: ViewContext, match: Match): string {

@@ -93,7 +93,7 @@ const textOf = (...texts: (string | undefined)[]) => texts.join(' ');
  * "passed" about something else.
  */
 function inWords(report: Report, words: string[]): Test {
-  const finders = words.map(finder);
+  const finders = [...new Set(words)].map(finder);
   // A server's check may mention a client, and must not answer for one.
   const roles = words.filter((word) => report.targets.some(({ role }) => role === word));
   const hasRole = ({ role }: TargetReport) => !role || roles.length === 0 || roles.includes(role);
@@ -112,12 +112,11 @@ function inWords(report: Report, words: string[]): Test {
     report.targets.map((target) => [target, finders.map((has) => has(placeOf(target)))]),
   );
   const fit = (name: string, targets: TargetReport[]) => {
-    const isNamed = finders.map((has) => has(name));
     const isPlaced = (index: number) => targets.some((target) => places.get(target)?.[index]);
     return (
       targets.some(hasRole) &&
-      isNamed.includes(true) &&
-      isNamed.every((found, index) => found || isPlaced(index))
+      finders.every((has, index) => isPlaced(index) || has(name)) &&
+      finders.some((has) => has(name))
     );
   };
   return {
