@@ -205,6 +205,12 @@ const comparisonSchema = z.object({
 export const reportSchema = z.object({
   format: z.literal(1),
   title: z.string(),
+  validUntil: z.iso
+    .datetime()
+    .optional()
+    .describe(
+      'When a run passes its `maxAge` or a baseline entry expires. Later, these verdicts may be wrong.',
+    ),
   totals: z
     .object({ scenarios: tallySchema, claims: tallySchema })
     .describe('Scored scenarios, less controls and earlier releases.'),
