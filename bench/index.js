@@ -6,9 +6,10 @@ import { commands, site } from './against-allure.js';
 import { ecosystem } from './ecosystem.js';
 import { floor, history, shapes } from './growth.js';
 import { interfaces } from './interfaces.js';
+import { test } from './mcp-spec.js';
 import { run, subjects } from './mcp.js';
 
-const sections = { site, floor, commands, run, history, subjects, ecosystem, shapes, interfaces };
+const sections = { site, floor, commands, test, run, history, subjects, ecosystem, shapes, interfaces };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { repeats: { type: 'string', default: '3' } },

@@ -4,14 +4,14 @@ import { judgeTrials, runTrial, type Trial } from '../record/trial.ts';
 import { eachSpokenVersion } from '../suites/mcp-spec/spoken.ts';
 import { testText } from '../terminal/test.ts';
 import { InputError } from '../util/problem.ts';
-import { collect, parseHeaders } from './options.ts';
+import { collect, headerOption } from './options.ts';
 import { showProgress } from './progress.ts';
 
 interface Options {
   stdio?: string;
   start?: string;
   url?: string;
-  header?: string[];
+  header?: [string, string][];
   protocol?: string[];
   timeout?: string;
   json?: boolean;
@@ -35,7 +35,7 @@ async function test({ stdio, start, url, header, protocol, timeout, json, all }:
     stdio,
     start,
     url,
-    headers: header && parseHeaders(header),
+    headers: header && Object.fromEntries(header),
     timeouts,
   };
   async function run(version: string): Promise<Trial> {
@@ -44,8 +44,7 @@ async function test({ stdio, start, url, header, protocol, timeout, json, all }:
       progress?.end,
     );
   }
-  const trials: Trial[] = protocol ? [] : await eachSpokenVersion(run);
-  for (const version of new Set(protocol)) trials.push(await run(version));
+  const trials = await eachSpokenVersion(run, protocol);
 
   const report = await judgeTrials(trials, root);
   process.stdout.write(`${json ? JSON.stringify(report) : testText(report, { all })}\n`);
@@ -60,7 +59,7 @@ export default function define(command: Command): void {
     .option('--stdio <command>', 'starts a server that speaks over stdio')
     .option('--start <command>', 'starts an HTTP server, which gets PORT')
     .option('--url <url>', 'where the server listens (default with --start: http://127.0.0.1:${PORT}/mcp)')
-    .option('--header <header>', "such as 'Authorization: Bearer ${API_KEY}'; may be repeated", collect)
+    .addOption(headerOption())
     .option(
       '--protocol <version>',
       'test this version, and not all that the server speaks; may be repeated',

@@ -9,7 +9,7 @@ export interface Answers {
   command?: string;
   role?: (typeof roles)[number];
   protocol?: string[];
-  header?: string[];
+  header?: [name: string, value: string][];
   title?: string;
   site?: string;
   github?: boolean;

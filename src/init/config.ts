@@ -1,60 +1,102 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { printable } from '../util/printable.ts';
-import type { Addition } from '../judge/baseline-update.ts';
+import { stringify } from 'yaml';
+import { loadProject } from '../config/load.ts';
+import { planBaselineUpdate, type Addition } from '../judge/baseline-update.ts';
+import { configFile } from '../model/config.ts';
+import type { Project } from '../model/project.ts';
+import type { TargetReport } from '../model/report.ts';
 import { isRunnable } from '../model/target.ts';
+import { judgeTrials, runTrial } from '../record/trial.ts';
 import { scratchFolder } from '../store/scratch.ts';
+import { loadFormat, resolveFormat, unknownFormatHint } from '../suites/index.ts';
+import type { Draft, Setup, Trial } from '../suites/setup.ts';
+import { printable } from '../util/printable.ts';
+import { InputError } from '../util/problem.ts';
 import type { Answers } from './answers.ts';
 import { findExpectedFailures, freeDirs } from './survey.ts';
-import { draftTarget, type DraftTarget } from './target.ts';
-import { loadDraft, tryServer } from './trial.ts';
+import { givenTarget } from './target.ts';
+import { configComments, yamlText } from './texts.ts';
 
-/** Sets the versions that the server speaks, and gives a baseline entry for each result that was untestable. */
-async function fitServer(root: string, folder: string, target: DraftTarget, answers: Answers) {
-  const later = 'After the first run, `verdicts baseline` accepts what cannot be tested on this server.';
-  if (answers.trial === false) {
-    console.log(later);
-    return [];
-  }
-  console.log('Trying the server once, to see which versions it speaks and which fixtures it has…');
-  const findings = await tryServer(root, folder, target, answers.protocol);
-  if ('trouble' in findings) {
-    console.log(printable(`The trial showed nothing: ${findings.trouble}`));
-    console.log(`The settings assume ${[target.protocol].flat().join(' and ')}. ${later}`);
-    return [];
-  }
-  const protocols = answers.protocol ?? findings.protocols;
-  console.log(`It speaks ${findings.protocols.join(' and ')}.`);
-  if (protocols.length > 1) {
-    target.protocol = protocols;
-    return findings.untestable;
-  }
-  // With one version, the target's id has no suffix.
-  target.protocol = protocols[0];
-  return findings.untestable.map((entry) => ({ ...entry, target: entry.target.replace(/@.*/, '') }));
-}
+const usualSetup: Setup = { draft: (given) => ({ targets: { tests: given } }) };
 
-/** The contents of a first `verdicts.yaml`, already validated, and the entries of a first baseline. */
-export async function firstConfig(root: string, answers: Answers) {
-  const [name, draft] = draftTarget(answers);
-  const dirs = freeDirs(root);
-  const head = { title: answers.title ?? `${basename(root)} status`.trim(), site: answers.site };
+/** Loads settings that are not yet written, from a scratch folder. */
+async function loadDraft(root: string, config: object): Promise<Project> {
   const folder = mkdtempSync(join(scratchFolder({ dirs: { scratch: join(root, '.verdicts') } }), 'init-'));
-  let entries: Addition[] = [];
   try {
-    const [target] = (await loadDraft(folder, { ...head, targets: { [name]: draft } })).targets;
-    if (target?.format === 'mcp') {
-      if (target.role === 'server' && isRunnable(target))
-        entries = await fitServer(root, folder, draft, answers);
-      draft.baseline = await findExpectedFailures(root, target);
-    }
+    writeFileSync(join(folder, configFile), stringify(config));
+    return await loadProject(folder);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    // Two targets may have the same problem, and the scratch file is no place to point to.
+    const problems = new Map(error.problems.map(({ message, hint }) => [message, { message, hint }]));
+    throw new InputError([...problems.values()]);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
-  const config = {
-    ...head,
-    dirs: Object.keys(dirs).length > 0 ? dirs : undefined,
-    targets: { [name]: draft },
+}
+
+/** A trial that cannot be made, as for want of a variable, is no reason to write no project. */
+async function fitted(
+  root: string,
+  setup: Setup,
+  draft: Draft,
+  { protocol: named }: Answers,
+): Promise<Draft> {
+  const trial: Trial = async (name, target, protocol) => {
+    const run = await runTrial(root, name, { ...target, protocol: [protocol] });
+    return { ...run, report: (await judgeTrials([run], root)).targets[0] as TargetReport };
   };
-  return { config, entries };
+  try {
+    return (await setup.fit?.(draft, trial, named)) ?? draft;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    console.log(printable(`The trial showed nothing: ${error.problems[0]?.message}`));
+    return draft;
+  }
+}
+
+function baselineOf({ excused, required = [], targets }: Draft): Addition[] {
+  const { trials = [], codes = [] } = excused ?? {};
+  const accepted = planBaselineUpdate({ targets: trials, baseline: [] }, [], false)
+    .additions.filter(({ code, reason }) => code && reason && codes.includes(code))
+    .map((entry) => {
+      // With one version, the target's id has no suffix.
+      const name = entry.target.replace(/@.*/, '');
+      return Array.isArray(targets[name]?.protocol) ? entry : { ...entry, target: name };
+    });
+  return [
+    ...required.map((entry) => ({ ...entry, expect: 'passed', class: 'contract' }) as const),
+    ...accepted,
+  ];
+}
+
+/** The text of a first `verdicts.yaml`, already validated, with the first claims and baseline entries. */
+export async function firstConfig(root: string, answers: Answers) {
+  const given = givenTarget(answers);
+  const format = await resolveFormat(given.format, root);
+  if (!format)
+    throw new InputError({
+      message: `unknown format "${given.format}"`,
+      hint: unknownFormatHint(given.format),
+    });
+  const setup = (await (await loadFormat(format)).setup?.()) ?? usualSetup;
+  const head = { title: answers.title ?? `${basename(root)} status`.trim(), site: answers.site };
+  const dirs = freeDirs(root);
+  const first = setup.draft(given, answers.format !== undefined);
+  const project = await loadDraft(root, { ...head, targets: first.targets });
+
+  const draft = answers.trial === false ? first : await fitted(root, setup, first, answers);
+  if (setup.fit && draft === first && project.targets.some(isRunnable))
+    console.log('After the first run, `verdicts baseline` accepts what cannot be tested.');
+  for (const [name, settings] of Object.entries(draft.targets)) {
+    const target = project.targets.find((each) => each.name === name);
+    settings.baseline = target && (await findExpectedFailures(root, target));
+  }
+  const config = { ...head, dirs: Object.keys(dirs).length > 0 ? dirs : undefined, targets: draft.targets };
+  return {
+    text: yamlText(config, { ...configComments, ...setup.comments }),
+    claims: draft.claims,
+    entries: baselineOf(draft),
+  };
 }

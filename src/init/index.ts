@@ -7,11 +7,12 @@ import type { Addition } from '../judge/baseline-update.ts';
 import { editBaseline } from '../config/baseline-edit.ts';
 import { yamlPath } from '../config/content-file.ts';
 import { loadProject } from '../config/load.ts';
+import type { DraftClaim } from '../suites/setup.ts';
 import { pathFrom } from '../util/paths.ts';
 import { namesSubject, type Answers } from './answers.ts';
 import { firstConfig } from './config.ts';
 import { writeEditorSchemas } from '../config/editor-schemas.ts';
-import { baselineComment, claimsComment, configComments, firstClaims, heading, yamlText } from './texts.ts';
+import { baselineComment, claimsComment, firstClaims, heading, yamlText } from './texts.ts';
 
 function writeIfAbsent(root: string, path: string, text: string | Uint8Array): void {
   const isNew = !existsSync(path);
@@ -22,7 +23,7 @@ function writeIfAbsent(root: string, path: string, text: string | Uint8Array): v
   console.log(`${isNew ? 'Wrote' : 'Kept'} ${pathFrom(root, path)}`);
 }
 
-function writeContent(project: Project, entries: Addition[]): void {
+function writeContent(project: Project, entries: Addition[] = [], claims?: DraftClaim[]): void {
   // The suite's own list of expected failures may name some of them already.
   const isListed = ({ target, scenario, check }: Addition) =>
     project.baseline.some(
@@ -32,7 +33,7 @@ function writeContent(project: Project, entries: Addition[]): void {
         (!own.check || !check || own.check === check),
     );
   const files = {
-    claims: [claimsComment, yamlText(firstClaims(project))],
+    claims: [claimsComment, yamlText(firstClaims(project, claims))],
     baseline: [
       baselineComment,
       editBaseline(
@@ -72,11 +73,10 @@ export async function initProject(root: string, flags: Answers): Promise<void> {
     ? ''
     : 'To run the suite, give the target a `start`, `stdio` or `url`.';
   const first = isNew ? await firstConfig(root, answers) : undefined;
-  const config = first ? yamlText(first.config, configComments) : '';
-  writeIfAbsent(root, path, heading(root, root, 'verdicts', comment) + config);
+  writeIfAbsent(root, path, heading(root, root, 'verdicts', comment) + (first?.text ?? ''));
 
   const project = await loadProject(root);
-  writeContent(project, first?.entries ?? []);
+  writeContent(project, first?.entries, first?.claims);
   await writeEditorSchemas(project);
   if (answers.github) {
     const { files, notes } = await (await import('../github/workflows.ts')).githubSetup(project);

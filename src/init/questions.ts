@@ -1,6 +1,7 @@
 import { confirm, isCancel, select, text } from '@clack/prompts';
 import { InputError } from '../util/problem.ts';
-import { formatNames } from '../suites/index.ts';
+import { formatNames, loadFormat } from '../suites/index.ts';
+import { defaultFormat, type Question } from '../suites/setup.ts';
 import type { Answers } from './answers.ts';
 
 async function answered<Value>(question: Promise<Value>): Promise<Exclude<Value, symbol>> {
@@ -14,43 +15,45 @@ async function ask(message: string, placeholder: string, isRequired = true): Pro
   return (await answered(text({ message, placeholder, validate }))).trim() || undefined;
 }
 
-async function askSuite(): Promise<Answers> {
-  const options = formatNames.filter((name) => name !== 'mcp').map((value) => ({ value }));
-  const format = await answered(select({ message: 'In what format does it report?', options }));
-  const command =
-    format === 'exit-code'
-      ? await ask('Which command checks it?', 'make interop')
-      : await ask(
-          'Which command runs it? (None, to ingest results.)',
-          'pytest --junitxml=$VERDICTS_OUT/report.xml',
-          false,
-        );
-  return { format, command };
-}
-
-const subjects: Record<string, () => Promise<Answers>> = {
-  'An MCP server that a command starts, over HTTP': async () => ({
-    start: await ask('Which command starts it? It gets PORT.', 'python server.py'),
-    url: await ask('Where does it listen?', 'http://127.0.0.1:${PORT}/mcp', false),
-  }),
-  'An MCP server over stdio': async () => ({
-    stdio: await ask('Which command starts it?', './server --stdio'),
-  }),
-  'An MCP server that is already running': async () => ({
-    url: await ask('At which URL?', 'http://127.0.0.1:3000/mcp'),
-  }),
-  'An MCP client': async () => ({
-    command: await ask('Which command runs it? It gets a URL.', 'node client.js'),
-  }),
-  'Something else, with a suite of its own': askSuite,
+const commandQuestion: Question = {
+  key: 'command',
+  message: 'Which command runs it? (None, to ingest results.)',
+  placeholder: 'pytest --junitxml=$VERDICTS_OUT/report.xml',
+  isOptional: true,
 };
 
+/** The format, unless it is the default, and the questions that follow. */
+async function askSubject(): Promise<{ format?: string; questions: Question[] }> {
+  const names = [...new Set([defaultFormat, ...formatNames])];
+  const formats = await Promise.all(
+    names.map(async (name) => ({ name, setup: await (await loadFormat(name)).setup?.() })),
+  );
+  const subjects = formats.flatMap(({ name, setup }) =>
+    Object.entries(setup?.subjects ?? {}).map(([label, questions]) => ({
+      label,
+      value: { format: name === defaultFormat ? undefined : name, questions },
+    })),
+  );
+  const other = {
+    label: 'Something else, with a suite of its own',
+    value: { format: undefined, questions: [] },
+  };
+  const subject = await answered(select({ message: 'What is tested?', options: [...subjects, other] }));
+  if (subject !== other.value) return subject;
+  const options = formats
+    .filter(({ setup }) => !setup?.subjects)
+    .map((value) => ({ label: value.name, value }));
+  const { name, setup } = await answered(select({ message: 'In what format does it report?', options }));
+  return { format: name, questions: setup?.questions ?? [commandQuestion] };
+}
+
 export async function askQuestions(given: Answers, folderName: string): Promise<Answers> {
-  const options = Object.entries(subjects).map(([label, value]) => ({ label, value }));
-  const askSubject = await answered(select({ message: 'What is tested?', options }));
+  const { format, questions } = await askSubject();
+  const answers: Answers = { ...given, format };
+  for (const { key, message, placeholder, isOptional } of questions)
+    answers[key] = await ask(message, placeholder, !isOptional);
   return {
-    ...given,
-    ...(await askSubject()),
+    ...answers,
     title: given.title ?? (await ask('What is the site’s title?', `${folderName} status`, false)),
     github:
       given.github ?? (await answered(confirm({ message: 'Add GitHub workflows?', initialValue: false }))),

@@ -27,6 +27,8 @@ export function freeDirs(root: string): Partial<Config['dirs']> {
 
 /** The nearest file that the suite would accept as expected failures for this target. */
 export async function findExpectedFailures(root: string, target: Target): Promise<string | undefined> {
+  const format = await loadFormat(target.format);
+  if (!format.readBaseline) return undefined;
   const candidates = globSync('**/*.{yml,yaml}', {
     cwd: root,
     dot: true,
@@ -35,7 +37,6 @@ export async function findExpectedFailures(root: string, target: Target): Promis
   })
     .filter((path) => /expected.?fail|known.?fail|baseline|conformance/i.test(path))
     .sort((a, b) => a.split('/').length - b.split('/').length || (a < b ? -1 : 1));
-  const format = await loadFormat(target.format);
   for (const file of candidates) {
     const entries = await collecting([], () => format.readBaseline?.(target, file, root, { file }));
     // The suite's lists of requirements have the same shape, and are named for their protocol version.

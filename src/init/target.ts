@@ -1,15 +1,7 @@
 import { InputError } from '../util/problem.ts';
 import { isSecretName } from '../record/redact/recognise.ts';
+import { defaultFormat, protocolSetting, type DraftTarget } from '../suites/setup.ts';
 import type { Answers } from './answers.ts';
-
-/** A target as it will be written. */
-export type DraftTarget = Record<string, unknown> & {
-  format: string;
-  role?: string;
-  protocol?: string | string[];
-};
-
-export const scoredProtocols = ['2025-11-25', '2026-07-28'];
 
 /** verdicts.yaml is committed, so it names a secret by its variable. */
 function refuseSecret(what: string, value: string | null, example: string): void {
@@ -35,42 +27,21 @@ function checkUrl(url: string): void {
   }
 }
 
-function parseHeader(header: string): [string, string] {
-  const [, name, value] = /^([\w-]+):\s*(.+)$/.exec(header) ?? [];
-  if (!name || !value) throw new InputError({ message: 'a header is written as "Name: value"' });
-  if (isSecretName(name)) refuseSecret(`the header ${name}`, value, `'${name}: Bearer \${API_KEY}'`);
-  return [name, value];
-}
-
-const mapping = {
-  list: 'results',
-  id: 'id',
-  outcome: 'status',
-  detail: 'message',
-  outcomes: { passed: 'passed', failed: 'failed', skipped: 'blocked' },
-};
-
-/** The first target's name and settings. */
-export function draftTarget(answers: Answers): [name: string, DraftTarget] {
-  const { format = 'mcp', start, stdio, url, command } = answers;
+/** The flags as a target's settings. */
+export function givenTarget(answers: Answers): DraftTarget {
+  const { format = defaultFormat, role, start, stdio, url, command, header } = answers;
   if (url) checkUrl(url);
-  const headers = answers.header && Object.fromEntries(answers.header.map(parseHeader));
-  const protocol = answers.protocol?.length === 1 ? answers.protocol[0] : answers.protocol;
-  const given = { format, role: answers.role, protocol, start, stdio, url, headers, command };
-  if (format === 'mcp') {
-    const role = answers.role ?? (command ? 'client' : 'server');
-    const address = url ?? (start && 'http://127.0.0.1:${PORT}/mcp');
-    return [role, { ...given, role, protocol: protocol ?? scoredProtocols[0], url: address }];
-  }
-  if (format !== 'exit-code')
-    return ['tests', { ...given, mapping: format === 'json' ? mapping : undefined }];
-  if (!command)
-    throw new InputError({
-      message: 'the format exit-code needs `--command`',
-      hint: 'Its exit status is the result.',
-    });
-  return [
-    'checks',
-    { ...given, command: undefined, checks: [{ id: 'main', title: 'The command exits 0', command }] },
-  ];
+  for (const [name, value] of header ?? [])
+    if (isSecretName(name)) refuseSecret(`the header ${name}`, value, `'${name}: Bearer \${API_KEY}'`);
+  const protocol = answers.protocol && protocolSetting(answers.protocol);
+  return {
+    format,
+    role,
+    protocol,
+    start,
+    stdio,
+    url,
+    headers: header && Object.fromEntries(header),
+    command,
+  };
 }

@@ -44,7 +44,7 @@ const mishaps: ReasonCode[] = [
  * A test can be missing because its file failed to load. So an entry that never ran is dropped only when every
  * failure is explained: otherwise a bad run would cost the user a reason that they wrote.
  */
-function outdatedEntries({ targets, baseline }: Report): Set<BaselineReport> {
+function outdatedEntries({ targets, baseline }: Pick<Report, 'targets' | 'baseline'>): Set<BaselineReport> {
   const unexplained = new Set(
     [
       ...unexpectedResults(targets, baseline).filter(({ verdict }) => verdict === 'failed'),
@@ -125,7 +125,11 @@ function toAddition(result: Unexpected, target: TargetReport | undefined): Addit
 }
 
 /** How `baseline.yaml` should change. `entries` are that file's; `reviewed` binds all of them to the present suite. */
-export function planBaselineUpdate(report: Report, entries: BaselineEntry[], reviewed: boolean) {
+export function planBaselineUpdate(
+  report: Pick<Report, 'targets' | 'baseline'>,
+  entries: BaselineEntry[],
+  reviewed: boolean,
+) {
   const targets = new Map(report.targets.map((target) => [target.id, target]));
   const keyOf = (
     file: string | undefined,

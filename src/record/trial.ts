@@ -45,7 +45,8 @@ export async function runTrial(
   const startedAt = new Date().toISOString();
   const signal = limited(new AbortController().signal, target.timeouts.run);
   const own = { VERDICTS_OUT: scratch, VERDICTS_TARGET: target.id, VERDICTS_PROTOCOL: target.protocol ?? '' };
-  const project = { root, dirs: { scratch } } as Project;
+  // A suite that has to be fetched is kept in .verdicts/. One that needs nothing leaves no trace.
+  const project = { root, dirs: { scratch: join(root, '.verdicts') } } as Project;
   try {
     const context = createContext({ project, target, scratch, signal, progress }, secrets, own);
     const execution = await (format.run ?? runCommand)(context);

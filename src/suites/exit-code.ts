@@ -4,6 +4,7 @@ import { InputError } from '../util/problem.ts';
 import type { Target } from '../model/target.ts';
 import type { Format, SettingProblem } from './format.ts';
 import { idleCommandSettings, refuseSettings } from './reading/settings.ts';
+import type { Setup } from './setup.ts';
 
 const commandCheckSchema = z.strictObject({
   id: text,
@@ -62,6 +63,20 @@ function validate(target: Target & CheckSettings): SettingProblem[] {
   return problems;
 }
 
+const setup: Setup = {
+  questions: [{ key: 'command', message: 'Which command checks it?', placeholder: 'make interop' }],
+  draft({ command, ...given }) {
+    if (!command)
+      throw new InputError({
+        message: 'the format exit-code needs `--command`',
+        hint: 'Its exit status is the result.',
+      });
+    return {
+      targets: { checks: { ...given, checks: [{ id: 'main', title: 'The command exits 0', command }] } },
+    };
+  },
+};
+
 const loadRunner = () => import('./commands/checks.ts');
 
 export default {
@@ -89,4 +104,5 @@ export default {
       groupUrl,
       peer: peer && { name: peer.name },
     })),
+  setup: () => setup,
 } satisfies Format<CheckSettings>;

@@ -4,6 +4,7 @@ import type { Provenance, Reading, Suite } from '../model/run.ts';
 import type { FormatSettings, Target, TargetSettings } from '../model/target.ts';
 import type { Execution, RunContext } from '../process/runner.ts';
 import type { Place } from '../util/problem.ts';
+import type { Setup } from './setup.ts';
 
 /** A setting that a format cannot work with. */
 export interface SettingProblem {
@@ -41,4 +42,6 @@ export interface Format<Own = unknown> extends FormatSettings<TargetSettings & O
   exitStatuses?(facts: Facts, run: Provenance): number[] | 'any';
   /** Reads the suite's own list of expected failures, which the target's `baseline` names at `place`. */
   readBaseline?(target: Target & Own, file: string, root: string, place: Place): BaselineEntry[];
+  /** What `init` asks and writes. Without this, it asks for a command and writes one target. */
+  setup?(): Setup | Promise<Setup>;
 }

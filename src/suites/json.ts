@@ -80,6 +80,14 @@ function checkOf(entry: Entry, mapping: Mapping): CheckFact {
   return check;
 }
 
+const exampleMapping = {
+  list: 'results',
+  id: 'id',
+  outcome: 'status',
+  detail: 'message',
+  outcomes: { passed: 'passed', failed: 'failed', skipped: 'blocked' },
+};
+
 export default {
   settings,
   read(paths, { mapping }) {
@@ -102,6 +110,10 @@ export default {
   // A project's own runner may well exit with 1 or 2 for a blocked result.
   exitStatuses: (facts, run) =>
     countChecks(facts, 'untested') > 0 ? [1, 2] : runnerExitStatuses(facts, run),
+  setup: () => ({
+    draft: (given) => ({ targets: { tests: { ...given, mapping: exampleMapping } } }),
+    comments: { mapping: 'Name the fields and outcome words of your own report.' },
+  }),
   validate(target) {
     const problems: SettingProblem[] = idleSettings(target);
     if (!target.mapping) problems.push({ key: 'format', ...needsMapping });

@@ -69,6 +69,7 @@ test('a real run of the suite reaches the page, its mirror and status.json', asy
   const root = makeFolder();
   await succeed(root, [
     'init',
+    '--format=mcp',
     '--no-trial',
     '--start',
     `node "${join(repository, 'examples/mcp-server/http.js')}"`,

@@ -17,15 +17,25 @@ test('a healthy server without fixtures gets a green gate, and a defect turns it
   symlinkSync(join(repository, 'node_modules'), join(root, 'node_modules'));
   await succeed(root, ['init', '--start', 'node server.mjs']);
   expect(existsSync(join(root, 'results'))).toBe(false);
-  const { protocol, allowBlocked } = settingsOf(root).targets.server;
+  const { targets } = settingsOf(root);
+  expect(Object.keys(targets)).toEqual(['spec', 'server']);
+  expect(targets.spec).toMatchObject({ format: 'mcp-spec', calls: [] });
+  expect(targets.spec.protocol).toHaveLength(5);
+  const { protocol, allowBlocked } = targets.server;
   expect([protocol, allowBlocked]).toEqual([['2025-11-25', '2026-07-28'], undefined]);
   const excused = parse(read(root, 'content/baseline.yaml'));
   expect(excused).toContainEqual(
     expect.objectContaining({ scenario: 'tools-call-image', code: 'missing-fixture' }),
   );
-  expect(excused.map(({ scenario }) => scenario)).not.toContain('tools-list');
+  expect(excused.filter(({ scenario }) => scenario === 'tools-list')).toMatchObject([
+    { target: 'spec', expect: 'passed' },
+  ]);
   await succeed(root, ['run']);
   await succeed(root, ['check']);
+  const { claims } = JSON.parse((await succeed(root, ['status', '--json'])).stdout);
+  expect(claims.filter(({ verdict }) => verdict !== 'passed')).toEqual([]);
+  expect(claims.map(({ id }) => id)).toContain('tools');
+  expect(claims.map(({ id }) => id)).not.toContain('prompts');
 
   writeFiles(root, { 'server.mjs': read(root, 'server.mjs').replace(/description: '[^']*',/, '') });
   await succeed(root, ['run', 'server@2025-11-25']);
@@ -39,6 +49,13 @@ test('a server with every fixture is allowed no missing one', async () => {
   expect(read(root, 'content/baseline.yaml')).not.toContain('missing-fixture');
   await succeed(root, ['run']);
   await succeed(root, ['check']);
+});
+
+test('a server of an older version gets that version, and no official suite', async () => {
+  const root = makeFolder();
+  const server = `VERSION=2025-03-26 node "${join(repository, 'tests/fixtures/subjects/spec-server.js')}"`;
+  await succeed(root, ['init', '--stdio', server]);
+  expect(settingsOf(root).targets).toEqual({ spec: expect.objectContaining({ protocol: '2025-03-26' }) });
 });
 
 test('a server that does not start still gets a project, and the cause is told', async () => {
@@ -65,7 +82,9 @@ test('it steps around folders that are taken, finds expected failures, and overw
   const first = filesUnder(root);
   expect(first).toMatchObject(theirs);
   expect(first['.github/workflows/verdicts-review.yml']).toContain('workflow_run');
-  expect(parse(first['verdicts/content/claims.yaml']).map(({ id }) => id)).toContain('tools');
+  expect(parse(first['verdicts/content/claims.yaml']).map(({ id }) => id)).toEqual([
+    'the-specifications-musts',
+  ]);
 
   await succeed(root, ['init']);
   expect((await verdicts(root, ['init', '--stdio', './other'])).exitCode).toBe(2);
@@ -85,6 +104,8 @@ test.each([
   [[]],
   [['--command', 'node client.js', '--protocol', '2026-07-28']],
   [['--format', 'junit', '--title', 'yes: "no" #1']],
+  [['--format', 'mcp', '--no-trial', '--stdio', './server']],
+  [['--format', './reader.mjs']],
   [['--format', 'json', '--command', './suite']],
   [['--format', 'exit-code', '--command', 'true']],
   [['--no-trial', '--url', 'https://example.com/mcp?key=${KEY}', '--header', 'Authorization: Bearer ${KEY}']],

@@ -4,6 +4,7 @@ import type { Format } from '../format.ts';
 import { settings, validate, type SpecSettings } from './settings.ts';
 
 const loadRunner = () => import('./run.ts');
+const loadSetup = () => import('./setup.ts');
 const { version } = createRequire(import.meta.url)('../../../package.json') as { version: string };
 
 export default {
@@ -18,5 +19,6 @@ export default {
       hint: 'Its results come from `verdicts run`. To record them elsewhere, run it there and copy results/.',
     });
   },
+  setup: async () => (await loadSetup()).default,
   suite: () => ({ name: 'Verdicts’ own MCP checks (mcp-spec)', version }),
 } satisfies Format<SpecSettings>;

@@ -40,10 +40,12 @@ const options: Options = {
   code: { optimize: false, regExp: Object.assign(regExp, { code: 'regExp' }) },
 };
 
-function newValidator(dialect: Dialect): Ajv {
+/** Loading the meta-schemas takes most of the time, and compiling a tool's schema needs none. */
+function newValidator(dialect: Dialect, meta: boolean): Ajv {
   const { default: Validator } = require(dialects[dialect].module) as { default: typeof Ajv };
-  const ajv = new Validator(options);
-  if (dialect === 'draft-06') ajv.addMetaSchema(require('ajv/dist/refs/json-schema-draft-06.json') as Schema);
+  const ajv = new Validator({ ...options, meta });
+  if (meta && dialect === 'draft-06')
+    ajv.addMetaSchema(require('ajv/dist/refs/json-schema-draft-06.json') as Schema);
   // Ajv refuses `id`, which later dialects ignore like any unknown keyword.
   return dialect === 'draft-04' ? ajv : ajv.removeKeyword('id');
 }
@@ -70,7 +72,7 @@ function flawOf(errors: ErrorObject[] | null | undefined): Flaw | undefined {
 
 function metaFlaw(schema: Schema, dialect: Dialect): Flaw | undefined {
   if (!metaValidators.has(dialect))
-    metaValidators.set(dialect, newValidator(dialect).getSchema(dialects[dialect].meta));
+    metaValidators.set(dialect, newValidator(dialect, true).getSchema(dialects[dialect].meta));
   const validate = metaValidators.get(dialect);
   return validate?.(schema) ? undefined : flawOf(validate?.errors);
 }
@@ -102,7 +104,7 @@ export function compile(schema: Schema, dialect: Dialect): Compiled {
   const remote = new Set<string>();
   for (;;) {
     try {
-      const ajv = newValidator(dialect);
+      const ajv = newValidator(dialect, false);
       for (const reference of remote) ajv.addSchema({}, reference);
       const validate = ajv.compile(rest);
       return { kind: 'ready', flawIn: (value) => (validate(value) ? undefined : flawOf(validate.errors)) };

@@ -8,12 +8,16 @@ export interface Observations {
 
 /**
  * Runs each version, newest first, and gives the runs of those that the server speaks. If it speaks none,
- * or cannot be reached, it gives the one run that says why.
+ * or cannot be reached, it gives the one run that says why. Versions that the user has `named` are all run and kept.
  */
 export async function eachSpokenVersion<Run extends Reading>(
   run: (version: string) => Promise<Run>,
+  named?: string[],
 ): Promise<Run[]> {
   const spoken: Run[] = [];
+  for (const version of new Set(named?.toSorted().reverse())) spoken.push(await run(version));
+  if (named) return spoken;
+
   const declined: Run[] = [];
   for (const version of versions.toReversed()) {
     const result = await run(version);

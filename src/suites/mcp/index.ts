@@ -7,6 +7,7 @@ import { settings, validate, type McpSettings } from './settings.ts';
 
 const loadReader = () => import('./read.ts');
 const loadRunner = () => import('./official/index.ts');
+const loadSetup = () => import('./setup.ts');
 
 export default {
   settings,
@@ -23,4 +24,5 @@ export default {
   // `run` stops a suite that hangs, and notes for itself what that left out.
   exitStatuses: (_, { origin }) => (origin === 'run' ? 'any' : [1]),
   readBaseline: loadExpectedFailures,
+  setup: async () => (await loadSetup()).default,
 } satisfies Format<McpSettings>;

@@ -9,7 +9,8 @@ export function quoted(value: unknown, length = 120): string {
 
 function contentOf(trip: Trip): string | undefined {
   const error = errorOf(trip);
-  if (error) return `error ${quoted(error.code)}, ${quoted(error.message, 200)}`;
+  if (error)
+    return `error ${Number.isNaN(error.code) ? 'with no code' : error.code}, ${quoted(error.message, 200)}`;
   if (hasResult(trip)) return valueAt(resultOf(trip), ['isError']) ? 'a result with isError' : 'a result';
   if (trip.response) return 'a response that has neither result nor error';
   if (header(trip, 'location')) return 'a redirect to another origin';

@@ -113,9 +113,14 @@ export function addMessages(trip: Trip, text: string, messages: Message[]): void
   trip.response ??= messages.find(isAnswer);
 }
 
-export function errorOf({ response }: Trip): { code: unknown; message: unknown } | undefined {
+/** A code that is sent as text is read as its number, so that it fails only the rule on the shape of messages. */
+export function errorOf({ response }: Trip): { code: number; message: unknown } | undefined {
   const error = response?.error;
-  return error ? { code: valueAt(error, ['code']), message: valueAt(error, ['message']) } : undefined;
+  return error ? { code: Number(valueAt(error, ['code'])), message: valueAt(error, ['message']) } : undefined;
+}
+
+export function hasCode(trip: Trip, ...codes: number[]): boolean {
+  return codes.includes(errorOf(trip)?.code ?? NaN);
 }
 
 export function resultOf(trip: Trip): unknown {

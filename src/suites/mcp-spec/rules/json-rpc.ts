@@ -5,6 +5,7 @@ import type { Server } from '../client/server.ts';
 import type { Session } from '../client/session.ts';
 import {
   errorOf,
+  hasCode,
   hasResult,
   isAnswer,
   resultOf,
@@ -282,13 +283,11 @@ export const jsonRpcRules: Rule[] = [
     remedy: 'Answer with -32602, Invalid params. -32603 tells the client that the server is at fault.',
     check: async (server) =>
       (await attempts(server, missingParams))
-        .filter(({ trip }) => errorOf(trip))
+        // A method that is not known at all is for the rules of its capability.
+        .filter(({ trip }) => errorOf(trip) && !hasCode(trip, -32601))
         // Such a request also fails its schema (-32600), and has nothing for its Mcp-Name header (-32020).
         .map(({ name, trip }) =>
-          named(
-            name,
-            expecting(trip, [-32602, -32600, -32020].includes(errorOf(trip)?.code as number), 'error -32602'),
-          ),
+          named(name, expecting(trip, hasCode(trip, -32602, -32600, -32020), 'error -32602')),
         ),
   },
   {

@@ -1,6 +1,6 @@
 import { isStateless } from '../../mcp/connection/messages.ts';
 import { quoted } from '../client/describe.ts';
-import { listed } from '../client/listing.ts';
+import { listed, listing } from '../client/listing.ts';
 import { errorOf } from '../client/trip.ts';
 import { checkListing, checkUnique } from './listings.ts';
 import {
@@ -109,6 +109,8 @@ const rules: Rule[] = [
     section: `${page}#error-handling`,
     remedy: 'Answer with that error, and not with empty `contents` or an internal error.',
     async check(server) {
+      // A server that declares resources and has none of their methods fails `resources-list`.
+      if ((await listing(server, 'resource'))?.end === 'refused') return undefined;
       // A template that begins with a variable may make any URI a real one.
       const templates = await listed(server, 'template');
       if (templates.some(({ name }) => name.startsWith('{'))) return undefined;

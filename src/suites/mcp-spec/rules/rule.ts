@@ -5,7 +5,7 @@ import type { Message } from '../../mcp/connection/messages.ts';
 import { whatCame } from '../client/describe.ts';
 import type { Listed } from '../client/listing.ts';
 import type { Server } from '../client/server.ts';
-import { errorOf, hasResult, resultOf, type Trip } from '../client/trip.ts';
+import { hasCode, hasResult, resultOf, type Trip } from '../client/trip.ts';
 import { needsInput, resultFlaw, type Flaw } from '../message-schemas.ts';
 import type { Transport, Version } from '../versions.ts';
 
@@ -71,7 +71,7 @@ export function expecting(trip: Trip, isRight: unknown, wanted: string): Finding
 }
 
 export function expectError(trip: Trip, ...codes: number[]): Finding {
-  return expecting(trip, codes.includes(errorOf(trip)?.code as number), `error ${codes.join(' or ')}`);
+  return expecting(trip, hasCode(trip, ...codes), `error ${codes.join(' or ')}`);
 }
 
 /** Passes if there is no flaw. `within` is where the flawed value stands in the response. */
@@ -157,5 +157,5 @@ export const maxUsed = 20;
 
 /** Whether the server cannot go on without sampling, elicitation or roots, which this client does not have. */
 export function needsClient(trip: Trip): boolean {
-  return needsInput(resultOf(trip)) || [-32021, -32042].includes(errorOf(trip)?.code as number);
+  return needsInput(resultOf(trip)) || hasCode(trip, -32021, -32042);
 }

@@ -5,7 +5,7 @@ import { listAt, textAt } from '../../mcp/connection/messages.ts';
 import { quoted } from '../client/describe.ts';
 import { listings, listKinds } from '../client/listing.ts';
 import { versionsIn, type Server } from '../client/server.ts';
-import { errorOf, hasResult, resultOf, statusOf, type Trip } from '../client/trip.ts';
+import { hasCode, hasResult, resultOf, statusOf, type Trip } from '../client/trip.ts';
 import { cacheFlaw, isCacheable, needsInput } from '../message-schemas.ts';
 import { lastWithHandshake } from '../versions.ts';
 import { metaKey } from './messages.ts';
@@ -29,8 +29,8 @@ const key = (name: string) => `io.modelcontextprotocol/${name}`;
 /** An error with one of the codes, under HTTP 400 where there is a status. */
 export function expectBadRequest(trip: Trip, ...codes: number[]): Finding {
   if (!trip.http) return expectError(trip, ...codes);
-  const isRight = statusOf(trip) === 400 && codes.includes(errorOf(trip)?.code as number);
-  if (!isRight && codes.includes(errorOf(trip)?.code as number))
+  const isRight = statusOf(trip) === 400 && hasCode(trip, ...codes);
+  if (!isRight && hasCode(trip, ...codes))
     return finding(false, `The error came with HTTP ${statusOf(trip)}, not 400.`, trip);
   return expecting(trip, isRight, `HTTP 400 and error ${codes[0]}`);
 }
