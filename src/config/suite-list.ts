@@ -28,15 +28,17 @@ export function readSuiteList(root: string, file: string): KnownScenario[] {
     throw new InputError({ message: `\`suite.scenarios\` names "${file}", which does not exist`, hint });
   }
   const entries: Omit<KnownScenario, 'scored'>[] = /\.(?:json|ya?ml)$/i.test(file)
-    ? parseYamlFile(path, file, listSchema).value
+    ? parseYamlFile(path, file, listSchema.default([])).value
     : readTypedFile(path, file)
         .split(/[\r\n]+/)
         .map((id) => ({ id }));
   const byId = new Map<string, KnownScenario>();
   for (const entry of entries) {
-    // As a report's ids are cleaned, so that the two match.
-    const id = cleanName(entry.id);
-    if (id && !byId.has(id)) byId.set(id, { ...entry, id, scored: true });
+    // As a report's names are cleaned, so that the two match.
+    const [id, title, group] = [entry.id, entry.title, entry.group].map(
+      (name) => cleanName(name) || undefined,
+    );
+    if (id && !byId.has(id)) byId.set(id, { ...entry, id, title, group, scored: true });
   }
   if (byId.size === 0) throw new InputError({ file, message: 'lists no scenario' });
   return [...byId.values()];

@@ -49,16 +49,19 @@ export async function checkTargets(
   const lists = new Map<string | undefined, KnownScenario[] | undefined>();
   for (const target of targets) {
     const placeOf = (...keys: string[]) => file.placeOf(['targets', target.name, ...keys]);
-    const found = (await loadFormat(target.format)).validate?.(target) ?? [];
+    const format = await loadFormat(target.format);
+    const found = format.validate?.(target) ?? [];
     const control = controlProblem(target, targets);
     if (control) found.push({ key: 'control', ...control });
     const list = target.suite?.scenarios;
-    if (list && target.scenarios)
+    if (list && (target.scenarios ?? format.catalog)) {
+      const other = target.scenarios ? '`scenarios`' : `the list that the format ${target.format} has`;
       found.push({
-        key: 'scenarios',
-        message: '`scenarios` cannot stand beside `suite.scenarios`',
-        hint: 'Remove one.',
+        key: 'suite',
+        message: `\`suite.scenarios\` cannot stand beside ${other}`,
+        hint: 'Remove it.',
       });
+    }
     for (const { key, message, hint } of found) {
       problems.push({ ...placeOf(key), message: `target "${target.name}": ${message}`, hint });
     }

@@ -33,8 +33,10 @@ function causeLines({ cause, count, items }: Gate['causes'][number]): string[] {
   ];
 }
 
-function targetLine({ id, counts, control, policy, run, freshness }: TargetReport): string {
+function targetLine({ id, counts, control, policy, run, freshness, ...target }: TargetReport): string {
   const terms = [
+    target.selfReported && 'self-reported',
+    target.supersededBy && 'earlier release',
     control && `control for ${control}`,
     policy.reportOnly && 'report only',
     run && freshness.state === 'unknown' && 'freshness unknown',
@@ -44,7 +46,8 @@ function targetLine({ id, counts, control, policy, run, freshness }: TargetRepor
   return `${oneLine(id)}: ${result}${terms.length > 0 ? dim(` (${terms.join('; ')})`) : ''}`;
 }
 
-export function gateSummary({ state, causes }: Gate): string {
+export function gateSummary({ state, judgesNothing, causes }: Gate): string {
+  if (judgesNothing) return `${bold('Gate')}: judges nothing, since every target is report-only`;
   if (state === 'green') return `${bold('Gate')}: ${styleText('green', 'green')}`;
   const counts = causes.map(({ cause, count }) => `${gateCauses[cause].title.toLowerCase()}: ${count}`);
   return `${bold('Gate')}: ${styleText('red', 'red')} (${counts.join('; ')})`;
@@ -63,6 +66,7 @@ export function gateText({ gate, targets }: Report, typed: Problem[]): string {
   if (gate.notices.length > 0) blocks.push([bold('Notices'), ...gate.notices.map(itemLine)]);
   if (targets.some(({ run, freshness }) => run && freshness.state === 'unknown'))
     blocks.push([dim(unknownFreshness)]);
+  if (gate.judgesNothing) blocks.push(['Every target is report-only, so no result is gated.']);
   const isRed = gate.state === 'red' || typed.length > 0;
   blocks.push([`The gate is ${isRed ? styleText('red', 'red') : styleText('green', 'green')}.`]);
   return blocks.map((lines) => lines.join('\n')).join('\n\n');

@@ -3,6 +3,7 @@ import { decidingResults, failedChecks } from '../judge/outcomes.ts';
 import type { ClaimReport, Report, ScenarioResult, TargetReport } from '../model/report.ts';
 import type { Tally } from '../model/verdict.ts';
 import { safeText } from '../site/document/safe.ts';
+import { decides } from '../judge/releases.ts';
 
 type Case = ScenarioResult | TargetReport | ClaimReport;
 
@@ -32,17 +33,15 @@ function suiteElement(name: string, cases: Case[], { failed, blocked }: Tally): 
   );
 }
 
-/** The verdicts as JUnit XML: a case for each scenario and claim, with blocked ones as skips. Controls stay out. */
+/** The verdicts as JUnit XML: a case for each scenario and claim, with blocked ones as skips. Controls and earlier releases stay out. */
 export function junitXml({ title, targets, claims, totals }: Report): string {
-  const suites = targets
-    .filter(({ control }) => control === undefined)
-    .flatMap((target) => {
-      const { results, counts } = decidingResults(target);
-      const unscored = target.scenarios.filter(({ scored }) => !scored);
-      return suiteElement(target.id, results, counts).concat(
-        suiteElement(`${target.id} (unscored)`, unscored, target.counts.unscored.scenarios),
-      );
-    });
+  const suites = targets.filter(decides).flatMap((target) => {
+    const { results, counts } = decidingResults(target);
+    const unscored = target.scenarios.filter(({ scored }) => !scored);
+    return suiteElement(target.id, results, counts).concat(
+      suiteElement(`${target.id} (unscored)`, unscored, target.counts.unscored.scenarios),
+    );
+  });
   const head = ['<?xml version="1.0" encoding="UTF-8"?>', `<testsuites name="${xml(title)}">`];
   return head.concat(suites, suiteElement('claims', claims, totals.claims), '</testsuites>\n').join('\n');
 }

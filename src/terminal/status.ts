@@ -2,9 +2,12 @@ import { styleText } from 'node:util';
 import { failureText } from '../judge/check.ts';
 import { messageLine, oneLine } from '../util/printable.ts';
 import { failedChecks } from '../judge/outcomes.ts';
+import { sinceText } from '../model/release.ts';
 import type { ClaimReport, Report, ScenarioResult, TargetReport } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
-import { isStale, severity } from '../model/verdict.ts';
+import { isStale, severity, tally, type Tally } from '../model/verdict.ts';
+import { claimFor } from '../site/claims/subjects.ts';
+import { subjectName } from '../site/parts/target.ts';
 import { bold, dim, isEmpty, reasonText, tallyText, verdictRows } from './style.ts';
 
 const rowsShown = 40;
@@ -16,6 +19,7 @@ function remarkOn(scenario: ScenarioResult): string {
     !scenario.scored && '(unscored)',
     scenario.advisory && '(warning)',
     scenario.inBaseline && '(in the baseline)',
+    scenario.since && `(${sinceText(scenario.since)})`,
     scenario.verdict === 'passed' && scenario.retry && 'passed on retry',
     reasonText(scenario) || messageLine(message, 160),
   ]
@@ -23,11 +27,12 @@ function remarkOn(scenario: ScenarioResult): string {
     .join(' ');
 }
 
-function asOf({ run }: TargetReport): string {
+function asOf({ run, version }: TargetReport): string {
   if (!run) return 'no run';
   const time = `${run.startedAt.slice(0, 16).replace('T', ' ')} UTC`;
   return oneLine(
     [
+      version && `version ${version}`,
       run.timeSource === 'ingest' ? 'time of execution unknown' : `as of ${time}`,
       run.commit && `at ${run.commit.slice(0, 7)}${run.dirty ? ' with uncommitted changes' : ''}`,
       run.suite && [run.suite.name, suiteRevision(run.suite)].filter(Boolean).join(' '),
@@ -40,7 +45,7 @@ function asOf({ run }: TargetReport): string {
 }
 
 function scenarioLines(target: TargetReport, all: boolean): string[] {
-  if (!target.run) return [];
+  if (!target.run || (target.supersededBy && !all)) return [];
   // If the run stopped short, its reason is printed once, and not for each scenario.
   const stopped = target.incomplete;
   const isWorthARow = (scenario: ScenarioResult) =>
@@ -68,11 +73,12 @@ function scenarioLines(target: TargetReport, all: boolean): string[] {
 
 function targetLines(target: TargetReport, all: boolean): string[] {
   const { counts, freshness, run } = target;
-  const role = target.control
-    ? ` (control for ${target.control})`
-    : target.policy.reportOnly
-      ? ' (report only)'
-      : '';
+  const terms = [
+    target.control ? `control for ${target.control}` : target.policy.reportOnly && 'report only',
+    target.selfReported && 'self-reported',
+    target.supersededBy && 'earlier release',
+  ].filter(Boolean);
+  const role = terms.length > 0 ? ` (${terms.join('; ')})` : '';
   return [
     `${bold(oneLine(target.id))}${role}  ${dim(asOf(target))}`,
     `  scenarios: ${tallyText(counts.scenarios)}`,
@@ -85,18 +91,39 @@ function targetLines(target: TargetReport, all: boolean): string[] {
   ].concat(scenarioLines(target, all));
 }
 
-function claimLines(claims: ClaimReport[], totals: Report['totals']): string[] {
+function claimLines(title: string, claims: ClaimReport[], counts: Tally): string[] {
   const remark = (claim: ClaimReport) =>
-    [reasonText(claim), claim.except.length > 0 && oneLine(`except ${claim.except.join(', ')}`)]
+    [
+      reasonText(claim),
+      claim.since && sinceText(claim.since),
+      claim.except.length > 0 && oneLine(`except ${claim.except.join(', ')}`),
+    ]
       .filter(Boolean)
       .join('; ');
   const rows = claims.map((claim) => ({ result: claim, name: claim.id, remark: remark(claim) }));
-  return [`${bold('Claims')}: ${tallyText(totals.claims)}`].concat(verdictRows(rows));
+  return [`${bold(oneLine(title))}: ${tallyText(counts)}`].concat(verdictRows(rows));
+}
+
+/** One block of claims for each subject that shares some with others, and one for the rest. */
+function claimBlocks(report: Report): string[][] {
+  const { true: shared = [], false: others = [] } = Object.groupBy(
+    report.claims,
+    ({ subjects }) => `${!!subjects}`,
+  );
+  const blocks = (report.subjects ?? []).map((subject): [string, ClaimReport[]] => [
+    `Claims for ${subjectName(report, subject)}`,
+    shared
+      .filter(({ subjects }) => subjects?.some(({ id }) => id === subject.id))
+      .map((claim) => claimFor(report, claim, subject.id)),
+  ]);
+  blocks.push([shared.length > 0 ? 'Other claims' : 'Claims', others]);
+  return blocks
+    .filter(([, claims]) => claims.length > 0)
+    .map(([title, claims]) => claimLines(title, claims, tally(claims)));
 }
 
 /** The Report for a terminal. Unless `all` is set, a target lists only what needs a look. */
-export function statusText({ targets, claims, totals }: Report, { all = false } = {}): string {
-  const blocks = targets.map((target) => targetLines(target, all));
-  if (claims.length > 0) blocks.push(claimLines(claims, totals));
+export function statusText(report: Report, { all = false } = {}): string {
+  const blocks = report.targets.map((target) => targetLines(target, all)).concat(claimBlocks(report));
   return blocks.map((lines) => lines.join('\n')).join('\n\n');
 }

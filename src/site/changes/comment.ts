@@ -48,15 +48,16 @@ function linkLine({ preview, artifact, run }: CommentLinks): Blocks {
 
 const at = ({ commit }: CommentLinks): Inline => commit && [' at ', code(commit.slice(0, 7))];
 
-function totals({ totals: { scenarios, claims }, targets }: Changes, rows: number): Blocks {
+function totals({ totals: { scenarios, claims }, targets, severalSubjects }: Changes, rows: number): Blocks {
   const shown = targets.length > 1 ? targets.slice(0, rows) : [];
   const more = targets.length > 1 ? targets.length - shown.length : 0;
   return [
     heading(3, 'Totals'),
-    paragraph(
-      total(claims) > 0 && `Claims: ${tallyText(claims)}. `,
-      `Scored scenarios: ${tallyText(scenarios)}.`,
-    ),
+    !severalSubjects &&
+      paragraph(
+        total(claims) > 0 && `Claims: ${tallyText(claims)}. `,
+        `Scored scenarios: ${tallyText(scenarios)}.`,
+      ),
     bullets([
       ...shown.map((target) => [literal(target.id), `: ${tallyText(target.scenarios)}`]),
       more > 0 && `${count(more, 'target')} not shown here`,

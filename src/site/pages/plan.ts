@@ -3,7 +3,7 @@ import { layoutOf } from '../evidence/layout.ts';
 import { hasHistory } from '../history/history.ts';
 import { interfaceName, interfacePages, interfacesOf, sizesText } from '../interface/page.ts';
 import { evidenceName } from '../links.ts';
-import { publishedTargets } from '../lookup.ts';
+import { decidingTargets, publishedTargets } from '../lookup.ts';
 import { comparisonsOf } from '../matrix/families.ts';
 import { pageTitles, type PageName } from '../parts/page-link.ts';
 import { targetFigures } from '../parts/tally.ts';
@@ -101,7 +101,11 @@ export function planPages(context: ViewContext): PagePlan[] {
       targets.some(hasPeers),
       'The foreign programs that were used as peers, and what each one checked.',
     ),
-    page('gaps', hasGaps(report.claims, targets), 'What is blocked, by reason, with the remedy.'),
+    page(
+      'gaps',
+      hasGaps(report.claims, decidingTargets(report)),
+      'What is blocked, by reason, with the remedy.',
+    ),
     page(
       'conformance',
       true,
