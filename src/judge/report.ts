@@ -12,6 +12,7 @@ import { decides, successors } from './releases.ts';
 import { markSince } from './since.ts';
 import { hasSeveralSubjects, judgeClaimsBySubject, judgeSubjects, totalScenarios } from './subjects.ts';
 import { expectedOf, judgeTarget, type TargetInput } from './target.ts';
+import { validUntil } from './valid-until.ts';
 
 export interface ReportInput {
   title: string;
@@ -89,6 +90,7 @@ export function judgeReport(input: ReportInput): Report {
     totals: { scenarios: totalScenarios(targets), claims: tally(claims) },
     subjects: areSeveral ? judgeSubjects(inputs, targets, claimsOf) : undefined,
     comparisons: comparisons.length > 0 ? comparisons : undefined,
+    validUntil: validUntil(targets, entries),
     gate: judgeGate(targets, entries),
     targets,
     claims,

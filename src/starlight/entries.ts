@@ -20,6 +20,8 @@ export function everyPage(site: Site): EveryPage {
   const { context } = site;
   const head = scriptLinks(context).map((attrs): HeadTag => ({ tag: 'link', attrs }));
   if (context.changes) head.push({ tag: 'meta', attrs: { name: 'robots', content: 'noindex' } });
+  const { validUntil: content } = context.report;
+  if (content) head.push({ tag: 'meta', attrs: { name: 'verdicts-valid-until', content } });
   return { head, banner: previewBanner(site) };
 }
 

@@ -2,10 +2,12 @@
 import { addCopyButtons } from './browser/copy.ts';
 import { all } from './browser/dom.ts';
 import { addFilter } from './browser/filter.ts';
+import { warnIfLapsed } from './browser/lapsed.ts';
 import { followPermalinks } from './browser/permalinks.ts';
 import { extendSearch } from './browser/search.ts';
 import { keepHeadsInView } from './browser/table-heads.ts';
 
+warnIfLapsed();
 addFilter();
 followPermalinks();
 extendSearch();

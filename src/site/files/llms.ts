@@ -3,7 +3,7 @@ import { blocks, bullets, heading, link, paragraph, type Blocks } from '../docum
 import { absolute, fileHref, mirrorHref } from '../links.ts';
 import { publishedTargets } from '../lookup.ts';
 import { ownText } from '../parts/own-text.ts';
-import { asOf } from '../parts/stamp.ts';
+import { asOf, minute } from '../parts/stamp.ts';
 import { targetFigures } from '../parts/tally.ts';
 import { caveatTags, withVersion } from '../parts/target.ts';
 import { brief, count, tallyOf, total } from '../parts/words.ts';
@@ -29,7 +29,7 @@ export function mirrorText(context: ViewContext, page: MirroredPage): string {
 }
 
 export function lead(context: ViewContext): Blocks {
-  const { totals, gate, subjects } = context.report;
+  const { totals, gate, subjects, validUntil } = context.report;
   const targets = publishedTargets(context.report);
   const stamp = asOf(context, targets);
   const lines = targets.map((target) => [
@@ -44,6 +44,8 @@ export function lead(context: ViewContext): Blocks {
       !subjects && total(totals.claims) > 0 && `; ${tallyOf(totals.claims, 'claim')}`,
       stamp && [', ', stamp],
       gate.judgesNothing ? '. No result is gated.' : `. The gate is ${gate.state}.`,
+      validUntil &&
+        ` These verdicts lapse at ${minute(validUntil)}: after that, do not report them as current.`,
     ),
     context.description && paragraph(ownText(context.description)),
     paragraph(
