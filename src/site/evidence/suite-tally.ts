@@ -58,11 +58,7 @@ function statusLines(entries: StatusVerdicts[]): Blocks {
 export function suiteTally(context: ViewContext, target: TargetReport): Blocks {
   const { scenarios, checks } = target.suiteTally;
   if (scenarios.failure + scenarios.noFailure === 0) {
-    return (
-      target.run &&
-      target.format !== 'exit-code' &&
-      paragraph('The suite reported no scored scenario in this run.')
-    );
+    return target.run && paragraph('The suite reported no scored scenario in this run.');
   }
   const words = Object.entries(checks).sort((a, b) => b[1] - a[1]);
   const rows = suiteDifferences(target).map((each) => differenceRow(context, target, each));

@@ -7,9 +7,6 @@ import { runTarget } from '../../../src/record/target.ts';
 import { loadReport } from '../../../src/report/report.ts';
 import { makeFolder, repository, verdicts } from '../../support/cli.js';
 
-// Hundreds of processes load the same SDKs.
-process.env.NODE_COMPILE_CACHE = join(process.env.VERDICTS_TEST_TMP, 'compile-cache');
-
 export const versions = ['2025-11-25', '2026-07-28'];
 
 /** A command that runs a script of this repository. */

@@ -6,7 +6,7 @@ import childProcess, { type SpawnOptions } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { promises as fs } from 'node:fs';
 import http, { type IncomingMessage } from 'node:http';
-import { enableCompileCache, syncBuiltinESMExports } from 'node:module';
+import { syncBuiltinESMExports } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { confineConnecting, confineListening } from './confine.ts';
@@ -78,5 +78,3 @@ childProcess.spawn = ((command: string, args: string[], options?: SpawnOptions) 
 }) as typeof spawn;
 
 syncBuiltinESMExports();
-// Compiling the suite is a third of its start-up.
-enableCompileCache();

@@ -153,7 +153,8 @@ async function withWitness(
     const latest = Object.values(await settle()).slice(-maxOverdueInARow);
     const overdue = latest.filter(({ requests }) => requests.some(({ answer }) => answer === 'overdue'));
     if (overdue.length === maxOverdueInARow) await onLost(keepsHanging);
-    await server.betweenScenarios?.(httpScenario.test(scenario));
+    // server-initialize opens a second session only to look at its HTTP header.
+    await server.betweenScenarios?.(httpScenario.test(scenario) || scenario === 'server-initialize');
     if (!signal.aborted) witness.begin((running = scenario));
   }
 
