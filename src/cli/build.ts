@@ -1,16 +1,12 @@
 import { resolve } from 'node:path';
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { tallyText } from '../terminal/style.ts';
+import { webAddress } from './options.ts';
 
 interface Options {
   out?: string;
   base?: string;
   site?: string;
-}
-
-function parseUrl(value: string): string {
-  if (/^https?:$/.test(URL.parse(value)?.protocol ?? '')) return value;
-  throw new InvalidArgumentError('It must be an http or https URL.');
 }
 
 async function build({ out, base, site }: Options): Promise<void> {
@@ -29,7 +25,7 @@ export default function define(command: Command): void {
   command
     .option('--out <folder>', 'where the site goes (default: `dirs.out` of verdicts.yaml, or dist)')
     .option('--base <ref>', 'build a preview of the changes since a git ref, folder or status.json')
-    .option('--site <url>', 'where this build is published, in place of `site`', parseUrl)
+    .option('--site <url>', 'where this build is published, in place of `site`', webAddress)
     .addHelpText('after', '\nExample:\n  verdicts build --base origin/main --out preview')
     .action(build);
 }

@@ -1,13 +1,7 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { changesSchema } from '../model/changes.ts';
 import { parseData, readDataFile } from '../store/published/data.ts';
-import { isWebUrl } from '../site/document/safe.ts';
-import { wholeNumber } from './whole-number.ts';
-
-function webUrl(value: string): string {
-  if (isWebUrl(value)) return value;
-  throw new InvalidArgumentError('It must be an http or https URL.');
-}
+import { webAddress, wholeNumber } from './options.ts';
 
 export default function define(command: Command): void {
   command
@@ -16,7 +10,7 @@ export default function define(command: Command): void {
       'a file from `verdicts diff --format json`; without one, the comment says that there are no results',
     )
     .option('--pr <number>', 'the pull request; by default, that of the workflow’s event', wholeNumber)
-    .option('--preview <url>', 'where the preview is served', webUrl)
+    .option('--preview <url>', 'where the preview is served', webAddress)
     .addHelpText(
       'after',
       '\nIt reads GITHUB_TOKEN and GITHUB_REPOSITORY.\n\nExample:\n  verdicts comment changes.json --pr 12',

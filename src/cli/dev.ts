@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ServerOptions } from '../starlight/dev.ts';
-import { portNumber } from './whole-number.ts';
+import { portNumber } from './options.ts';
 
 async function dev(server: ServerOptions): Promise<void> {
   const { loadProject } = await import('../config/load.ts');

@@ -1,4 +1,4 @@
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../util/problem.ts';
 
 /** For an option that may be repeated. */
@@ -13,4 +13,20 @@ export function headerOption(): Option {
     if (!name || !value) throw new InputError({ message: 'a header is written as "Name: value"' });
     return [...earlier, [name, value]];
   });
+}
+
+/** Reads an option that counts from 1. */
+export function wholeNumber(value: string): number {
+  if (/^[1-9]\d{0,14}$/.test(value)) return Number(value);
+  throw new InvalidArgumentError('It must be a whole number, 1 or more.');
+}
+
+export function portNumber(value: string): number {
+  if (/^\d+$/.test(value) && Number(value) <= 65535) return Number(value);
+  throw new InvalidArgumentError('It must be a whole number up to 65535.');
+}
+
+export function webAddress(value: string): string {
+  if (/^https?:$/.test(URL.parse(value)?.protocol ?? '')) return value;
+  throw new InvalidArgumentError('It must be an http or https URL.');
 }

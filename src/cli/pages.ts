@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import * as pages from '../github/pages.ts';
 import { loadProject } from '../config/load.ts';
-import { wholeNumber } from './whole-number.ts';
+import { wholeNumber } from './options.ts';
 
 async function announce(hasChanged: boolean, branch: string): Promise<void> {
   console.log(hasChanged ? `Pushed to ${branch}.` : `${branch} needed no change.`);

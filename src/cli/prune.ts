@@ -6,7 +6,7 @@ import { pathFrom } from '../util/paths.ts';
 import { selectTargets } from '../config/select.ts';
 import { deleteRuns, expiredRuns } from '../store/prune.ts';
 import { count } from '../site/parts/words.ts';
-import { wholeNumber } from './whole-number.ts';
+import { wholeNumber } from './options.ts';
 
 interface Options {
   keep?: number;

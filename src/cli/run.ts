@@ -14,9 +14,9 @@ import { shownPath } from '../suites/reading/files.ts';
 import { dim } from '../terminal/style.ts';
 import { InputError, suggest, throwIfAny } from '../util/problem.ts';
 import { reportError } from './errors.ts';
-import { showProgress, withoutProgress } from './progress.ts';
+import { showProgress, withoutProgress } from '../terminal/progress.ts';
 import { batchOption, ofRelease, printRecorded, releaseOption } from './recorded.ts';
-import { wholeNumber } from './whole-number.ts';
+import { wholeNumber } from './options.ts';
 
 interface Options {
   changed?: boolean;

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { isProject, openSource } from '../serve/source.ts';
 import { InputError } from '../util/problem.ts';
-import { portNumber } from './whole-number.ts';
+import { portNumber } from './options.ts';
 
 interface Options {
   port: number;

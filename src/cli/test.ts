@@ -5,7 +5,7 @@ import { eachSpokenVersion } from '../suites/mcp-spec/spoken.ts';
 import { testText } from '../terminal/test.ts';
 import { InputError } from '../util/problem.ts';
 import { collect, headerOption } from './options.ts';
-import { showProgress } from './progress.ts';
+import { showProgress } from '../terminal/progress.ts';
 
 interface Options {
   stdio?: string;

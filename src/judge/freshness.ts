@@ -1,5 +1,5 @@
 import ms from 'ms';
-import type { Freshness, Report, ScenarioResult, TargetReport } from '../model/report.ts';
+import type { BaselineReport, Freshness, Report, ScenarioResult, TargetReport } from '../model/report.ts';
 import { isFromFuture, suiteRevision, type Provenance, type Suite } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { blocked } from '../model/verdict.ts';
@@ -29,15 +29,25 @@ function listed(names: string[]): string {
   return names.slice(0, filesNamed).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
-const isOlderThan = (maxAge: number, { startedAt }: Pick<Provenance, 'startedAt'>, now: Date) =>
-  now.getTime() - Date.parse(startedAt) > maxAge;
+/** When a target's run passes its `maxAge`, in milliseconds. Never, if it is stale already. */
+function ageLimitOf({ run, freshness, policy: { maxAge = Infinity } }: TargetReport): number {
+  return run && freshness.state !== 'stale' ? Date.parse(run.startedAt) + maxAge : Infinity;
+}
 
 /** The targets of a published Report whose runs have outlived `maxAge` since it was made. */
 export function outlivedTargets({ targets }: Report, now: Date): TargetReport[] {
-  return targets.filter(
-    ({ run, freshness, policy }) =>
-      run && freshness.state !== 'stale' && isOlderThan(policy.maxAge ?? Infinity, run, now),
+  return targets.filter((target) => now.getTime() > ageLimitOf(target));
+}
+
+/** When the clock alone will change a Report: a run passes its `maxAge`, or a baseline entry expires. */
+export function validUntil(targets: TargetReport[], baseline: BaselineReport[]): string | undefined {
+  // An entry holds through the whole of its last day.
+  const expiries = baseline.flatMap(({ state, expires }) =>
+    state === 'holds' && expires ? Date.parse(expires) + ms('1d') : [],
   );
+  const first = [...targets.map(ageLimitOf), ...expiries].reduce((a, b) => Math.min(a, b), Infinity);
+  // A date past the year 9999 has no plain ISO form, and is no limit in practice.
+  return first < Date.UTC(9999, 0) ? new Date(first).toISOString() : undefined;
 }
 
 function whatChanged(target: Target, run: Provenance, present: Present): string | undefined {
@@ -61,7 +71,7 @@ function whatChanged(target: Target, run: Provenance, present: Present): string 
     return `This run used suite version ${suiteRevision(run.suite)}, and the target now uses ${suiteRevision(present.suite)}.`;
   }
   if (isFromFuture(run, present.now)) return 'This run is dated in the future, so its age is not known.';
-  if (target.maxAge !== undefined && isOlderThan(target.maxAge, run, present.now)) {
+  if (target.maxAge !== undefined && present.now.getTime() - Date.parse(run.startedAt) > target.maxAge) {
     return `This run is older than the limit of ${ms(target.maxAge, { long: true })}.`;
   }
   return undefined;

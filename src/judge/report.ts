@@ -6,13 +6,13 @@ import { tally } from '../model/verdict.ts';
 import { judgeBaseline } from './baseline.ts';
 import { judgeClaims } from './claims.ts';
 import { judgeComparisons, shareScenarioLists } from './comparisons.ts';
+import { validUntil } from './freshness.ts';
 import { judgeGate } from './gate.ts';
 import { TargetLookup } from './lookup.ts';
 import { decides, successors } from './releases.ts';
 import { markSince } from './since.ts';
 import { hasSeveralSubjects, judgeClaimsBySubject, judgeSubjects, totalScenarios } from './subjects.ts';
 import { expectedOf, judgeTarget, type TargetInput } from './target.ts';
-import { validUntil } from './valid-until.ts';
 
 export interface ReportInput {
   title: string;

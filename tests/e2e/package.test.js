@@ -32,7 +32,11 @@ function expectSite(root, under) {
   const site = filesUnder(join(root, 'dist'));
   const { targets, gate } = JSON.parse(site[`${under}status.json`]);
   expect(gate.state).toBe('green');
-  expect(targets[0].counts.scenarios).toEqual({ passed: 4, failed: 0, blocked: 26 });
+  expect(targets.find(({ id }) => id === 'server').counts.scenarios).toEqual({
+    passed: 4,
+    failed: 0,
+    blocked: 26,
+  });
   expect(textOf(site[`${under}index.html`])).toContain('4 passed');
   expect(site[`${under}compatibility.md`]).toContain('tools-call-image');
   expect(site['pagefind/pagefind.js']).toBeDefined();

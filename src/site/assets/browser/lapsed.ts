@@ -11,7 +11,7 @@ export function warnIfLapsed(): void {
     { className: 'vd-lapsed', role: 'alert' },
     element('strong', {}, `These verdicts lapsed on ${time.slice(0, 10)}.`),
     ' A result has passed its age limit, or a baseline entry has expired, since this page was built.',
-    ' What it shows as passed or as expected may no longer be.',
+    ' Do not rely on what it shows as passed or as expected.',
   );
   document.querySelector('.sl-markdown-content')?.prepend(notice);
 }
