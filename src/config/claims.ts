@@ -50,8 +50,7 @@ function evidenceProblems(
   });
   if (!claim.except) return problems;
   const lists = evidence.flatMap((item) => ('claim' in item ? [] : [knownIds(catalog, item.target)]));
-  const scenarios = lists.includes(undefined) ? undefined : lists.flatMap((list = []) => list);
-  return [...problems, ...exceptProblems(claim.except, scenarios, [index, 'except'])];
+  return [...problems, ...exceptProblems(claim.except, lists, [index, 'except'])];
 }
 
 /** Reads `claims.yaml`. With no catalog, which is when the config is unsound, only its shape is checked. */

@@ -21,23 +21,47 @@ export function referenceProblem({ targets }: Catalog, reference: string): Probl
   };
 }
 
+/** Thousands of selectors may ask for the same ids. */
+const idCache = new WeakMap<Catalog['known'], Map<string | undefined, Set<string> | undefined>>();
+
 /** The ids of all scenarios of the targets that a reference names, or undefined unless each has a list. */
-export function knownIds({ targets, known }: Catalog, reference: string | undefined): string[] | undefined {
-  const lists = (reference === undefined ? targets : targetsNamed(targets, reference)).map(({ id }) =>
-    known.get(id),
-  );
-  if (lists.length === 0 || lists.includes(undefined)) return undefined;
-  return [...new Set(lists.flatMap((list = []) => list.map(({ id }) => id)))];
+export function knownIds(
+  { targets, known }: Catalog,
+  reference: string | undefined,
+): Set<string> | undefined {
+  const cache = idCache.get(known) ?? new Map<string | undefined, Set<string> | undefined>();
+  idCache.set(known, cache);
+  if (!cache.has(reference)) {
+    const lists = (reference === undefined ? targets : targetsNamed(targets, reference)).map(({ id }) =>
+      known.get(id),
+    );
+    const isListed = lists.length > 0 && !lists.includes(undefined);
+    cache.set(
+      reference,
+      isListed ? new Set(lists.flatMap((list = []) => list.map(({ id }) => id))) : undefined,
+    );
+  }
+  return cache.get(reference);
 }
 
-export function exceptProblems(except: string[] = [], ids: string[] | undefined, path: Path): PathProblem[] {
-  if (!ids) return [];
+/** `lists` holds the scenarios that the exceptions may name, as `scenario` or `scenario:check`. */
+export function exceptProblems(
+  except: string[] = [],
+  lists: (Set<string> | undefined)[],
+  path: Path,
+): PathProblem[] {
+  if (lists.includes(undefined)) return [];
+  const isKnown = (name: string) =>
+    [...name.matchAll(/:|$/g)].some(({ index }) => lists.some((ids) => ids?.has(name.slice(0, index))));
   return except
-    .filter((name) => !ids.some((id) => name === id || name.startsWith(`${id}:`)))
+    .filter((name) => !isKnown(name))
     .map((name) => ({
       path,
       message: `"${name}" in \`except\` names no scenario`,
-      hint: suggest(name, ids),
+      hint: suggest(
+        name,
+        lists.flatMap((ids) => [...(ids ?? [])]),
+      ),
     }));
 }
 
@@ -57,13 +81,13 @@ export function selectorProblems(selector: Selector, catalog: Catalog, path: Pat
   const ids = knownIds(catalog, selector.target);
   if (!ids) return [];
   const unmatched = (selector.scenarios ?? []).flatMap((pattern, index) =>
-    ids.some((id) => fits(pattern, id))
+    ids.has(pattern) || ids.values().some((id) => fits(pattern, id))
       ? []
       : {
           path: [...path, 'scenarios', index],
           message: `"${pattern}" matches no scenario of ${selector.target ? `target "${selector.target}"` : 'any target'}`,
-          hint: suggest(pattern, ids),
+          hint: suggest(pattern, [...ids]),
         },
   );
-  return [...unmatched, ...exceptProblems(selector.except, ids, [...path, 'except'])];
+  return [...unmatched, ...exceptProblems(selector.except, [ids], [...path, 'except'])];
 }

@@ -75,13 +75,16 @@ export function readYaml(path: string, file: string): YamlSource {
     message: code === 'MULTIPLE_DOCS' ? 'holds more than one YAML document' : `is not valid YAML: ${message}`,
     hint: syntaxHints[code] ?? quotingHint,
   }));
+  const anchors = new Set<string | undefined>();
   visit(document, {
+    Collection: (_, { anchor }) => void anchors.add(anchor),
     Alias(_, alias) {
-      if (alias.resolve(document)) return;
+      if (anchors.has(alias.source)) return;
       const message = `is not valid YAML: "*${alias.source}" reads as an alias, and there is no such anchor`;
       problems.push({ ...placeAt(alias.range?.[0] ?? 0), message, hint: quotingHint });
     },
     Scalar(_, scalar) {
+      anchors.add(scalar.anchor);
       // A version such as 1.10, or an id such as 007, must stay as it was typed.
       if (typeof scalar.value === 'number' && String(scalar.value) !== scalar.source)
         scalar.value = scalar.source;
