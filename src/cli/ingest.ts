@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { z } from 'zod';
+import { expandPaths } from '../suites/reading/files.ts';
 import { findFiles, shownPath } from '../suites/reading/files.ts';
-import { expandPaths } from '../suites/reading/paths.ts';
 import { webUrl } from '../model/fields.ts';
 import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';

@@ -5,7 +5,7 @@ import { createRedactor } from '../record/redact/redact.ts';
 import { secretsOf } from '../record/redact/secrets.ts';
 import { reportOfReading } from '../report/report.ts';
 import { formatNames, loadFormat, resolveFormat, targetSchema, unknownFormatHint } from '../suites/index.ts';
-import { expandPaths } from '../suites/reading/paths.ts';
+import { expandPaths } from '../suites/reading/files.ts';
 import { statusText } from '../terminal/status.ts';
 import { InputError } from '../util/problem.ts';
 

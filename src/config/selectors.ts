@@ -1,6 +1,6 @@
 import type { Selector } from '../model/claims.ts';
 import type { Path } from '../util/issues.ts';
-import { fits } from '../util/pattern.ts';
+import { idIndex } from '../util/id-index.ts';
 import { suggest, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { targetsNamed, unknownTarget } from './select.ts';
@@ -21,25 +21,23 @@ export function referenceProblem({ targets }: Catalog, reference: string): Probl
   };
 }
 
-/** Thousands of selectors may ask for the same ids. */
-const idCache = new WeakMap<Catalog['known'], Map<string | undefined, Set<string> | undefined>>();
+interface KnownIds {
+  ids: Set<string>;
+  fitting(pattern: string): unknown[];
+}
 
-/** The ids of all scenarios of the targets that a reference names, or undefined unless each has a list. */
-export function knownIds(
-  { targets, known }: Catalog,
-  reference: string | undefined,
-): Set<string> | undefined {
-  const cache = idCache.get(known) ?? new Map<string | undefined, Set<string> | undefined>();
-  idCache.set(known, cache);
+/** Thousands of selectors may name the same targets. */
+const idCache = new WeakMap<Catalog['known'], Map<string | undefined, KnownIds>>();
+
+/** The scenarios of the targets that a reference names, or undefined unless each has a list. */
+export function knownIds({ targets, known }: Catalog, reference: string | undefined): KnownIds | undefined {
+  const named = reference === undefined ? targets : targetsNamed(targets, reference);
+  if (named.length === 0 || !named.every(({ id }) => known.has(id))) return undefined;
+  const cache = idCache.get(known) ?? new Map<string | undefined, KnownIds>();
   if (!cache.has(reference)) {
-    const lists = (reference === undefined ? targets : targetsNamed(targets, reference)).map(({ id }) =>
-      known.get(id),
-    );
-    const isListed = lists.length > 0 && !lists.includes(undefined);
-    cache.set(
-      reference,
-      isListed ? new Set(lists.flatMap((list = []) => list.map(({ id }) => id))) : undefined,
-    );
+    const scenarios = [...new Set(named.map(({ id }) => known.get(id) ?? []))].flat();
+    cache.set(reference, { ids: new Set(scenarios.map(({ id }) => id)), fitting: idIndex(scenarios) });
+    idCache.set(known, cache);
   }
   return cache.get(reference);
 }
@@ -47,12 +45,12 @@ export function knownIds(
 /** `lists` holds the scenarios that the exceptions may name, as `scenario` or `scenario:check`. */
 export function exceptProblems(
   except: string[] = [],
-  lists: (Set<string> | undefined)[],
+  lists: (KnownIds | undefined)[],
   path: Path,
 ): PathProblem[] {
   if (lists.includes(undefined)) return [];
   const isKnown = (name: string) =>
-    [...name.matchAll(/:|$/g)].some(({ index }) => lists.some((ids) => ids?.has(name.slice(0, index))));
+    [...name.matchAll(/:|$/g)].some(({ index }) => lists.some((list) => list?.ids.has(name.slice(0, index))));
   return except
     .filter((name) => !isKnown(name))
     .map((name) => ({
@@ -60,7 +58,7 @@ export function exceptProblems(
       message: `"${name}" in \`except\` names no scenario`,
       hint: suggest(
         name,
-        lists.flatMap((ids) => [...(ids ?? [])]),
+        lists.flatMap((list) => [...(list?.ids ?? [])]),
       ),
     }));
 }
@@ -78,16 +76,16 @@ export function selectorProblems(selector: Selector, catalog: Catalog, path: Pat
         hint: suggest(stranger, subjects),
       },
     ];
-  const ids = knownIds(catalog, selector.target);
-  if (!ids) return [];
+  const list = knownIds(catalog, selector.target);
+  if (!list) return [];
   const unmatched = (selector.scenarios ?? []).flatMap((pattern, index) =>
-    ids.has(pattern) || ids.values().some((id) => fits(pattern, id))
+    list.fitting(pattern).length > 0
       ? []
       : {
           path: [...path, 'scenarios', index],
           message: `"${pattern}" matches no scenario of ${selector.target ? `target "${selector.target}"` : 'any target'}`,
-          hint: suggest(pattern, [...ids]),
+          hint: suggest(pattern, [...list.ids]),
         },
   );
-  return [...unmatched, ...exceptProblems(selector.except, [ids], [...path, 'except'])];
+  return [...unmatched, ...exceptProblems(selector.except, [list], [...path, 'except'])];
 }

@@ -6,7 +6,7 @@ import { suiteRevision } from '../model/run.ts';
 import { measured, severity } from '../model/verdict.ts';
 import { isGated, unexpectedResults, wasTested, type Unexpected } from './unexpected.ts';
 
-/** What becomes of one written entry: the entries that take its place, which is none to drop it. */
+/** A change to one written entry. With no `replacements`, the entry is deleted. */
 export interface Revision {
   entry: BaselineEntry;
   replacements: Pick<BaselineEntry, 'target' | 'reviewedOn'>[];
@@ -19,7 +19,7 @@ export interface Addition extends BaselineEntry {
   message?: string;
 }
 
-// A skip is never classed `not-applicable` here: that changes a roll-up, so a person must decide it.
+// A skip is never classed `not-applicable` here. That class can make its scenario pass, so a person must choose it.
 const classes: Partial<Record<ReasonCode, BaselineEntry['class']>> = {
   'missing-fixture': 'fixture-not-applicable',
   'not-testable': 'fixture-not-applicable',

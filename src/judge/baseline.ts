@@ -5,10 +5,10 @@ import { measured, verdictOf, worst, type Verdict } from '../model/verdict.ts';
 import { describeSelectors, judgeEvidence, verdictOfEvidence } from './evidence.ts';
 import type { TargetLookup } from './lookup.ts';
 import { isMeantBy } from './releases.ts';
-import { withoutStandIns } from './scenario.ts';
+import { preferRealChecks } from './scenario.ts';
 
 function checksNamed(scenario: ScenarioResult, id: string): CheckResult[] {
-  return withoutStandIns(scenario.checks.filter((check) => check.id === id));
+  return preferRealChecks(scenario.checks.filter((check) => check.id === id));
 }
 
 function stateOfResult(
@@ -48,7 +48,8 @@ function judgeEntry(
   const actual = found && verdictOf(found);
   const cells = selectors && judgeEvidence(selectors, [], targets);
   const guard = cells && verdictOfEvidence(cells);
-  // Stale evidence is a cause of its own, so a guard is read as it was measured, unless the gate leaves its target out.
+  // A stale target turns the gate red by itself, so the guard ignores staleness. A report-only target does not, so
+  // there a stale guard counts as not passed.
   const isReportOnly = (id: string) =>
     targets.some(({ report }) => report.id === id && report.policy.reportOnly);
   const gatedGuard =

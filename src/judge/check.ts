@@ -56,7 +56,7 @@ function judgeCheck(scenario: string, check: CheckFinding, rules: CheckRules): C
   return result;
 }
 
-/** The worse of two reports of one check. It leaves the roll-up only if neither of them counts against it. */
+/** The worse of two reports of one check. If either report counts against the scenario, so does the result. */
 function mergeRepeat(first: CheckResult, next: CheckResult): CheckResult {
   const rank = (check: CheckResult) => severity(check) - (check.advisory ? 0.5 : 0);
   const merged = { ...(rank(next) > rank(first) ? next : first), repeats: (first.repeats ?? 1) + 1 };
@@ -73,7 +73,7 @@ export function judgeChecks(scenario: string, checks: CheckFinding[], rules: Che
   if (results.length < 2) return results;
   const distinct = new Map<string, CheckResult>();
   for (const result of results) {
-    // An entry for a part that does not apply is no repeat of the real check whose id it shares.
+    // A suite may reuse a check's id to say that an optional part does not apply. That is not a repeat.
     const key = `${result.id}\0${result.name ?? ''}\0${result.outsideRollUp === 'optional'}`;
     const first = distinct.get(key);
     distinct.set(key, first ? mergeRepeat(first, result) : result);

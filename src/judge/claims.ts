@@ -13,7 +13,7 @@ export function judgeClaims(claims: Claim[], targets: TargetLookup[]): ClaimRepo
 
   function judge(claim: Claim): ClaimReport | undefined {
     if (judged.has(claim)) return judged.get(claim);
-    // Marked first, so that a claim which rests on itself finds nothing there.
+    // Marked before its evidence is judged, so that a cycle of claims ends.
     judged.set(claim, undefined);
     const { id, title, description, url, group, note, evidence = [], except = [] } = claim;
     const selectors = evidence.filter((item): item is Selector => !('claim' in item));
@@ -43,7 +43,7 @@ export function judgeClaims(claims: Claim[], targets: TargetLookup[]): ClaimRepo
       staleTargets: staleTargets.size > 0 ? [...staleTargets] : undefined,
       basis: claim.blocked ? 'declared' : evidence.length > 0 ? 'measured' : 'none',
       selectors: describeSelectors(selectors),
-      // What a claim beneath it leaves out, this one leaves out too.
+      // It inherits the exceptions of the claims that it rests on.
       except: [
         ...new Set([
           ...except,

@@ -3,7 +3,7 @@ import { verdictOf, type Verdict } from '../model/verdict.ts';
 
 /**
  * The verdict of a scenario that another target has and this one lacks. It is blocked if this target's run is
- * missing or stopped short. Otherwise it has none: the scenario is no part of this target.
+ * missing or incomplete. Otherwise it has none: the scenario is no part of this target.
  */
 export function verdictOfAbsent(target: TargetReport): Verdict | undefined {
   // A target with a list of scenarios already has a result for each of them.

@@ -6,7 +6,7 @@ import type { TargetInput } from './target.ts';
 
 type Listed = Omit<KnownScenario, 'scored'> & { scored?: boolean };
 
-/** What a target lists or reports, less rows such as "(exit status)", which are about its run. */
+/** What a target lists or reports, less rows such as "(run)", which are about its run. */
 function ownScenarios({ known, current }: TargetInput): Listed[] {
   const listed = known ?? current?.run.expected ?? [];
   const parts = current ? [...(current.shards ?? []), ...(current.alongside ?? []), current] : [];

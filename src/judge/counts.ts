@@ -1,6 +1,5 @@
-import type { ScenarioFinding } from '../model/facts.ts';
 import type { ScenarioResult, TargetReport } from '../model/report.ts';
-import { measured, tally, verdictOf, worst, type Reason, type Verdict } from '../model/verdict.ts';
+import { tally, verdictOf, worst, type Reason, type Verdict } from '../model/verdict.ts';
 
 function countUnits(scenarios: ScenarioResult[]) {
   const checks = tally([]);
@@ -17,7 +16,7 @@ function groupsOf(scenarios: ScenarioResult[], scored: boolean, incomplete?: Rea
   });
 }
 
-/** With `incomplete`, any area may lack a scenario, so none passes. */
+/** An `incomplete` run may lack a scenario in any area, so no area of it passes. */
 export function countResults(
   scenarios: ScenarioResult[],
   incomplete?: Reason,
@@ -34,27 +33,4 @@ export function countResults(
     blockedBy,
     groups: groupsOf(scored, true, incomplete).concat(groupsOf(unscored, false, incomplete)),
   };
-}
-
-/** Counts what the suite itself said, and marks each result whose verdict differs from that. */
-export function compareWithSuite(
-  findings: ScenarioFinding[],
-  results: ScenarioResult[],
-): TargetReport['suiteTally'] {
-  const scenarios = { noFailure: 0, failure: 0 };
-  const words = new Map<string, number>();
-  findings.forEach((finding, index) => {
-    const result = results[index];
-    const said = finding.checks.filter((check) => !check.observed);
-    // With neither a check nor a file of its own, the suite said nothing about it.
-    if (!result || (said.length === 0 && !finding.evidence)) return;
-    const hasFailure = said.some(({ outcome }) => outcome === 'failure');
-    if (measured(result).verdict !== (hasFailure ? 'failed' : 'passed')) {
-      result.suiteSaid = hasFailure ? 'failure' : 'no-failure';
-    }
-    if (!result.scored) return;
-    scenarios[hasFailure ? 'failure' : 'noFailure']++;
-    for (const { raw } of said) words.set(raw, (words.get(raw) ?? 0) + 1);
-  });
-  return { scenarios, checks: Object.fromEntries(words) };
 }

@@ -1,9 +1,80 @@
-import type { ResultChange } from '../model/changes.ts';
-import { messageLine } from '../util/printable.ts';
+import { changeKindNames, type ChangeKind, type ResultChange } from '../model/changes.ts';
+import type { ReasonCode } from '../model/reasons.ts';
 import type { CheckResult, ClaimReport, ScenarioResult } from '../model/report.ts';
-import { measured, worst } from '../model/verdict.ts';
+import { measured, worst, type Reason, type Verdict } from '../model/verdict.ts';
+import { messageLine } from '../util/printable.ts';
 import { failureText } from './check.ts';
-import { byId, compare, eachPair } from './diff-verdicts.ts';
+
+/** Codes whose detail a person wrote. The others quote logs and system errors, which vary from run to run. */
+const worded = new Set<ReasonCode>(['skipped', 'not-built', 'by-design', 'no-suite', 'needs-infrastructure']);
+
+const numberOrPath = /[\d/\\]|^\W*(?:tmp|[a-f]{6,}\W*$)/i;
+const timeWord =
+  /^\W*(?:[nµum]?s|(?:milli|micro|nano)?sec(?:ond)?s?|min(?:ute)?s?|h|hours?|days?|[ap]m|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|utc|[a-z]{1,2}[sdem]t)\W*$/i;
+
+/** A detail without what differs from run to run: times, ports, durations, paths and ids. */
+function steadyWords(detail: string): string {
+  return detail
+    .split(/\s+/)
+    .filter((word) => !numberOrPath.test(word) && !timeWord.test(word))
+    .join(' ');
+}
+
+function isSameReason(before: Reason, after: Reason, byWords: boolean): boolean {
+  if (before.code !== after.code) return false;
+  if (!byWords || !worded.has(after.code) || before.detail === after.detail) return true;
+  return steadyWords(before.detail) === steadyWords(after.detail);
+}
+
+function kindOf(before: Verdict | undefined, after: Verdict | undefined, byWords: boolean) {
+  if (!before) return 'added';
+  if (!after) return 'vanished';
+  if (before.verdict === 'blocked' && after.verdict === 'blocked') {
+    return isSameReason(before.reason, after.reason, byWords) ? undefined : 'reason-changed';
+  }
+  if (before.verdict === after.verdict) return undefined;
+  if (before.verdict === 'passed') return 'regressed';
+  if (after.verdict === 'passed') return 'fixed';
+  return after.verdict === 'failed' ? 'blocked-to-failed' : 'failed-to-blocked';
+}
+
+/** How a result changed before staleness, if it did. `byWords` also compares the words of a reason. */
+function compare(
+  base: Verdict | undefined,
+  head: Verdict | undefined,
+  byWords = true,
+): { kind: ChangeKind; before?: Verdict; after?: Verdict } | undefined {
+  const before = base && measured(base);
+  const after = head && measured(head);
+  const kind = kindOf(before, after, byWords);
+  return kind && { kind, before, after };
+}
+
+/** Visits each key of either list once, with its item from each side. */
+export function eachPair<Item>(
+  base: Item[],
+  head: Item[],
+  keyOf: (item: Item) => string,
+  visit: (either: Item, before: Item | undefined, after: Item | undefined) => void,
+): void {
+  const unmatched = new Map<string, Item>();
+  for (const item of base) unmatched.set(keyOf(item), item);
+  for (const item of head) {
+    const key = keyOf(item);
+    visit(item, unmatched.get(key), item);
+    unmatched.delete(key);
+  }
+  for (const item of unmatched.values()) visit(item, item, undefined);
+}
+
+export const byId = ({ id }: { id: string }) => id;
+
+/** Sorts by kind of change. Among those that vanished, passes come first. */
+export function worstFirst(changes: ResultChange[]): ResultChange[] {
+  const rank = ({ kind, before }: ResultChange) =>
+    changeKindNames.indexOf(kind) * 2 + Number(kind === 'vanished' && before?.verdict !== 'passed');
+  return changes.toSorted((a, b) => rank(a) - rank(b));
+}
 
 const longestMessage = 500;
 
@@ -16,7 +87,7 @@ function failureOf(check: CheckResult | undefined): Pick<ResultChange, 'message'
   };
 }
 
-/** Ids that stand for several checks on either side. Any other check may change its name with its outcome. */
+/** Ids that several checks share. Only these are told apart by name, since a suite may rename a check that fails. */
 function sharedIds(...sides: CheckResult[][]): Set<string> {
   const shared = new Set<string>();
   for (const checks of sides) {
@@ -26,7 +97,7 @@ function sharedIds(...sides: CheckResult[][]): Set<string> {
   return shared;
 }
 
-/** Bookkeeping that did not fail only follows the other checks. */
+/** A bookkeeping check is worth reporting only when it fails. */
 const isQuiet = (check?: CheckResult) => !check || (check.bookkeeping && check.verdict !== 'failed');
 
 function checkChanges(target: string, base: ScenarioResult, head: ScenarioResult): ResultChange[] {
@@ -47,7 +118,7 @@ function checkChanges(target: string, base: ScenarioResult, head: ScenarioResult
 function saysItAll(base: ScenarioResult, head: ScenarioResult): boolean {
   const [before, after] = [base.checks, head.checks];
   if (before.length === 1 && after.length === 1) return before[0]?.id === after[0]?.id;
-  // Where it loses all of its checks, only passes inside one that did not pass are news.
+  // A scenario lost all its checks. List them only if some had passed although the scenario had not.
   if (after.length === 0)
     return (
       measured(base).verdict === 'passed' || !before.some((check) => measured(check).verdict === 'passed')
@@ -90,7 +161,7 @@ export function scenarioChanges(
 export function claimChanges(base: ClaimReport[], head: ClaimReport[]): ResultChange[] {
   const changes: ResultChange[] = [];
   eachPair(base, head, byId, ({ id: claim, title, basis }, before, after) => {
-    // A measured claim's reason is that of one of its results, which has its own row.
+    // Only a declared claim's wording is compared. Any other claim quotes a result, which has its own row.
     const change = compare(before, after, basis === 'declared');
     if (change) changes.push({ ...change, unit: 'claim', claim, title });
     if (!before || !after) return;

@@ -1,17 +1,7 @@
-import {
-  isClaimCell,
-  isRegression,
-  policyKindNames,
-  type Changes,
-  type PolicyChange,
-  type ResultChange,
-} from '../model/changes.ts';
+import { isClaimCell, isRegression, type Changes, type ResultChange } from '../model/changes.ts';
 import type { Report, TargetReport } from '../model/report.ts';
-import { baselineChanges } from './diff-baseline.ts';
-import { claimPolicyChanges } from './diff-claims.ts';
-import { targetPolicyChanges } from './diff-policy.ts';
-import { claimChanges, scenarioChanges } from './diff-results.ts';
-import { byId, eachPair, worstFirst } from './diff-verdicts.ts';
+import { policyChanges } from './diff-policy.ts';
+import { byId, claimChanges, eachPair, scenarioChanges, worstFirst } from './diff-results.ts';
 import { interfaceChanges } from './interface/changes.ts';
 import { alignReleases, decides } from './releases.ts';
 
@@ -42,21 +32,11 @@ function resultChanges(base: Report, head: Report): ResultChange[] {
   const changes = [claimChanges(base.claims, head.claims).filter((change) => !isUntested(change))];
   eachPair(published(base), published(head), byId, ({ id }, before, after) => {
     if (untested.has(id)) return;
-    // A target's first run adds its scenarios. It does not fix them from "not run".
+    // The scenarios of a target's first run count as added, and not as fixed.
     const known = before?.run || !after?.run ? before?.scenarios : undefined;
     changes.push(scenarioChanges(id, known ?? [], after?.scenarios ?? []));
   });
   return worstFirst(changes.flat());
-}
-
-function policyChanges(base: Report, head: Report): PolicyChange[] {
-  const aligned = alignReleases(base, head);
-  const rank = ({ kind }: PolicyChange) => policyKindNames.indexOf(kind);
-  return [
-    ...targetPolicyChanges(base, head),
-    ...claimPolicyChanges(aligned, head),
-    ...baselineChanges(aligned.baseline, head.baseline),
-  ].sort((a, b) => rank(a) - rank(b));
 }
 
 function staleness(base: Report | undefined, head: Report): Changes['staleness'] {

@@ -4,7 +4,7 @@ import { blocked, isStale, measured, severity, tally, verdictOf, worst } from '.
 import type { Verdict } from '../model/verdict.ts';
 import { fits } from '../util/pattern.ts';
 import { TargetLookup } from './lookup.ts';
-import { countsAgainst, onlyBookkeeping, withoutStandIns } from './scenario.ts';
+import { countsAgainst, onlyBookkeeping, preferRealChecks } from './scenario.ts';
 import { looksIn } from './releases.ts';
 import { wholeRun } from './target.ts';
 
@@ -58,8 +58,8 @@ function namedCheckItems(
       for (const pattern of matched) unmatched.delete(pattern);
       return matched.length > 0 && !except.has(`${scenario.id}:${id}`);
     });
-    if (named.length > 0) return checkItems(scenario, withoutStandIns(named));
-    // A scenario that holds nothing may be the one that would have reported the check.
+    if (named.length > 0) return checkItems(scenario, preferRealChecks(named));
+    // A scenario with no checks might have reported the named one, so its own verdict counts.
     return scenario.checks.length === 0 ? [{ scenario: scenario.id, ...verdictOf(scenario) }] : [];
   });
   return items.concat([...unmatched].map((pattern) => notRun(source, pattern)));

@@ -116,7 +116,7 @@ export function judgeGate(all: TargetReport[], baseline: BaselineReport[], asked
         line,
       });
       if (state === 'outside-set') notices.push(item());
-      // An incomplete run is the one cause to name for all that it lacks.
+      // On an incomplete run, a missing result is not the entry's fault.
       else if (state !== 'holds' && !(target.incomplete && ['never-ran', 'other-verdict'].includes(state)))
         add(state, item);
     }

@@ -3,8 +3,7 @@ import type { Interface } from '../model/interface.ts';
 import type { ScenarioResult } from '../model/report.ts';
 import type { Run } from '../model/run.ts';
 import { measured, tally, type Reason, type Verdict } from '../model/verdict.ts';
-import { scenarioChanges } from './diff-results.ts';
-import { worstFirst } from './diff-verdicts.ts';
+import { scenarioChanges, worstFirst } from './diff-results.ts';
 import { interfaceChanges } from './interface/changes.ts';
 
 export interface JudgedRun {
@@ -17,7 +16,7 @@ export interface JudgedRun {
 
 /** All that is known to decide a run's results. Undefined when its sources are unknown. */
 function conditionsOf(run: Run): string | undefined {
-  // The commit of an ingested run is its subject's. That of a run against a URL says nothing about the server.
+  // An ingested run's commit identifies its sources. For a run against a URL, it says nothing about the server.
   const sources = run.sources ?? (run.origin === 'ingest' && !run.dirty ? run.commit : undefined);
   if (!sources) return undefined;
   return JSON.stringify([
@@ -36,7 +35,7 @@ function wasTested(result: Verdict | undefined): boolean {
   return result?.verdict === 'blocked' ? result.reason.code === 'timed-out' : result !== undefined;
 }
 
-/** The results that a run has. What an incomplete run never reached has not changed. */
+/** A run's results, less those that an incomplete run never reached. */
 function reached({ scenarios, incomplete }: JudgedRun): ScenarioResult[] {
   if (!incomplete) return scenarios;
   return scenarios.filter(

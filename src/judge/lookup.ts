@@ -1,41 +1,30 @@
-import { fits, fitsParts } from '../util/pattern.ts';
 import type { ScenarioResult, TargetReport } from '../model/report.ts';
-import { trigramIndex } from './trigram-index.ts';
+import { idIndex } from '../util/id-index.ts';
+import { fits } from '../util/pattern.ts';
 
-/** Building the index costs about as much as this many scans. */
-const scansBeforeIndexing = 10;
-
-/** A judged target, indexed on demand so that a thousand claims need not each scan it. */
+/** A judged target, with quick ways to find its scenarios. */
 export class TargetLookup {
   readonly report: TargetReport;
-  /** Whether it is known which scenarios the target has, and so which it has not. */
+  /** Whether the target has a fixed list of scenarios, so that any other id is no part of it. */
   readonly hasList: boolean;
-  #byId?: Map<string, ScenarioResult[]>;
-  #blocksHolding?: (texts: string[]) => ScenarioResult[][];
+  readonly #fitting: (pattern: string) => ScenarioResult[];
   #byGroup?: Map<string, ScenarioResult[]>;
-  #scans = 0;
 
   constructor(report: TargetReport, hasList: boolean) {
     this.report = report;
     this.hasList = hasList;
+    this.#fitting = idIndex(report.scenarios);
   }
 
   named(id: string): ScenarioResult[] {
-    this.#byId ??= Map.groupBy(this.report.scenarios, (scenario) => scenario.id);
-    return this.#byId.get(id) ?? [];
+    return this.#fitting(id).filter((scenario) => scenario.id === id);
   }
 
   /** The scenarios whose ids fit a pattern and, if there are `groups`, whose areas fit one of those. */
   matching(pattern: string, groups?: string[]): ScenarioResult[] {
-    if (groups) {
-      this.#byGroup ??= Map.groupBy(this.report.scenarios, ({ group }) => group ?? '');
-      const areas = [...this.#byGroup].filter(([area]) => groups.some((group) => fits(group, area)));
-      return areas.flatMap(([, members]) => members.filter(({ id }) => fits(pattern, id)));
-    }
-    const parts = pattern.split('*');
-    if (parts.length === 1) return this.named(pattern);
-    if (this.#scans++ === scansBeforeIndexing) this.#blocksHolding = trigramIndex(this.report.scenarios);
-    const blocks = this.#blocksHolding?.(parts) ?? [this.report.scenarios];
-    return blocks.flatMap((block) => block.filter(({ id }) => fitsParts(parts, id)));
+    if (!groups) return this.#fitting(pattern);
+    this.#byGroup ??= Map.groupBy(this.report.scenarios, ({ group }) => group ?? '');
+    const areas = [...this.#byGroup].filter(([area]) => groups.some((group) => fits(group, area)));
+    return areas.flatMap(([, members]) => members.filter(({ id }) => fits(pattern, id)));
   }
 }

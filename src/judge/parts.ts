@@ -29,7 +29,7 @@ function joinFindings({ findings, shards = [], alongside = [] }: RunWithParts): 
   if (shards.length + alongside.length === 0) return findings;
   const others = [
     ...shards.flatMap((shard) => shard.findings),
-    // Their passes may be of other code, so they earn this run nothing.
+    // Their passes may be from other code, so they are left out.
     ...alongside.flatMap((other) => other.findings.filter(hasProblem)),
     // Evidence files are looked for in the newest folder only.
   ].map(({ evidence, ...finding }) => finding);

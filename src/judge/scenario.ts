@@ -19,8 +19,8 @@ export function countsAgainst(check: CheckResult): boolean {
   return check.verdict !== 'passed' && !check.outsideRollUp && !check.onlyBookkeeping;
 }
 
-/** Of checks that were named by id, an entry for a part that does not apply gives way to a real one of its id. */
-export function withoutStandIns(checks: CheckResult[]): CheckResult[] {
+/** Drops each "optional, does not apply" entry that shares its id with a real check. */
+export function preferRealChecks(checks: CheckResult[]): CheckResult[] {
   const isReal = (check: CheckResult) => check.outsideRollUp !== 'optional';
   return checks.filter(
     (check) => isReal(check) || !checks.some((other) => other.id === check.id && isReal(other)),
@@ -38,7 +38,7 @@ function whyNothingPassed(checks: CheckResult[]): Reason {
 function rollUp(against: CheckResult[], ownReason: Reason | undefined): Verdict {
   if (against.some((check) => check.verdict === 'failed')) return failed;
   const reasons = against.flatMap((check) => (check.verdict === 'blocked' ? check.reason : []));
-  // `inconclusive` follows from some other block, which is the one to name.
+  // `inconclusive` is the result of some other block, so that one is named if there is one.
   const reason = ownReason ?? reasons.find(({ code }) => code !== 'inconclusive') ?? reasons[0];
   return reason ? { verdict: 'blocked', reason } : passed;
 }
@@ -100,7 +100,8 @@ export function judgeFindings(findings: ScenarioFinding[], options: FindingRules
   let results = judgeAll(() => false);
   if (!findings.some(({ checks }) => checks.some(({ companions }) => companions))) return results;
 
-  // Passes spread from those that need no companion until none is added, so weak checks cannot vouch for each other.
+  // A weak check passes only if its companion does. Start with no companion passed, and repeat until nothing
+  // changes, so that two weak checks cannot make each other pass.
   const countPasses = () => results.flatMap(({ checks }) => checks.filter(isRealPass)).length;
   for (let before = -1; before !== countPasses();) {
     before = countPasses();

@@ -1,8 +1,31 @@
-// Where a target's verdicts differ from what its suite reported.
+import type { ScenarioFinding } from '../model/facts.ts';
 import { reasons } from '../model/reasons.ts';
 import type { CheckResult, ScenarioResult, TargetReport } from '../model/report.ts';
-import { isStale } from '../model/verdict.ts';
+import { measured, isStale } from '../model/verdict.ts';
 import { outcomeOf } from './compare.ts';
+
+/** Counts what the suite itself said, and marks each result whose verdict differs from that. */
+export function compareWithSuite(
+  findings: ScenarioFinding[],
+  results: ScenarioResult[],
+): TargetReport['suiteTally'] {
+  const scenarios = { noFailure: 0, failure: 0 };
+  const words = new Map<string, number>();
+  findings.forEach((finding, index) => {
+    const result = results[index];
+    const said = finding.checks.filter((check) => !check.observed);
+    // The suite said nothing about a scenario that has no check and no evidence file.
+    if (!result || (said.length === 0 && !finding.evidence)) return;
+    const hasFailure = said.some(({ outcome }) => outcome === 'failure');
+    if (measured(result).verdict !== (hasFailure ? 'failed' : 'passed')) {
+      result.suiteSaid = hasFailure ? 'failure' : 'no-failure';
+    }
+    if (!result.scored) return;
+    scenarios[hasFailure ? 'failure' : 'noFailure']++;
+    for (const { raw } of said) words.set(raw, (words.get(raw) ?? 0) + 1);
+  });
+  return { scenarios, checks: Object.fromEntries(words) };
+}
 
 export type SuiteSaid = NonNullable<ScenarioResult['suiteSaid']> | 'nothing';
 

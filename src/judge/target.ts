@@ -10,13 +10,14 @@ import {
 import type { Provenance, Run } from '../model/run.ts';
 import { isRunnable, type Target } from '../model/target.ts';
 import { blocked, verdictOf, worst, type Reason } from '../model/verdict.ts';
-import { fits } from '../util/pattern.ts';
-import { compareWithSuite, countResults } from './counts.ts';
+import { idIndex } from '../util/id-index.ts';
+import { countResults } from './counts.ts';
 import { judgeFreshness, markStale, type Present } from './freshness.ts';
 import { judgeInterface } from './interface/tested.ts';
 import { judgeInterop } from './interop.ts';
 import { joinParts, type RunWithParts } from './parts.ts';
 import { absentScenario, judgeFindings, type FindingRules } from './scenario.ts';
+import { compareWithSuite } from './suite-tally.ts';
 
 /** The id of the row that stands for a run as a whole. */
 export const wholeRun = '(run)';
@@ -39,7 +40,7 @@ export interface TargetInput {
     run: Provenance & Partial<Pick<Run, 'evidence' | 'expected'>>;
     interface?: Interface;
   };
-  /** Absent to judge before staleness. */
+  /** When absent, nothing is marked stale. */
   present?: Present;
 }
 
@@ -73,12 +74,9 @@ export const expectedOf = ({ known, required, current }: TargetInput): KnownScen
 
 /** A row for each id or wildcard that no result matches. */
 function unmetRows(required: string[], results: ScenarioResult[], absent: Reason): ScenarioResult[] {
-  const ids = new Set(required.length > 0 ? results.map(({ id }) => id) : []);
-  const isMet = (pattern: string) =>
-    ids.has(pattern) || (pattern.includes('*') && results.some(({ id }) => fits(pattern, id)));
-  return [...new Set(required)]
-    .filter((pattern) => !isMet(pattern))
-    .map((id) => absentScenario(id, true, absent));
+  const fitting = idIndex(results);
+  const unmet = [...new Set(required)].filter((pattern) => fitting(pattern).length === 0);
+  return unmet.map((id) => absentScenario(id, true, absent));
 }
 
 /** A pass that is not in the suite's own file must not raise a subject's share. */
@@ -93,7 +91,7 @@ function withUrls(groups: TargetReport['groups'], scenarios: Pick<KnownScenario,
   return groups.map((group) => (urls.has(group.id) ? { ...group, url: urls.get(group.id) } : group));
 }
 
-/** A row that keeps an incomplete run from counting as all passed, unless another row gives its reason. */
+/** A blocked row, so that an incomplete run never counts as all passed. Not needed if another row has its code. */
 function wholeRunRows(scenarios: ScenarioResult[], incomplete: Reason | undefined): ScenarioResult[] {
   const isShown = scenarios.some(
     (each) => each.scored && each.verdict === 'blocked' && each.reason.code === incomplete?.code,
@@ -102,7 +100,7 @@ function wholeRunRows(scenarios: ScenarioResult[], incomplete: Reason | undefine
 }
 
 function summarize({ id, run }: NonNullable<TargetInput['current']>): RunSummary {
-  // Parsing drops the fields that are the store’s own business.
+  // Parsing drops the fields that are stored and not published.
   return runSummarySchema.parse({ id, evidence: [], ...run });
 }
 

@@ -37,7 +37,7 @@ export function wasTested({ scenarios, policy }: TargetReport): boolean {
 
 /**
  * Goes check by check, so that an entry or an allowed code for one check hides no other. The check is named
- * only where its scenario has several. A result that an entry names is that entry's business, whatever its state.
+ * only where its scenario has several. A result that has a baseline entry is left to the judging of that entry.
  */
 export function unexpectedResults(targets: TargetReport[], baseline: BaselineReport[]): Unexpected[] {
   const named = new Set(baseline.map(entryKey));

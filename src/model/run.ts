@@ -67,7 +67,7 @@ export const provenanceSchema = z.object({
   finishedAt: z.iso.datetime().optional(),
   /** What `startedAt` was taken from; `ingest` means that it is only when the files were written. */
   timeSource: z.enum(['clock', 'flag', 'files', 'ingest']),
-  /** The time that ingested files state, where it has no zone. It orders them among their kind. */
+  /** The time that ingested files state, where it has no zone. A newer run must not state an earlier one. */
   wallTime: z.string().optional(),
   /** The earliest and the latest time at which it can have run, where `startedAt` is in doubt. */
   between: z.tuple([z.iso.datetime(), z.iso.datetime()]).optional(),

@@ -43,7 +43,7 @@ export function isStale(result: Verdict): boolean {
   return result.verdict === 'blocked' && result.reason.code === 'stale';
 }
 
-/** The verdict before staleness. Only passes go stale, so nothing else needs to be kept. */
+/** The verdict before staleness. Only passes go stale, so a stale result was a pass. */
 export function measured(result: Verdict): Verdict {
   return isStale(result) ? passed : verdictOf(result);
 }

@@ -8,7 +8,7 @@ import { idleSettings } from './reading/settings.ts';
 
 const outcomes = { passed: 'success', failed: 'failure', skipped: 'untested' } as const;
 
-/** It checks a sample of the runner's own, and sends no request. */
+/** This test validates the runner's own sample, and sends no request. */
 const bookkeeping = 'response-output-phase-schema';
 
 // The runner's own words for a request that got nowhere, on Node and on Bun. A subject's words follow "HTTP".
@@ -39,7 +39,7 @@ function obstacleIn({ outcome, message = '' }: CheckFact): Obstacle {
   return outcome === 'failure' ? untested.find(({ words }) => words.test(message))?.code : undefined;
 }
 
-/** The runner does not say why a socket failed. The server may lack them, unless no other request got in either. */
+/** The runner does not say why a WebSocket failed. That is blocked only if every other request was blocked too. */
 function obstacleOfSockets(scenarios: ScenarioFact[]): Obstacle {
   const requests = scenarios
     .flatMap(({ id, checks }) => (id === bookkeeping ? [] : checks))

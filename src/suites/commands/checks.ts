@@ -101,9 +101,9 @@ async function execute(context: RunContext<CheckSettings>, { env, loss, crash }:
       failures.push(result.message);
       result = checkOf(await shell(command));
     }
-    // A crash looks like the refusal that the command may have hoped for.
-    const doubt = result.outcome === 'success' && (await crash());
-    if (doubt) result = { ...testCheck('untested', result.raw, doubt.detail), code: doubt.code };
+    // A command that expects a refusal also exits 0 if the subject has just crashed.
+    const crashed = result.outcome === 'success' && (await crash());
+    if (crashed) result = { ...testCheck('untested', result.raw, crashed.detail), code: crashed.code };
     return { ...scenario, checks: [{ ...result, description: command }], retry: retryOf(failures) };
   }
 

@@ -41,7 +41,7 @@ export async function readOutput(
   const format = await loadFormat(target.format);
   const written = existsSync(out) ? findFiles([out], () => true) : [];
   const printed = !stdout.trouble && existsSync(stdout.path);
-  // The last way is for a report with an unusual name.
+  // Tried in turn: the folder, standard output, then every file in the folder whatever its name.
   const ways = [written.length > 0 ? [out] : [], printed ? [stdout.path] : [], written];
   const errors: InputError[] = [];
   for (const paths of ways.filter((way) => way.length > 0)) {

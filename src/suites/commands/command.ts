@@ -27,7 +27,7 @@ async function execute(context: RunContext, { env }: Stage): Promise<Execution> 
     const blocked = { code: exit.timedOut ? 'timed-out' : 'no-result', detail } as const;
     return { facts: { scenarios: [] }, provenance: { command, exit, blocked }, logTail: running.tail() };
   }
-  // What the report says of its time, commit and platform is less sure than what was just seen.
+  // The report's own time, commit and platform are ignored, since Verdicts has just observed them.
   const { notices, omissions, runner, subject, suite } = reading.provenance ?? {};
   return {
     facts: reading.facts,

@@ -14,8 +14,8 @@ import {
 } from '../reading/collector.ts';
 import { runnerExitStatuses } from '../reading/exit-statuses.ts';
 import type { Format } from '../format.ts';
-import { judgeCase, resultElements, statusWords, type CaseResult } from './junit-case.ts';
-import { caseNamer, partName, suiteName } from './junit-names.ts';
+import { judgeCase, resultElements, statusWords, type CaseResult } from './case.ts';
+import { caseNamer, partName, suiteName } from './names.ts';
 import { NotAReport, readReports, type ReportFile } from '../reading/reports.ts';
 import { idleSettings } from '../reading/settings.ts';
 import { visitXml, type Attributes } from '../reading/xml.ts';
@@ -29,7 +29,7 @@ type Element =
 
 interface Suite {
   path: string[];
-  /** By class. Cases that share one share the work of naming. */
+  /** Cached by class name, since a class may have thousands of cases. */
   classes: Map<string, { nameCase: ReturnType<typeof caseNamer>; key: string }>;
 }
 

@@ -21,7 +21,7 @@ export interface Collector {
   notices: Set<string>;
   /** The file that is being read. */
   file: DatedFile;
-  /** The facts of provenance on which the files disagree. */
+  /** The provenance fields on which the files disagree. */
   disputed: Set<string>;
   /** The length of all messages kept. */
   messageLength: number;
@@ -49,7 +49,7 @@ export function numbering(): (name: string) => string {
   };
 }
 
-// When everything fails with a long trace, the first few thousand traces say all there is to say.
+// Later messages are cut shorter, so that a run in which everything fails with a long trace stays small.
 const allowances = [
   { from: 32_000_000, length: 80 },
   { from: 4_000_000, length: 240 },

@@ -36,7 +36,7 @@ export interface DatedFile {
   name: string;
   stated?: StatedTime;
   modified: number;
-  /** Those that it has results for. */
+  /** The scenarios that it has results for. */
   scenarios: ScenarioFact[];
 }
 
@@ -70,7 +70,7 @@ const newestOf = (files: DatedFile[]) =>
 
 /**
  * Dates a run by its newest file. A file from long before that is left over from another run, so results that
- * only such files hold are blocked. Stated times and modification times are compared each with their own kind.
+ * only such files hold are blocked. A stated time is never compared with a modification time.
  */
 export function dateRun(files: DatedFile[]): { dating?: Dating; leftovers: Omission[] } {
   const newestStated = newestOf(files.filter(({ stated }) => stated));

@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync, statSync, existsSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { printable } from '../../util/printable.ts';
-import { InputError } from '../../util/problem.ts';
+import { InputError, throwIfAny, type Problem } from '../../util/problem.ts';
 import { decodeText } from '../../util/text.ts';
 
 export const maxFileBytes = 400 * 2 ** 20;
@@ -21,7 +21,7 @@ export function findFiles(paths: string[], wanted: (name: string) => boolean): s
   const found = new Set<string>();
   const walked = new Set<string>();
   function walk(folder: string) {
-    // A link may lead back to where it is.
+    // A symbolic link may form a cycle.
     const real = realpathSync.native(folder);
     if (walked.has(real)) return;
     walked.add(real);
@@ -84,7 +84,35 @@ export function clip(message: string | undefined, maxLength = maxMessageLength):
   return detached(printable(kept)) || undefined;
 }
 
-/** A copy of a piece of a file's text. The piece itself would keep all of that text in memory. */
+/** A copy of a substring. V8 would otherwise keep the whole file's text in memory for it. */
 export function detached(text: string): string {
   return Buffer.from(text).toString();
+}
+
+/** The files and folders that arguments name. A glob is expanded here, since not every shell does it. */
+export async function expandPaths(patterns: string[]): Promise<string[]> {
+  const problems: Problem[] = [];
+  const found: string[][] = [];
+  for (const pattern of patterns) {
+    if (existsSync(pattern)) {
+      found.push([pattern]);
+      continue;
+    }
+    const { glob, isDynamicPattern } = await import('tinyglobby');
+    const slashed = process.platform === 'win32' ? pattern.replaceAll('\\', '/') : pattern;
+    const ignore = slashed.includes('node_modules') ? [] : ['**/node_modules/**'];
+    const options = { onlyFiles: false, expandDirectories: false, absolute: true, ignore };
+    const isGlob = isDynamicPattern(slashed);
+    const matches = isGlob ? await glob(slashed, options) : [];
+    const message = isGlob ? 'nothing matches this pattern' : 'no such file or folder';
+    if (matches.length === 0)
+      problems.push({
+        file: pattern,
+        message,
+        hint: 'Check the path, and that the runner wrote its report.',
+      });
+    found.push(matches.sort());
+  }
+  throwIfAny(problems);
+  return found.flat();
 }

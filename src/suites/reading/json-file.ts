@@ -17,9 +17,9 @@ export interface JsonFile {
 // Only a bad file needs a parser that knows positions.
 const locator = () => createRequire(import.meta.url)('jsonc-parser') as typeof import('jsonc-parser');
 
-function isTooDeep(value: unknown, room: number): boolean {
+function isTooDeep(value: unknown, levelsLeft: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return room === 0 || Object.values(value).some((inner) => isTooDeep(inner, room - 1));
+  return levelsLeft === 0 || Object.values(value).some((inner) => isTooDeep(inner, levelsLeft - 1));
 }
 
 /** Throws for the first syntax error, or the first value that is nested too deep. */

@@ -19,9 +19,9 @@ import { countChecks } from '../reading/exit-statuses.ts';
 import type { Format } from '../format.ts';
 import { NotAReport, readReports, type ReportFile } from '../reading/reports.ts';
 import { idleSettings } from '../reading/settings.ts';
-import { parseTap, type TapStream } from './tap-tree.ts';
+import { parseTap, type TapStream } from './parse.ts';
 
-/** A test point with all that is under it, or a gap. `isNamed` is false for a name made here. */
+/** A test point with its subtests, or a missing test. `isNamed` is false where the stream gave no name. */
 interface Row {
   name: string;
   isNamed?: boolean;
@@ -64,7 +64,7 @@ function checksOf(point: Point): CheckFact[] {
   }
   if (own.outcome === 'untested') return [own];
   const inner = flatten(subtest);
-  // The closing point only sums up its subtest, unless it fails for a cause of its own.
+  // The line that closes a subtest is a summary. It is a check only if it fails and nothing inside it did.
   const isOwnFailure = own.outcome === 'failure' && !inner.some(({ outcome }) => outcome === 'failure');
   return isOwnFailure ? [...inner, { ...own, id: '(whole test)' }] : inner;
 }

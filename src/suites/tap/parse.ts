@@ -100,7 +100,7 @@ export function parseTap(text: string): TapStream[] {
       .take(maxChecks + 1)
       .reduce((count) => count + 1, 0),
   );
-  // A version line starts a new stream, unless it has only come late, after an opening plan.
+  // A version line starts a new stream, except directly after a plan on the first line.
   return withoutHarness(printable(text))
     .split(/^(?=TAP version \d+ *$)(?<!(?<![^])1\.\.[1-9]\d*\n)/m)
     .map((part) => ({ part, stream: quietly(() => parseStream(part)) }))

@@ -5,7 +5,7 @@ import { detached } from '../reading/files.ts';
 const placeholder = /^(?:pytest|\(empty\)|Root Suite|CLI Arguments)$|phpunit\.(?:dist\.)?xml(?:\.dist)?$/;
 const sourceFile = /\.(?:[cm]?[jt]sx?|py|rb|phpt?|go|rs|dart|feature|bats)$/;
 
-/** A file's name is the same on every system. */
+/** A suite's, class's or case's name. A file path gets forward slashes, so that ids match across systems. */
 export function partName(written: string | undefined): string {
   const name = cleanName(written);
   return name.includes('\\') && sourceFile.test(name) ? name.replaceAll('\\', '/') : name;

@@ -42,10 +42,10 @@ function wordsOf({ message, text }: CaseResult): string | undefined {
   return body.includes(message) ? body : `${message}\n${body}`;
 }
 
-/** The worst of a case's results, with the words of all that are as bad. */
+/** The worst of a case's results, with the messages of all that have that outcome. */
 export function judgeCase(results: CaseResult[]): Pick<ScenarioFact, 'checks' | 'retry'> {
   let worst: CaseResult = { word: 'passed', outcome: 'success' };
-  // An element follows the attributes, and says more than they do.
+  // On a tie the later one wins, since an element has a message and an attribute has none.
   for (const result of results) if (rank[result.outcome] >= rank[worst.outcome]) worst = result;
   const { outcome, word } = worst;
   const wordsFor = (wanted: string) => results.filter((result) => result.outcome === wanted).map(wordsOf);
