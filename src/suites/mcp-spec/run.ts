@@ -1,10 +1,11 @@
+import type { CheckFact, ScenarioFact } from '../../model/facts.ts';
 import { itemKey } from '../../model/interface.ts';
 import { startProcess, type RunningProcess } from '../../process/process.ts';
 import type { Execution, RunContext } from '../../process/runner.ts';
 import { subjectOptions } from '../../process/subject.ts';
 import { InputError, suggest } from '../../util/problem.ts';
 import { oneLine } from '../../util/printable.ts';
-import { publishExchanges } from '../mcp/connection/exchange.ts';
+import { publishExchanges, replaced } from '../mcp/connection/exchange.ts';
 import { interfaceOf, serverInfoIn } from '../mcp/connection/interface.ts';
 import { textAt } from '../mcp/connection/messages.ts';
 import { reachHttp } from '../mcp/connection/reach.ts';
@@ -68,6 +69,22 @@ function offeredBy(server: Server, target: RunContext<SpecSettings>['target'], o
   return interfaceOf(target, answers, (kind, name) => tests.get(itemKey({ kind, name })) ?? []);
 }
 
+/** An error may quote the URI of the resource that was asked for, or of all that there are. Those may be private. */
+function withoutAddresses(scenarios: ScenarioFact[], { listings }: Server): ScenarioFact[] {
+  const uris = listings
+    .flatMap(({ kind, items }) => (kind === 'resource' ? items.map(({ name }) => name) : []))
+    // Text with no scheme could be any word. The longest go first, since one URI may begin another.
+    .filter((uri) => /^[\w+.-]+:./.test(uri))
+    .sort((a, b) => b.length - a.length);
+  const hasPassed = ({ outcome, exchanges }: CheckFact) => outcome === 'success' && !exchanges;
+  return scenarios.map((scenario) =>
+    // For this rule, the URI is the offending part.
+    scenario.id === 'resources-uris' || scenario.checks.every(hasPassed)
+      ? scenario
+      : replaced(scenario, uris, '[address]'),
+  );
+}
+
 /** Whether the server took up this version, turned it down, or gave no answer that is about versions. */
 function openingOf(
   { greeting, introduction }: Server,
@@ -102,9 +119,10 @@ export async function runSpec(context: RunContext<SpecSettings>): Promise<Execut
     throw new InputError({ message: `"${scenario}" does not apply to this server at ${version}` });
 
   const publish: Publish = (name, exchanges) => publishExchanges(context, name, exchanges);
+  const scenarios = outcomes.map((outcome) => scenarioOf(outcome, server, publish, scenario !== undefined));
   return {
     facts: {
-      scenarios: outcomes.map((outcome) => scenarioOf(outcome, server, publish, scenario !== undefined)),
+      scenarios: target.listResources ? scenarios : withoutAddresses(scenarios, server),
       interface: offeredBy(server, target, outcomes),
       observations: { agreesToAnything: agreesToAnything(server), opening: openingOf(server, stopped) },
     },

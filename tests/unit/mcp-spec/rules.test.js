@@ -1,8 +1,11 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { allRules } from '../../../src/suites/mcp-spec/check.ts';
 import { versions } from '../../../src/suites/mcp-spec/versions.ts';
 import { failure, key, modern, notice, success } from './protocol.js';
 import { check, countWords, instead, on, refuses, result, tool } from './support.js';
+
+// A run spends most of its time waiting to see that no answer comes.
+vi.setConfig({ maxConcurrency: 12 });
 
 const stdio = {};
 const http = { transport: 'http' };
@@ -33,6 +36,7 @@ const usedCursors = new WeakSet();
 const cases = [
   ['initialize', stdio, result('initialize', (it) => delete it.serverInfo), 'messages-valid'],
   ['ping', stdio, refuses('ping', -32601)],
+  ['ping', stdio, on('ping', (_, replies, { die }) => die())],
   ['capabilities-declared', stdio, result('initialize', (it) => delete it.capabilities.prompts)],
   ['exits-when-stdin-closes', stateless, { lax: 'exit' }],
   [
@@ -331,6 +335,11 @@ const cases = [
       'prompts/list',
       Buffer.from(JSON.stringify(notice('message', { level: 'info', data: 'é' })), 'latin1'),
     ),
+  ],
+  [
+    'messages-valid',
+    stdio,
+    every((_, [{ error } = {}]) => void (error && (error.code = String(error.code)))),
   ],
   ['stdout-only-messages', stdio, before('prompts/list', '{"level":30,"msg":"listing"}')],
   ['responses-once', stdio, on('prompts/list', (_, replies) => [...replies, ...replies])],

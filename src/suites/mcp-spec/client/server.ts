@@ -3,16 +3,16 @@ import { isObject } from '../../../util/json-schema.ts';
 import type { RunningProcess } from '../../../process/process.ts';
 import { valueAt } from '../../../util/value-at.ts';
 import { identity } from '../../mcp/connection/endpoint.ts';
-import { isStateless, listAt, textAt } from '../../mcp/connection/messages.ts';
-import { lastWithHandshake, type Transport, type Version } from '../versions.ts';
-import { quoted, whatCame } from './describe.ts';
+import { isStateless } from '../../mcp/connection/messages.ts';
+import type { Transport, Version } from '../versions.ts';
+import { whatCame } from './describe.ts';
+import { chooseProbe, refuseUnauthorized, speaksSse, versionsIn, whyRefused } from './handshake.ts';
 import { endpointOf, httpLink, sseLink, type Address } from './http.ts';
 import type { Listing } from './listing.ts';
 import { Session, type Conversation, type RequestOptions } from './session.ts';
 import { stdioLink } from './stdio.ts';
 import {
   Blocked,
-  errorOf,
   hasResult,
   header,
   isStream,
@@ -39,15 +39,6 @@ export interface ServerOptions extends Pick<Conversation, 'version' | 'limit' | 
   /** The least time between two requests. */
   pause?(subject: HttpSubject): number;
   addSecret?(value: string): void;
-}
-
-/** The versions that an answer to an opening request names, in a result or in an error. */
-export function versionsIn({ response }: Trip): string[] {
-  const listed =
-    listAt(response, 'result', 'supportedVersions') ?? listAt(response, 'error', 'data', 'supported');
-  return (listed ?? [textAt(response, 'result', 'protocolVersion')]).filter(
-    (each) => typeof each === 'string',
-  );
 }
 
 /** The server under test. It keeps one session open, and opens another when a rule has ended that one. */
@@ -150,30 +141,6 @@ export class Server {
     }
   }
 
-  /**
-   * Whether a request fails only for want of sampling, elicitation or roots. Before 2026-07-28 no error code says so,
-   * so the request is sent again by a client that declares them. Never for a tool, which would run twice.
-   */
-  async needsCapableClient(failed: Trip): Promise<boolean> {
-    const { method = '', params } = failed.sent;
-    if (isStateless(this.version) || !errorOf(failed)) return false;
-    return this.apart(async (session) => {
-      session.capabilities = { sampling: {}, elicitation: {}, roots: {} };
-      await this.opening(session, this.version, { isInvalid: true });
-      await session.confirm();
-      const asks = ({ messages }: Trip) =>
-        messages.some(
-          ({ id, method }) => id !== undefined && /^(?:sampling|elicitation|roots)\//.test(String(method)),
-        );
-      return asks(
-        await session.request(method, params, {
-          isInvalid: true,
-          until: (trip) => asks(trip) || Boolean(trip.response),
-        }),
-      );
-    });
-  }
-
   /** Makes one plain HTTP request that belongs to no session. Of a stream, only the status is awaited. */
   async outside(sent: Outgoing): Promise<Trip> {
     const http = this.http as HttpSubject;
@@ -235,20 +202,11 @@ export class Server {
     throw new Blocked('subject-unreachable', `The server ${what}.`, [trip]);
   }
 
-  /** Whether a server that turned down a POST has the older transport at this address. */
-  async #speaksSse(trip: Trip): Promise<boolean> {
-    const status = statusOf(trip);
-    const isTurnedDown = status === 404 || status === 405 || (status === 400 && !trip.response);
-    if (this.transport !== 'http' || !isTurnedDown || versionsIn(trip).length > 0) return false;
-    const stream = await this.outside({ httpMethod: 'GET', headers: { Accept: 'text/event-stream' } });
-    return statusOf(stream) === 200 && isStream(stream);
-  }
-
   async #greet(): Promise<Session> {
     const { version } = this;
     let session = (this.#session = await this.#open());
     let trip = await this.opening(session, version);
-    if (await this.#speaksSse(trip)) {
+    if (await speaksSse(this, trip)) {
       if (isStateless(version))
         throw new Blocked(
           'version-not-served',
@@ -265,7 +223,7 @@ export class Server {
     const named = versionsIn(trip);
     // A result that names no version is flawed, and a rule says so. It is no reason to test nothing.
     const isUnnamed = named.length === 0 && isObject(valueAt(resultOf(trip), ['capabilities']));
-    if (!hasResult(trip) || !(named.includes(version) || isUnnamed)) throw await this.#refusal(trip);
+    if (!hasResult(trip) || !(named.includes(version) || isUnnamed)) throw await whyRefused(this, trip);
     if (isStateless(version)) return session;
 
     const notice = await session.confirm();
@@ -275,62 +233,7 @@ export class Server {
         `After notifications/initialized, the server ${whatCame(notice)}.`,
         [notice],
       );
-    if (this.greeting === trip) await this.#chooseProbe(session);
+    if (this.greeting === trip) this.#run.probe = await chooseProbe(this, session);
     return session;
   }
-
-  /** Many rules need a request that works. If `ping` does not, a listing stands in, so that only the rule on pings fails. */
-  async #chooseProbe(session: Session): Promise<void> {
-    const listings = ['tools', 'prompts', 'resources'].filter((name) => this.declares(name));
-    const trips: Trip[] = [];
-    for (const method of ['ping', ...listings.map((name) => `${name}/list`)]) {
-      if (session.link.inbox?.closed) break;
-      const trip = await session.request(method);
-      refuseUnauthorized(trip);
-      trips.push(trip);
-      if (!hasResult(trip)) continue;
-      session.isInDoubt = false;
-      this.#run.probe = method;
-      return;
-    }
-    const [first] = trips;
-    if (first && statusOf(first) === 400 && first.http?.requestHeaders['MCP-Protocol-Version'] && !session.id)
-      throw new Blocked(
-        'version-not-served',
-        `The server agrees to ${this.version}, and then refuses requests that name it.`,
-        trips,
-      );
-    if (first && errorOf(first) && statusOf(first) < 400) return;
-    const what = first ? whatCame(first) : session.link.inbox?.closed;
-    throw new Blocked('subject-unreachable', `After the handshake, the server ${what}.`, trips);
-  }
-
-  /** Why the opening request failed. A server that turns down one generation of versions may speak the other. */
-  async #refusal(trip: Trip): Promise<Blocked> {
-    refuseUnauthorized(trip);
-    let named = versionsIn(trip);
-    if (named.length === 0 && trip === this.greeting) {
-      await this.closeSession();
-      const other = isStateless(this.version) ? lastWithHandshake : '2026-07-28';
-      const limit = trip.fault?.kind === 'silence' ? this.limit : undefined;
-      named = versionsIn(await this.apart((session) => this.opening(session, other, limit ? { limit } : {})));
-    }
-    if (named.length > 0 && !named.includes(this.version))
-      return new Blocked(
-        'version-not-served',
-        `The server speaks ${quoted(named.join(', '), 200).replaceAll('"', '')}, not ${this.version}.`,
-        [trip],
-      );
-    const code = trip.fault?.kind === 'silence' ? 'timed-out' : 'subject-unreachable';
-    return new Blocked(code, `Asked for ${trip.sent.method}, the server ${whatCame(trip)}.`, [trip]);
-  }
-}
-
-function refuseUnauthorized(trip: Trip): void {
-  if (![401, 403].includes(statusOf(trip))) return;
-  throw new Blocked(
-    'unauthorized',
-    `Asked for ${trip.sent.method ?? 'its event stream'}, the server ${whatCame(trip)}.`,
-    [trip],
-  );
 }

@@ -3,6 +3,7 @@ import type { RecordedReason } from '../../../model/verdict.ts';
 import { formatPath } from '../../../util/issues.ts';
 import type { Message } from '../../mcp/connection/messages.ts';
 import { whatCame } from '../client/describe.ts';
+import { needsCapableClient } from '../client/handshake.ts';
 import type { Listed } from '../client/listing.ts';
 import type { Server } from '../client/server.ts';
 import { hasCode, hasResult, resultOf, type Trip } from '../client/trip.ts';
@@ -109,7 +110,7 @@ export async function useEach(
     trip: await server.request(method, paramsOf(item.name)),
   }));
   return inTurn(trips, async ({ item, trip }) =>
-    needsClient(trip) || (await server.needsCapableClient(trip))
+    needsClient(trip) || (await needsCapableClient(server, trip))
       ? undefined
       : about(item, workDone(server, trip), true),
   );

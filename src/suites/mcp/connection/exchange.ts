@@ -53,7 +53,7 @@ const sessionMark = '[session]';
 const describesServer =
   /^(?:initialize|ping|server\/discover|logging\/setLevel|(?:tools|prompts|resources\/templates)\/list)$/;
 
-function replaced<Value>(value: Value, from: string[], to: string): Value {
+export function replaced<Value>(value: Value, from: string[], to: string): Value {
   const replace = (text: string) => from.reduce((rest, each) => rest.replaceAll(each, () => to), text);
   return JSON.parse(JSON.stringify(value), (_, part: unknown) =>
     typeof part === 'string' ? replace(part) : part,
