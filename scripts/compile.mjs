@@ -4,6 +4,7 @@ import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, statSync, writeFile
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { globSync } from 'tinyglobby';
+import { bundleCommand } from './bundle.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const out = join(root, 'lib');
@@ -31,6 +32,8 @@ for (const [name, text] of Object.entries(await editorSchemas())) {
 
 const { compileShell } = await import('../lib/starlight/shell/compile.js');
 await compileShell(join(out, 'starlight/shell/compiled'));
+
+await bundleCommand(root, out);
 
 // What has lost its source goes last, so that a command that is running never finds the folder empty.
 for (const path of globSync('**/*.{js,ts,astro,css,svg}', { cwd: out })) {

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { cpSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { baselineSchema } from '../model/baseline.ts';
@@ -8,6 +8,7 @@ import { identifier } from '../model/fields.ts';
 import type { Project } from '../model/project.ts';
 import { scratchFolder } from '../store/scratch.ts';
 import { allFormats, formatNames, targetSchema } from '../suites/index.ts';
+import { ownFile } from '../util/own-file.ts';
 
 /** JSON Schemas of the files that users write, by file name. */
 export async function editorSchemas(): Promise<Record<string, string>> {
@@ -34,5 +35,8 @@ export async function editorSchemas(): Promise<Record<string, string>> {
 /** Puts the schemas where the files that `init` writes refer to them. */
 export async function writeEditorSchemas(project: Project): Promise<void> {
   const folder = scratchFolder(project, 'schemas');
+  // Making them loads every format, so the compiled package has them ready.
+  const ready = ownFile('schemas');
+  if (existsSync(ready)) return cpSync(ready, folder, { recursive: true });
   for (const [name, text] of Object.entries(await editorSchemas())) writeFileSync(join(folder, name), text);
 }

@@ -4,7 +4,6 @@ import type { Target } from '../model/target.ts';
 import type { CompareSources } from '../sources/compare.ts';
 import { readRunRecord } from '../store/read.ts';
 import { targetRuns } from '../store/releases.ts';
-import { formatNames } from '../suites/index.ts';
 import { filesUnder, stampOf } from '../util/file-stamps.ts';
 import { sha256 } from '../util/names.ts';
 import { ownFile } from '../util/own-file.ts';
@@ -31,7 +30,3 @@ export async function reportFingerprint(project: Project, compareSources: Compar
   const day = now().toISOString().slice(0, 10);
   return sha256(JSON.stringify([project, [...project.known], freshness, stampOf(files), day]));
 }
-
-/** False where a target's format is the user's own code, which may change unseen. */
-export const hasFingerprint = ({ targets }: Project): boolean =>
-  targets.every(({ format }) => formatNames.includes(format));

@@ -1,6 +1,5 @@
 import { findHost } from '../config/host.ts';
 import type { Project } from '../model/project.ts';
-import { hasFingerprint } from '../report/fingerprint.ts';
 import { comparingSources } from '../sources/compare.ts';
 import { previousBuild } from './publish.ts';
 import { rememberBuild, siteFingerprint, unchangedBuild, type Built } from './reuse.ts';
@@ -17,7 +16,7 @@ export async function buildSite(
   // The fingerprint and the Report share one reading of the sources, so they cannot disagree.
   const compareSources = comparingSources(project);
   // A preview's base may move, and the user's own Astro site may read anything.
-  const isKnown = !host && base === undefined && hasFingerprint(project);
+  const isKnown = !host && base === undefined;
   const fingerprint = isKnown && `${await siteFingerprint(project, compareSources)} ${site}`;
   const unchanged = fingerprint && unchangedBuild(project, out, fingerprint);
   if (unchanged) return { ...unchanged, isUnchanged: true };

@@ -21,7 +21,7 @@ interface Settings {
   plugins: VitePlugin[];
 }
 
-/** Sätteri has a native part that cannot be bundled, and zod is large and already loaded. */
+/** Sätteri has a native part that cannot be bundled. In a full build, zod is large and already loaded. */
 function externals(): VitePlugin {
   return {
     name: 'starlight-verdicts:externals',
@@ -31,10 +31,10 @@ function externals(): VitePlugin {
       order: 'pre',
       filter: { id: /^(?:satteri|zod)(?:\/|$)/ },
       async handler(id, importer) {
+        // The shell lies in this package, and finds Sätteri by name. A full build runs in the project under test.
+        if (this.environment.name === 'ssr') return id === 'satteri' ? { id, external: true } : undefined;
         const resolved = await this.resolve(id, importer);
-        // The shell lies in this package, and finds them by name. A full build runs in the project under test.
-        const isShell = this.environment.name === 'ssr';
-        return resolved && { id: isShell ? id : pathToFileURL(resolved.id).href, external: true };
+        return resolved && { id: pathToFileURL(resolved.id).href, external: true };
       },
     },
   };
