@@ -15,16 +15,24 @@ function keepingLocations(lib) {
       if (path.startsWith('..') || !code.includes('import.meta.')) return undefined;
       const url = `new URL(${JSON.stringify(`../${path}`)}, import.meta.url)`;
       const toPath = `process.getBuiltinModule('node:url').fileURLToPath`;
-      const values = { url: `${url}.href`, filename: `${toPath}(${url})`, dirname: `${toPath}(new URL('.', ${url})).slice(0, -1)` };
+      const values = {
+        url: `${url}.href`,
+        filename: `${toPath}(${url})`,
+        dirname: `${toPath}(new URL('.', ${url})).slice(0, -1)`,
+      };
       // The syntax tree, unlike a search of the text, passes over strings and comments.
       const uses = [];
       JSON.stringify(this.parse(code), (_key, node) => {
-        if (node?.object?.type === 'MetaProperty' && Object.hasOwn(values, node.property.name)) uses.push(node);
+        if (node?.object?.type === 'MetaProperty' && Object.hasOwn(values, node.property.name))
+          uses.push(node);
         return typeof node === 'bigint' ? undefined : node;
       });
       return uses
         .sort((a, b) => b.start - a.start)
-        .reduce((text, { start, end, property }) => text.slice(0, start) + values[property.name] + text.slice(end), code);
+        .reduce(
+          (text, { start, end, property }) => text.slice(0, start) + values[property.name] + text.slice(end),
+          code,
+        );
     },
   };
 }
@@ -40,7 +48,8 @@ export async function bundleCommand(root, lib) {
     plugins: [keepingLocations(lib)],
     output: { dir, comments: false },
   });
-  const licence = (name) => `# ${name}\n\n${readFileSync(join(root, 'node_modules', name, 'LICENSE'), 'utf8')}`;
+  const licence = (name) =>
+    `# ${name}\n\n${readFileSync(join(root, 'node_modules', name, 'LICENSE'), 'utf8')}`;
   writeFileSync(join(dir, 'LICENSES.md'), inlined.map(licence).join('\n'));
   const entry = join(lib, 'cli.js');
   writeFileSync(entry, readFileSync(entry, 'utf8').replace('./cli/main.js', './bundle/main.js'));

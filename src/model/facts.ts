@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { interfaceSchema } from './interface.ts';
 import { recordedCodeSchema, recordedReasonSchema, type RecordedReason } from './verdict.ts';
 
+/** Facts are stored as JSON, so any value is one. `z.json()` would keep the schema from being compiled. */
+const anyJson = z.unknown() as z.ZodType<z.core.util.JSONType>;
+
 export const linkSchema = z.object({ title: z.string(), url: z.string().optional() });
 
 const headersSchema = z.record(z.string(), z.string());
@@ -44,7 +47,7 @@ export const checkFactSchema = z.object({
   /** The requests behind a check that did not pass or, in a run of one scenario, behind any check. */
   exchanges: z.array(exchangeSchema).optional(),
   /** What the format's rules need in order to interpret the check. */
-  details: z.record(z.string(), z.json()).optional(),
+  details: z.record(z.string(), anyJson).optional(),
 });
 
 export const retrySchema = z.object({
@@ -78,7 +81,7 @@ export const scenarioFactSchema = z.object({
 export const factsSchema = z.object({
   scenarios: z.array(scenarioFactSchema),
   /** What was observed beside the suite, in a shape that the format defines. */
-  observations: z.json().optional(),
+  observations: anyJson.optional(),
   interface: interfaceSchema.optional(),
 });
 

@@ -19,8 +19,8 @@ export interface Request {
 
 /** What the two config files of a generated Astro project export. */
 export interface Scaffolded {
-  config(): unknown;
-  collections?: object;
+  config?(): unknown;
+  collections: object;
 }
 
 /** Stands for a standalone site's title in Starlight's config, until a page is rendered. */

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
+import { z } from 'zod';
 import { factsSchema, scenarioFactSchema, type Facts, type ScenarioFact } from '../model/facts.ts';
 import { describeIssues } from '../util/issues.ts';
 import { safeName } from '../util/names.ts';
@@ -37,10 +38,12 @@ function parseStored(path: string, bytes: Buffer | string): unknown {
   }
 }
 
+const quickSchema = z.compile(scenarioFactSchema);
+
 /** What is wrong with the shape of facts, if anything. Scenarios are checked one by one, to save memory. */
 export function factsProblem(facts: unknown): string | undefined {
   const scenarios = (facts as Partial<Facts> | null)?.scenarios;
-  const unsound = Array.isArray(scenarios) && scenarios.filter((item) => !scenarioFactSchema.validate(item));
+  const unsound = Array.isArray(scenarios) && scenarios.filter((item) => !quickSchema.validate(item));
   const sample = unsound ? { ...(facts as Facts), scenarios: unsound.slice(0, 1) } : facts;
   const { error } = factsSchema.safeParse(sample);
   return error && describeIssues(error, sample)[0]?.message;

@@ -124,9 +124,9 @@ export function redactReading<Found extends Reading>(
   };
   // Few names hold a secret, and many are searched far faster together than one by one.
   function redactSome<Value>(redact: (changes: Changes) => Value): Value {
-    const names: string[] = [];
-    const redacted = redact({ ...changes, name: (name) => (names.push(name), name) });
-    const all = names.join('\n');
+    const names = new Set<string>();
+    const redacted = redact({ ...changes, name: (name) => (names.add(name), name) });
+    const all = [...names].join('\n');
     return redactor.name(all) === all ? redacted : redact(changes);
   }
   const { scenarios, ...rest } = facts;

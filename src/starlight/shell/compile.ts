@@ -41,7 +41,7 @@ export async function compileShell(out: string): Promise<string[]> {
     plugins: [markdownModules(peerFolder('@astrojs/starlight')), recordInputs(inputs)],
   });
   try {
-    scaffold(scratch, { config: () => config });
+    scaffold(scratch, { config: () => config, collections: {} });
     await build({
       root: scratch,
       output: 'server',

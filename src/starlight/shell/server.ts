@@ -4,6 +4,7 @@ import type { MarkdownHeading } from 'astro';
 import { createApp } from 'astro/app/entrypoint';
 import { z } from 'zod';
 import type { EveryPage } from '../entries.ts';
+import { shared } from '../shared.ts';
 import type { SidebarItems } from '../sidebar.ts';
 
 export { parseFrontmatter } from 'astro/markdown';
@@ -34,5 +35,8 @@ export async function renderFrame(href: string, frame: Frame): Promise<string> {
 export const frontmatterSchema: z.ZodType<{ hero?: { image?: object } }> = docsSchema()({
   image: (() => z.string()) as never,
 });
+
+// Starlight takes the schema from the content config, or else builds one for each page.
+shared.scaffolded = { collections: { docs: { schema: frontmatterSchema } } };
 
 export const loadMarkdown = () => import('../private/starlight-markdown.ts');

@@ -19,7 +19,7 @@ export function scaffold(scratch: string, exported: Scaffolded): void {
     'package.json': '{ "type": "module" }',
     'tsconfig.json': '{}',
     'astro.config.mjs': `export default await ${scaffolded}.config();`,
-    ...(exported.collections && { 'src/content.config.ts': `export const { collections } = ${scaffolded};` }),
+    'src/content.config.ts': `export const { collections } = ${scaffolded};`,
   };
   for (const [path, text] of Object.entries(files)) writeFileSync(join(scratch, path), text);
 }
