@@ -1,6 +1,16 @@
 // Compiles src/ into lib/. `npm install` calls it, so it keeps to what Node 20 has.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { globSync } from 'tinyglobby';
@@ -9,6 +19,19 @@ import { bundleCommand } from './bundle.mjs';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const out = join(root, 'lib');
 const started = Date.now();
+
+// npm compiles twice for one install from git, and each script compiles first, so unchanged inputs are skipped.
+const inputs = globSync(['{src,scripts}/**', '{package,package-lock,tsconfig}.json'], {
+  cwd: root,
+  dot: true,
+}).sort();
+const digest = hash(
+  'sha256',
+  inputs.map((path) => path + hash('sha256', readFileSync(join(root, path)))).join(),
+);
+const stamp = join(out, 'inputs.sha256');
+if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) process.exit(0);
+rmSync(stamp, { force: true });
 
 // `npm run typecheck` checks the types.
 const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'));
@@ -39,3 +62,4 @@ await bundleCommand(root, out);
 for (const path of globSync('**/*.{js,ts,astro,css,svg}', { cwd: out })) {
   if (statSync(join(out, path)).mtimeMs < started - 2000) rmSync(join(out, path));
 }
+writeFileSync(stamp, digest);

@@ -11,6 +11,7 @@ export const targetsById = memo((report: Report) => byId(report.targets));
 export const claimsById = memo((report: Report) => byId(report.claims));
 export const subjectsById = memo((report: Report) => byId(report.subjects ?? []));
 export const scenariosById = memo((target: TargetReport) => byId(target.scenarios));
+export const areasById = memo((target: TargetReport) => byId(target.groups));
 
 /** All targets except controls, which are left out of matrices and totals. */
 export const publishedTargets = memo((report: Report) => report.targets.filter(({ control }) => !control));

@@ -18,7 +18,7 @@ import {
 } from '../document/nodes.ts';
 import type { Blocks } from '../document/nodes.ts';
 import { anchor } from '../links.ts';
-import { claimsOn } from '../lookup.ts';
+import { areasById, claimsOn } from '../lookup.ts';
 import type { Pages } from '../parts/paging.ts';
 import { sinceLine, specLink } from '../parts/since.ts';
 import { filterData, mark } from '../parts/verdict.ts';
@@ -100,7 +100,7 @@ function plainPasses(context: ViewContext, target: TargetReport, scenarios: Scen
   const areas = [...Map.groupBy(scenarios, ({ group }) => group ?? '')];
   const lists = areas.map(([area, members]) => [
     (area || areas.length > 1) &&
-      heading(3, brief(area) || 'Other', specLink(target.groups.find(({ id }) => id === area)?.url)),
+      heading(3, brief(area) || 'Other', specLink(areasById(target).get(area)?.url)),
     areaList(context, target, area, members),
   ]);
   return [
