@@ -23,7 +23,7 @@ import { targetsById } from '../lookup.ts';
 import { pageLink } from '../parts/page-link.ts';
 import { pagesOf, type Pages } from '../parts/paging.ts';
 import { commitOf, day, minute, timeOf } from '../parts/stamp.ts';
-import { plainRow, table } from '../parts/table.ts';
+import { cell, row, table } from '../parts/table.ts';
 import { tallyMarks } from '../parts/tally.ts';
 import { tag, targetLink } from '../parts/target.ts';
 import { filterable, filterData } from '../parts/verdict.ts';
@@ -57,13 +57,16 @@ function runRow(context: ViewContext, past: TargetHistory, point: HistoryPoint):
     : past.runCount > past.points.length
       ? 'Oldest run shown'
       : 'First stored run';
-  return plainRow(
+  const changes = isEvent(point)
+    ? [changeSummary(point), changeLines(context, past.target, point)]
+    : unknown(quiet);
+  return row(
     [
       timeOf(point, minute),
       aside([point.version && `version ${brief(point.version)}, `, commitOf(context, point)]),
     ],
-    [tallyMarks(point.counts), point.stale && tag('stale', 'warn')],
-    isEvent(point) ? [changeSummary(point), changeLines(context, past.target, point)] : unknown(quiet),
+    [cell([tallyMarks(point.counts), point.stale && tag('stale', 'warn')]), cell(changes)],
+    filterable(point.changes.map(({ after }) => after)),
   );
 }
 

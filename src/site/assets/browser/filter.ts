@@ -31,6 +31,12 @@ function makeForm(rows: HTMLElement[]): HTMLFormElement {
 
 const button = (words: string, onclick: () => void) => element('button', { type: 'button', onclick }, words);
 
+function chipText(name: string, value: string): string {
+  if (name === 'scored') return value === 'true' ? 'scored' : 'not scored';
+  if (name === 'tag' || name === 'reason') return value.replaceAll('-', ' ').replaceAll(',', ' or ');
+  return `${name}: ${value || 'none'}`;
+}
+
 /** A section that goes on from the page before needs no second heading. */
 function markContinued(): void {
   const sections = all('.vd-paged:not([hidden]) > section:not([hidden])');
@@ -114,8 +120,9 @@ export function addFilter(): void {
       else control.value = params.get(control.name) ?? '';
     }
     const chip = (name: string) => {
-      const words = `${name}: ${params.get(name)?.replaceAll(',', ', ') || 'none'}`;
-      const remove = button(words, () => change((edited) => edited.delete(name)));
+      const remove = button(chipText(name, params.get(name) ?? ''), () =>
+        change((edited) => edited.delete(name)),
+      );
       return Object.assign(remove, { className: 'vd-chip', title: 'Remove this filter' });
     };
     chips.replaceChildren(...linkedFilters.filter((name) => params.has(name)).map(chip));
