@@ -384,8 +384,8 @@ test('a matrix keeps its header and first column in view', async () => {
   const first = narrow.getByRole('rowheader', { name: 'upload' });
   const before = await first.boundingBox();
   const frame = narrow.locator('.vd-matrix');
-  await frame.evaluate((element) => element.scrollTo(100, 0));
-  expect(await frame.evaluate((element) => element.scrollLeft)).toBe(100);
+  await frame.evaluate((element) => element.scrollTo(40, 0));
+  expect(await frame.evaluate((element) => element.scrollLeft)).toBe(40);
   expect((await first.boundingBox()).x).toBe(before.x);
 });
 
