@@ -1,7 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { z } from 'zod';
-import { expandPaths } from '../suites/reading/files.ts';
-import { findFiles, shownPath } from '../suites/reading/files.ts';
+import { expandPaths, findFiles, shownPath } from '../suites/reading/files.ts';
 import { webUrl } from '../model/fields.ts';
 import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';

@@ -42,7 +42,7 @@ export const checkFactSchema = z.object({
   /** Data that the suite gave with the result, as indented JSON. */
   evidence: z.string().optional(),
   links: z.array(linkSchema).optional(),
-  /** Verdicts saw this itself, such as an exit status, so it is not part of the suite's own tally. */
+  /** Verdicts saw this itself, such as a missing test, so it is not part of the suite's own tally. */
   observed: z.literal(true).optional(),
   /** The requests behind a check that did not pass or, in a run of one scenario, behind any check. */
   exchanges: z.array(exchangeSchema).optional(),
@@ -96,9 +96,9 @@ export type Ruling = { verdict: 'blocked'; reason: RecordedReason } | { verdict:
 /** A check as its format's rules read it. Findings are derived on each load, and never stored. */
 export interface CheckFinding extends CheckFact {
   ruling?: Ruling;
-  /** Its success says nothing about the subject, so it passes only beside a real pass. */
+  /** Its success says nothing about the subject, so it passes only if another check of its scenario did. */
   bookkeeping?: true;
-  /** "Not in this version" or "optional, and not declared": while blocked, it leaves the roll-up. */
+  /** "Not in this version" or "optional, and not declared": if blocked, it does not count against its scenario. */
   optional?: true;
   /**
    * A broken subject earns this success too. It counts only if one of these scenarios, or the named

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { text, webUrl } from '../model/fields.ts';
-import { InputError } from '../util/problem.ts';
+import { fits } from '../util/pattern.ts';
+import { InputError, suggest } from '../util/problem.ts';
 import type { Target } from '../model/target.ts';
 import type { Format, SettingProblem } from './format.ts';
 import { idleCommandSettings, refuseSettings } from './reading/settings.ts';
@@ -39,8 +40,17 @@ function validate(target: Target & CheckSettings): SettingProblem[] {
   }
   const problems = [
     ...idleCommandSettings(target),
-    ...refuseSettings(target, ['command', 'scenarios'], 'beside `checks`'),
+    ...refuseSettings(target, ['command'], 'beside `checks`'),
   ];
+  const ids = target.checks.map(({ id }) => id);
+  for (const pattern of target.scenarios ?? []) {
+    if (ids.some((id) => fits(pattern, id))) continue;
+    problems.push({
+      key: 'scenarios',
+      message: `"${pattern}" matches no check`,
+      hint: suggest(pattern, ids),
+    });
+  }
   const seen = new Set<string>();
   for (const { id, peer } of target.checks) {
     const refuse = (message: string, hint: string) => problems.push({ key: 'checks', message, hint });
@@ -94,15 +104,17 @@ export default {
     });
   },
   validate,
-  catalog: ({ checks }) =>
-    checks?.map(({ id, title, group, url, groupUrl, peer }) => ({
-      id,
-      scored: true,
-      title,
-      group,
-      url,
-      groupUrl,
-      peer: peer && { name: peer.name },
-    })),
+  catalog: ({ checks, scenarios = ['*'] }) =>
+    checks
+      ?.filter(({ id }) => scenarios.some((pattern) => fits(pattern, id)))
+      .map(({ id, title, group, url, groupUrl, peer }) => ({
+        id,
+        scored: true,
+        title,
+        group,
+        url,
+        groupUrl,
+        peer: peer && { name: peer.name },
+      })),
   setup: () => setup,
 } satisfies Format<CheckSettings>;

@@ -3,6 +3,7 @@ import semver from 'semver';
 import { gapCheck, retryOf, testCheck } from '../reading/collector.ts';
 import { clip } from '../reading/files.ts';
 import type { CheckFact, ScenarioFact } from '../../model/facts.ts';
+import { fits } from '../../util/pattern.ts';
 import { oneLine } from '../../util/printable.ts';
 import type { Exit } from '../../model/run.ts';
 import type { CheckSettings, CommandCheck } from '../exit-code.ts';
@@ -73,8 +74,10 @@ function checkOf({ exit, isSuccess, tail }: Outcome): CheckFact {
 }
 
 async function execute(context: RunContext<CheckSettings>, { env, loss, crash }: Stage): Promise<Execution> {
-  const { checks: all = [], retries } = context.target;
-  const checks = all.filter(({ id }) => id === (context.scenario ?? id));
+  const { checks: all = [], scenarios: patterns = ['*'], retries } = context.target;
+  const checks = all.filter(
+    ({ id }) => id === (context.scenario ?? id) && patterns.some((pattern) => fits(pattern, id)),
+  );
   const shell = shellOf(context, env);
   const answers = new Map<string, Promise<Outcome>>();
   const ask: Shell = (command) => {

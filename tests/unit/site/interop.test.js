@@ -67,6 +67,14 @@ describe('wildcards in a target’s `scenarios`', () => {
     });
   });
 
+  test('choose among named commands', async () => {
+    const checks = ['auth a', 'other'].map((id) => ({ id, title: id, command: 'true' }));
+    const project = makeProject({ targets: { unit: { format: 'exit-code', checks, scenarios: 'auth *' } } });
+    expect(verdictsOf((await project.report()).targets[0].scenarios)).toEqual({ 'auth a': 'not-run' });
+    project.configure({ targets: { unit: { format: 'exit-code', checks, scenarios } } });
+    await expect(project.report()).rejects.toThrow('"pay *" matches no check');
+  });
+
   test('let a claim name what they match, and leave no claim on what is missing passed', async () => {
     const project = makeProject({ targets: { unit: { format: 'junit', scenarios } } });
     const claim = (id, ids) => ({ id, title: id, evidence: { target: 'unit', scenarios: ids } });
