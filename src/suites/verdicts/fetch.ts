@@ -139,8 +139,9 @@ export async function importTarget(context: RunContext<ImportSettings>): Promise
     return await read(isUrl(source) ? source : resolve(context.project.root, source), imported, context);
   } catch (error) {
     const [problem] = error instanceof InputError ? error.problems : [];
-    const why = problem?.message ?? (error as NodeJS.ErrnoException).code ?? String(error);
-    const detail = oneLine(`The results at ${imported.from} could not be read: ${why}.`, 500);
+    const { code = String(error) } = error as NodeJS.ErrnoException;
+    const why = problem?.message ?? (code === 'ENOENT' ? 'a file is missing' : code);
+    const detail = oneLine(`Nothing was imported from ${imported.from}: ${why.replace(/\.$/, '')}.`, 500);
     return nothing(imported, { code: 'no-result', detail });
   }
 }
