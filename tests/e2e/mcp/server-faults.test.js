@@ -164,6 +164,24 @@ describe('real tools', () => {
     });
   });
 
+  test('each failed check of a long scenario shows its own request', () => {
+    const { scenario, check } = targets.guarded;
+    const sent = (id) =>
+      check('server-stateless', `sep-2575-${id}`).exchanges.map(({ request }) => JSON.parse(request));
+    expect(sent('request-meta-invalid-missing-meta')).toEqual([
+      { jsonrpc: '2.0', id: 101, method: 'server/discover', params: {} },
+    ]);
+    expect(sent('http-server-method-not-found-404-initialize')).toMatchObject([{ method: 'initialize' }]);
+    const failed = scenario('server-stateless').checks.filter(({ verdict }) => verdict === 'failed');
+    expect(failed.filter(({ exchanges }) => !exchanges)).toEqual([]);
+    const missing = scenario('http-header-validation').checks.find(
+      ({ name }) => name === 'ServerRejectsMissingMethodHeader',
+    );
+    expect(
+      missing.exchanges.map(({ requestHeaders }) => /mcp-method/i.test(Object.keys(requestHeaders))),
+    ).toEqual([false]);
+  });
+
   test('a tool that the suite seeks on the first page alone is not said to be absent', () => {
     expect(targets.guarded.scenario('http-custom-header-server-validation').reason.detail).toMatch(
       /first page only/,

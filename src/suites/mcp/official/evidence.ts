@@ -39,6 +39,29 @@ function sentBefore(entry: Entry, entries: Entry[], log: Witnessed[]): Witnessed
   return log.slice(start, end);
 }
 
+/** `server-stateless` stamps all of its checks at its start. Its requests have fixed ids, here by the end of a check's. */
+const statelessIds: [RegExp, number[]][] = [
+  [/-missing-meta$/, [101]],
+  [/-missing-protocol-version$/, [102]],
+  [/-missing-client-capabilities$/, [104]],
+  [/-meta-invalid-400$/, [101, 102, 104]],
+  [/-client-info-optional$/, [105]],
+  [/-implements-discover$|-identifies-in-result-meta$/, [201]],
+  [/-declares-prompts-in-discover$/, [201, 203]],
+  [/-capabilities-match-handlers$/, [201, 202]],
+  [/-unsupported-version-/, [301]],
+  [/-header-mismatch-400$/, [302]],
+  [/-method-not-found-404$/, [601]],
+];
+
+function isBehindStateless(check: string, { exchange: { request = '', responses } }: Witnessed): boolean {
+  const { id, method } = parseMessage(request) ?? {};
+  if (check.endsWith('-error-jsonrpc-id'))
+    return responses.some((text) => parseMessage(text)?.error && parseMessage(text)?.id !== id);
+  if (check.endsWith(`-404-${String(method).toLowerCase().replace('/', '-')}`)) return true;
+  return statelessIds.some(([pattern, ids]) => pattern.test(check) && ids.includes(Number(id)));
+}
+
 /** Each of the suite's checks of a server, with the exchanges behind it. */
 export function explainChecks(scenario: string, entries: Entry[], log: Witnessed[]): Explained[] {
   const all = log.map(({ exchange }) => exchange);
@@ -51,6 +74,10 @@ export function explainChecks(scenario: string, entries: Entry[], log: Witnessed
     if (faulty.length > 0) return { check, exchanges: faulty };
     const needed = requestsBehind(scenario, check, requests);
     const isNeeded = ({ request }: Witnessed) => request && needed.includes(request);
+    if (scenario === 'server-stateless') {
+      const own = log.filter((each) => isNeeded(each) || isBehindStateless(check.id, each));
+      return { check, exchanges: own.map(({ exchange }) => exchange) };
+    }
     const recent = sentBefore(entry, entries, telling);
     const isSelective = needed.length < requests.length;
     const choices = isSelective ? [recent.filter(isNeeded), telling.filter(isNeeded), recent] : [recent];
