@@ -10,6 +10,8 @@ import { paginate } from '../parts/paging.ts';
 import { targetLabel } from '../parts/target.ts';
 import { verdictText } from '../parts/verdict.ts';
 import type { ViewContext } from '../types.ts';
+import { subjectsDiffer } from '../claims/subjects.ts';
+import { plainText } from '../parts/own-text.ts';
 
 /** A result's verdict as the search shows it, such as "blocked (skipped)". */
 function outcomeText(result: Verdict & { scored?: boolean }): string {
@@ -49,8 +51,9 @@ export function searchIndex(context: ViewContext): SearchIndex {
     const page: IndexedList['pages'][number] = {};
     for (const claim of claims) {
       const except = claim.except.length > 0 ? `, except ${claim.except.join(', ')}` : '';
-      (page[outcomeText(claim) + except] ??= []).push(
-        names.push([anchor('c', claim.id), claim.id, claim.title]) - 1,
+      const outcome = subjectsDiffer(claim) ? 'differs by subject' : outcomeText(claim);
+      (page[outcome + except] ??= []).push(
+        names.push([anchor('c', claim.id), claim.id, plainText(claim.title)]) - 1,
       );
     }
     return page;
