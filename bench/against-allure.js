@@ -11,7 +11,7 @@ const redIsFine = { exitCodes: [0, 1] };
 export async function ingestAndBuild(folder) {
   remove(folder, 'results', 'dist', '.verdicts');
   const steps = [await verdicts(folder, ['ingest', 'unit', 'junit']), await verdicts(folder, ['build'])];
-  return { ...inAll(...steps), ...outputOf(join(folder, 'dist')) };
+  return { ...inAll(...steps), building: steps[1].seconds, ...outputOf(join(folder, 'dist')) };
 }
 
 export async function site(repeats) {
@@ -24,13 +24,15 @@ export async function site(repeats) {
     'Faster by',
     'Memory',
     'Output',
+    'A second `build`, and its share of the first',
   );
   const withOutput = (result) =>
     `${cost(result)}; ${result.output.toFixed(1)} MB in ${count(result.files)} files`;
   for (const cases of sizes) {
     const folder = junitProject(cases);
-    const { ours, theirs } = await sideBySide(repeats, {
+    const { ours, again, theirs } = await sideBySide(repeats, {
       ours: () => ingestAndBuild(folder),
+      again: () => verdicts(folder, ['build']),
       async theirs() {
         remove(folder, 'allure-report');
         return {
@@ -44,7 +46,13 @@ export async function site(repeats) {
       ratio(ours.memory, theirs.memory),
       ratio(ours.output, theirs.output),
     ];
-    row(count(cases), withOutput(ours), withOutput(theirs), ...ratios);
+    row(
+      count(cases),
+      withOutput(ours),
+      withOutput(theirs),
+      ...ratios,
+      `${again.seconds.toFixed(2)} s, ${ratio(again.seconds, ours.building)}`,
+    );
     remove(folder, '.');
   }
 }
@@ -55,7 +63,7 @@ export async function commands(repeats) {
     check: [],
     status: [],
     diff: ['--base'],
-    explain: ['resumes', 'unicode_names_999'],
+    explain: ['resumes', 'unicode_names'],
     sync: ['README.md'],
   };
   const row = table(

@@ -4,7 +4,6 @@ import { writeRun } from '../lib/store/write.js';
 import { ingestAndBuild } from './against-allure.js';
 import { junitProject, remove } from './inputs.js';
 import { cost, count, ratio, sideBySide, table, verdicts } from './measure.js';
-import { starlightSite } from './peers.js';
 
 export function coldBuild(folder) {
   remove(folder, 'dist', '.verdicts');
@@ -17,21 +16,6 @@ export async function ingested(cases) {
   const folder = junitProject(cases);
   await verdicts(folder, ['ingest', 'unit', 'junit']);
   return folder;
-}
-
-export async function floor(repeats) {
-  const folder = await ingested(1000);
-  const { ours, empty } = await sideBySide(repeats, {
-    ours: () => coldBuild(folder),
-    empty: (await starlightSite()).build,
-  });
-  const row = table(
-    'Against Starlight’s own floor',
-    '`build`, 1,000 cases',
-    'An empty Starlight site',
-    'Ratio',
-  );
-  row(cost(ours), cost(empty), ratio(ours.seconds, empty.seconds));
 }
 
 /** Stores earlier runs that each differ from the next in one scenario. */

@@ -4,15 +4,28 @@ import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { commands, site } from './against-allure.js';
 import { ecosystem } from './ecosystem.js';
-import { floor, history, shapes } from './growth.js';
+import { history, shapes } from './growth.js';
 import { interfaces } from './interfaces.js';
 import { test } from './mcp-spec.js';
 import { run, subjects } from './mcp.js';
+import { releases, sharing } from './sharing.js';
 
-const sections = { site, floor, commands, test, run, history, subjects, ecosystem, shapes, interfaces };
+const sections = {
+  site,
+  commands,
+  test,
+  run,
+  history,
+  releases,
+  sharing,
+  subjects,
+  ecosystem,
+  shapes,
+  interfaces,
+};
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { repeats: { type: 'string', default: '3' } },
+  options: { repeats: { type: 'string' } },
 });
 
 const unknown = positionals.find((name) => !Object.hasOwn(sections, name));
@@ -23,7 +36,7 @@ if ((await execa('time', ['--version'], { reject: false })).failed) {
 }
 
 console.log(
-  `Medians of ${values.repeats}, on ${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}.`,
+  `Medians of ${values.repeats ?? 'up to 3'}, on ${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}.`,
 );
 for (const name of positionals.length > 0 ? positionals : Object.keys(sections))
-  await sections[name](Number(values.repeats));
+  await sections[name](values.repeats && Number(values.repeats));

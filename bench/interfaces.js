@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
 import { freePort } from '../lib/process/subject.js';
-import { ingested } from './growth.js';
+import { coldBuild, ingested } from './growth.js';
 import { junitFiles, writeFiles } from './inputs.js';
 import { cli, cost, count, sideBySide, table, verdicts } from './measure.js';
 import { starlightSite } from './peers.js';
@@ -38,7 +38,7 @@ async function devServer(folder, cases) {
     reject: false,
   });
   try {
-    const start = await secondsUntil(address, 'Provenance');
+    const start = await secondsUntil(address, '</html>');
     const version = `build-${port}`;
     await verdicts(writeFiles(folder, junitFiles(cases, { run: port })), [
       'ingest',
@@ -59,17 +59,27 @@ export async function interfaces(repeats) {
     'Cases',
     '`astro build` with the plugin',
     'The same site without it',
+    '`build` with an MDX page',
     '`dev`, to the first page',
     '`dev`, from a new run to its page',
   ];
   const row = table('The plugin and the dev server', ...columns);
   for (const cases of [1000, 100_000]) {
     const folder = await ingested(cases);
-    const { plugin, without, dev } = await sideBySide(repeats, {
+    const withMdx = writeFiles(await ingested(cases), { 'content/a.mdx': '---\ntitle: A\n---\n' });
+    const { plugin, without, mdx, dev } = await sideBySide(repeats, {
       plugin: (await siteWithPlugin(folder)).build,
       without: (await starlightSite()).build,
+      mdx: () => coldBuild(withMdx),
       dev: () => devServer(folder, cases),
     });
-    row(count(cases), cost(plugin), cost(without), `${dev.start.toFixed(2)} s`, `${dev.reload.toFixed(2)} s`);
+    row(
+      count(cases),
+      cost(plugin),
+      cost(without),
+      cost(mdx),
+      `${dev.start.toFixed(2)} s`,
+      `${dev.reload.toFixed(2)} s`,
+    );
   }
 }

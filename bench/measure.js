@@ -44,11 +44,16 @@ export function outputOf(folder) {
   };
 }
 
-/** Runs each side in turn, `repeats` times over, and gives the median of each of their figures. */
+/**
+ * Runs each side in turn, `repeats` times over, and gives the median of each of their figures. By default that is three
+ * times, or once if a round takes over ten seconds: long rounds vary least, and the whole benchmark stays short.
+ */
 export async function sideBySide(repeats, sides) {
   const samples = Object.fromEntries(Object.keys(sides).map((name) => [name, []]));
-  for (let round = 0; round < repeats; round++) {
+  for (let round = 0; round < (repeats ?? 3); round++) {
+    const start = performance.now();
     for (const [name, side] of Object.entries(sides)) samples[name].push(await side());
+    repeats ??= performance.now() - start > 10_000 ? 1 : 3;
   }
   const median = (runs, key) => runs.map((run) => run[key]).sort((a, b) => a - b)[runs.length >> 1];
   const medians = (runs) => Object.fromEntries(Object.keys(runs[0]).map((key) => [key, median(runs, key)]));
