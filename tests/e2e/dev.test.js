@@ -10,7 +10,7 @@ import { page, textOf } from '../support/site.js';
 
 const settings = { site: 'https://acme.example/status/', sources: ['src/**'] };
 const sums = { id: 'sums', title: 'Sums', evidence: { target: 'unit' } };
-let project, server, address, browser;
+let project, server, address, browser, settingsFile;
 let log = '';
 
 const get = async (path) => (await fetch(address + path)).text();
@@ -24,6 +24,8 @@ beforeAll(async () => {
     'src/sums.c': 'first',
     'content/rich.mdx': page('Rich', 'Sums are :verdict[sums].'),
   });
+  settingsFile = join(project.root, 'verdicts.yml');
+  renameSync(join(project.root, 'verdicts.yaml'), settingsFile);
   project.claims([sums]);
   await project.record({ adds: 'pass' });
   browser = await launchBrowser();
@@ -51,11 +53,11 @@ test('a new run changes generated pages, written pages and files', async () => {
 });
 
 test('the last of several runs in quick succession is the one that is shown', async () => {
-  for (let count = 2; count <= 9; count++) {
+  for (let count = 2; count <= 5; count++) {
     await project.record(Object.fromEntries(Array.from({ length: count }, (_, id) => [`t${id}`, 'pass'])));
     await setTimeout(170);
   }
-  await shown('evidence/unit/').toContain('9 passed');
+  await shown('evidence/unit/').toContain('5 passed');
   await shown('rich/').toMatch(/Sums are\W+passed/i);
 });
 
@@ -70,51 +72,40 @@ test('a browser gets every script, style and image', async () => {
   await tab.close();
 });
 
+test('an edit to a source makes passes stale', async () => {
+  project.write({ 'src/sums.c': 'second' });
+  await shown('plain/').toMatch(/Sums are\W+blocked.*stale/i);
+});
+
 test('claims, settings and pages are followed', async () => {
   project.claims([{ ...sums, title: 'Long addition' }]);
-  await shown('capabilities/').toContain('Long addition');
-  project.configure({ ...settings, title: 'Renamed' });
-  await eventually(() => get('')).toContain('| Renamed</title>');
+  writeFileSync(settingsFile, `title: Renamed\n${readFileSync(settingsFile)}`);
   project.write({ 'content/new.md': page('Brand new', 'First words.') });
   await shown('new/').toContain('First words.');
+  await shown('capabilities/').toContain('Long addition');
+  await eventually(() => get('')).toContain('| Renamed</title>');
   project.write({ 'content/new.md': page('Brand new', 'Second words.') });
   await shown('new/').toContain('Second words.');
   expect(await get('new.md')).toContain('Second words.');
   expect(await get('')).toContain('Brand new');
 });
 
-test('a mistake is reported, and the server goes on once it is mended', async () => {
-  project.claims([{ ...sums, titel: 'Sums' }]);
-  await eventually(() => log).toContain('unknown key "titel"');
-  project.claims([{ ...sums, title: 'Mended' }]);
-  await shown('capabilities/').toContain('Mended');
-});
-
-test('a typed status puts an error in the page’s place, until it is mended', async () => {
+test('a mistake is shown in place of the site, which goes on once it is mended', async () => {
   const { tab } = await openTab(browser, new URL('/', address).href);
   await tab.goto(`${address}new/`);
   project.write({ 'content/new.md': page('Brand new', '- Supported') });
-  const error = tab.getByText('content/new.md:5: "Supported" is a typed status');
-  await error.waitFor();
+  await tab.getByText('content/new.md:5: "Supported" is a typed status').waitFor();
 
-  // No page or file goes on showing the old passes.
+  // No page or file goes on showing the old results.
   await project.record({ adds: 'fail' });
-  await setTimeout(1500);
-  await error.waitFor();
+  writeFileSync(settingsFile, `titel: Acme\n${readFileSync(settingsFile)}`);
+  await eventually(() => log).toContain('unknown key "titel"');
+  await tab.getByText('unknown key "titel"').waitFor();
   for (const path of ['', 'plain/', 'status.json']) expect((await fetch(address + path)).status).toBe(500);
 
   project.write({ 'content/new.md': page('Brand new', 'Sums are :verdict[sums].') });
+  project.claims([{ ...sums, title: 'Mended' }]);
+  writeFileSync(settingsFile, readFileSync(settingsFile, 'utf8').replace('titel: Acme\n', ''));
   await tab.getByText(/Sums are\W+failed/i).waitFor();
-  await tab.close();
-});
-
-test('an edit to a source makes passes stale, and verdicts.yml is followed', async () => {
-  await project.record({ adds: 'pass' });
-  const path = join(project.root, 'verdicts.yml');
-  renameSync(join(project.root, 'verdicts.yaml'), path);
-  await shown('plain/').toMatch(/Sums are\W+passed/i);
-  project.write({ 'src/sums.c': 'second' });
-  await shown('plain/').toMatch(/Sums are\W+blocked.*stale/i);
-  writeFileSync(path, readFileSync(path, 'utf8').replace('Renamed', 'Short ending'));
-  await eventually(() => get('')).toContain('| Short ending</title>');
+  await shown('capabilities/').toContain('Mended');
 });

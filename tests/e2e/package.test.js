@@ -81,6 +81,8 @@ test('the tarball holds compiled code with declarations, and satisfies publint',
     'package.json',
   ]);
   expect(packed).toEqual(expect.arrayContaining(['lib/index.d.ts', 'lib/schemas/verdicts.json']));
+  // Users commit it. A highlighter in the compiled shell would double it.
+  expect(readFileSync(tarball).length).toBeLessThan(3_000_000);
   const { messages } = await publint({
     pack: { tarball: new Uint8Array(readFileSync(tarball)).buffer },
     level: 'warning',

@@ -1,17 +1,10 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { parseOptions } from '../../src/starlight/options.ts';
 import { repository, verdicts } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
-import {
-  brokenLinks,
-  buildSite,
-  filesUnder,
-  linkPackages,
-  page,
-  starterSite,
-  textOf,
-} from '../support/site.js';
+import { brokenLinks, filesUnder, linkPackages, page, starterSite, textOf } from '../support/site.js';
 
 const prose = 'At 10:30 sums are :verdict[sums].\n\n:::claim{id=sums}\n## Abacus\n\nAbacus prose.\n:::';
 
@@ -169,7 +162,7 @@ describe('a host site with unified, no root locale and typed collections', () =>
       },
       ['@astrojs/markdown-remark'],
     );
-    site = await buildSite(project.root);
+    site = await built(project.root);
   });
 
   test('expands directives', () => expectExpanded(site, 'en/'));
@@ -189,19 +182,15 @@ describe('a host site with unified, no root locale and typed collections', () =>
   });
 });
 
-test.each([
-  [
-    'src/content.config.ts',
-    (text) => text.replace('verdictsLoader(docsLoader())', 'docsLoader()'),
-    'verdictsLoader(docsLoader())',
-  ],
-  [
-    'astro.config.mjs',
-    (text) => text.replace('verdicts()', "verdicts({ prefx: 'a' })"),
-    'Did you mean "prefix"?',
-  ],
-])('a mistake in %s gets its remedy', async (file, spoil, remedy) => {
-  const { root } = await makeHost({ [file]: spoil(starterSite()[file]) });
+test('a collection without the loader gets its remedy', async () => {
+  const file = 'src/content.config.ts';
+  const { root } = await makeHost({
+    [file]: starterSite()[file].replace('verdictsLoader(docsLoader())', 'docsLoader()'),
+  });
   const { exitCode, stderr } = await verdicts(root, ['build']);
-  expect([exitCode, stderr]).toEqual([2, expect.stringContaining(remedy)]);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('verdictsLoader(docsLoader())')]);
+});
+
+test('a misspelt option gets its remedy', () => {
+  expect(() => parseOptions({ prefx: 'a' })).toThrow('Did you mean "prefix"?');
 });

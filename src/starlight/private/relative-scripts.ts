@@ -4,6 +4,7 @@ import type { VitePlugin } from '../shared.ts';
  * Makes scripts find the base path from their own address, so that they work under any path. Astro fixes `base`
  * when it compiles and refuses a relative one, so this rewrites the text of the scripts, Starlight's search
  * among them, and uses Vite's experimental `renderBuiltUrl`.
+ * Tested by the search and the language picker in preview-site.test.js.
  */
 export function relativeScripts(): VitePlugin {
   return {

@@ -15,6 +15,7 @@ interface Source {
  * Renders a Markdown page as Starlight does, outside an Astro build. Starlight gives its asides and heading links
  * only to Astro's config, and exports no renderer, so the shell bundles them from their files (see
  * `markdown-modules.ts`). Gives nothing for a page with a code block or an image file, which Astro must compile.
+ * Tested by "gets the same pages from the shell" in build.test.js.
  */
 export async function renderMarkdown(
   { path, content, frontmatter }: Source,
