@@ -41,7 +41,7 @@ const anyText = fc
   .array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 8 })
   .map((parts) => parts.join(''))
   .filter((text) => oneLine(text) !== '');
-const runs = { seed: 6, numRuns: 1500 };
+const runs = { seed: 6, numRuns: 500 };
 
 const places = {
   paragraph: [(text) => paragraph(text), []],

@@ -53,13 +53,18 @@ const shapes = {
     scenario(`<é${index}>`, 'failure', {}, { message: `<${index}> & `.repeat(60) }),
 };
 
-test.each(Object.keys(shapes))('3,001 cases %s are each shown once, on pages of 500 rows', async (shape) => {
+test.each(Object.keys(shapes))('cases %s are each shown once, on pages of 500 rows', async (shape) => {
   const project = makeProject();
-  store(project, 'unit', range(3001, shapes[shape]));
+  store(project, 'unit', range(1001, shapes[shape]));
   const site = await render(project);
-  expect(expectPagedAndWhole(site).match(/ id="s[-_]/g)).toHaveLength(3001);
-  expect(site.pages.filter(({ searchable }) => searchable).length).toBeLessThan(8);
+  expect(expectPagedAndWhole(site).match(/ id="s[-_]/g)).toHaveLength(1001);
+  expect(site.pages.filter(({ searchable, continues }) => searchable && continues)).toEqual([]);
+});
 
+test('past 3,000 scenarios, status.json leaves them to the file that it links to', async () => {
+  const project = makeProject();
+  store(project, 'unit', range(3001, shapes['in groups']));
+  const site = await render(project);
   const [target] = JSON.parse(site.file('status.json')).targets;
   expect(target.scenarios).toBeUndefined();
   const verdicts = ({ scenarios }) => scenarios.map(({ id, verdict }) => id + verdict).join();
