@@ -73,7 +73,9 @@ function meetsExpectation({ version }: Server, { expect = {} }: ToolCall, trip: 
     const problem = isError
       ? 'The tool reported an error.'
       : 'Expected `isError`, and the tool reported none.';
-    return { ...finding(false, problem, trip), at: ['result', isError ? 'content' : 'isError'] };
+    // The error's text is the offending part, and so is published.
+    const at = isError ? ['result', 'content', 0, 'text'] : ['result', 'isError'];
+    return { ...finding(false, problem, trip), at };
   }
   const text = (listAt(result, 'content') ?? []).flatMap((block) => textAt(block, 'text') ?? []).join('\n');
   if (expect.text !== undefined && !text.includes(expect.text))
