@@ -13,8 +13,11 @@ const manifest = JSON.parse(readFileSync(join(repository, 'package.json'), 'utf8
 const server = {
   'server.js': `import('${pathToFileURL(join(repository, 'examples/mcp-ordinary/server.js'))}');`,
 };
-const [install, mainJob] = docBlocks('getting-started.md', 'sh');
-const [installPlugin, pluginJob] = docBlocks('plugin.md', 'sh');
+/** The commands of a page of the manual. One protocol version of the server's five is enough here. */
+const commandsOf = (name) =>
+  docBlocks(name, 'sh').map((text) => text.replace('verdicts init', '$& --protocol 2025-11-25'));
+const [install, mainJob] = commandsOf('getting-started.md');
+const [installPlugin, pluginJob] = commandsOf('plugin.md');
 const prefix = makeFolder();
 let tarball, standalone;
 
