@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -13,7 +13,15 @@ type Command = 'build' | 'dev';
 
 /** A new folder in `.verdicts/` that is deleted when this process exits. */
 export function workFolder(project: Project, command: Command): string {
-  const folder = mkdtempSync(join(scratchFolder(project), `${command}-`));
+  const scratch = scratchFolder(project);
+  // A build that was killed left its folder. A recent one may belong to a live process.
+  for (const path of readdirSync(scratch).flatMap((name) =>
+    name.startsWith('build-') ? join(scratch, name) : [],
+  )) {
+    const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity);
+    if (age > 24 * 60 * 60 * 1000) rmSync(path, { recursive: true, force: true });
+  }
+  const folder = mkdtempSync(join(scratch, `${command}-`));
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
   process.once('SIGINT', () => process.exit(130)).once('SIGTERM', () => process.exit(143));
   return folder;
