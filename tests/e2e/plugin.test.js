@@ -22,11 +22,11 @@ import verdicts, { verdictsSidebarGroup } from 'starlight-verdicts';
 ${imports}
 export default { ${astro} integrations: [starlight({ title: 'Acme', ${starlight} })] };`;
 
-const astroBuild = (root) =>
+const astroBuild = (root, env) =>
   execa(process.execPath, [join(repository, 'node_modules/astro/bin/astro.mjs'), 'build'], {
     cwd: root,
     // The test runner sets these, and Astro reads them.
-    env: { NODE_ENV: undefined, BASE_URL: undefined, MODE: undefined },
+    env: { NODE_ENV: undefined, BASE_URL: undefined, MODE: undefined, ...env },
     all: true,
     reject: false,
   });
@@ -72,7 +72,7 @@ describe('a host site with Sätteri, and much of its own', () => {
             locales: { root: { label: 'English', lang: 'en' }, fr: { label: 'Français' } },
             components: { Footer: './src/Footer.astro' },
             sidebar: [{ ...verdictsSidebarGroup, label: 'Proof' }, 'guides/example'],
-            plugins: [validator(), verdicts({ prefix: '/project/proof/' })]`,
+            plugins: [...(process.env.VALIDATE ? [validator()] : []), verdicts({ prefix: '/project/proof/' })]`,
         }),
         ...withDirectives,
         'src/Footer.astro': '<p>Our own footer</p>',
@@ -111,15 +111,19 @@ describe('a host site with Sätteri, and much of its own', () => {
     expect(brokenLinks(site, '/docs/')).toEqual([]);
   });
 
-  test('follows a new result, and has its links to status pages checked', async () => {
+  test('follows a new result', async () => {
     await project.record({ adds: 'fail' });
+    expectFailedNow(await built(project.root));
+  });
+
+  // The validator empties Astro's cache, so it is on in this build alone.
+  test('has its links to status pages checked', async () => {
     project.write({
       'src/content/docs/guides/extra.md': page('Extra', '[Gone](/docs/project/proof/#nowhere)'),
     });
-    const { exitCode, all } = await astroBuild(project.root);
+    const { exitCode, all } = await astroBuild(project.root, { VALIDATE: '1' });
     expect([exitCode, all]).toEqual([1, expect.stringContaining('invalid hash')]);
-    // Links are checked once the site is written.
-    expectFailedNow(filesUnder(join(project.root, 'dist')));
+    expect(all).toContain('1 invalid link');
   });
 
   test('has the prose guard on the pages that use a directive', async () => {

@@ -9,7 +9,8 @@ import { brandingOf } from './branding.ts';
 /** The address that a `public/CNAME` file gives a site on GitHub Pages. */
 function customDomain({ dirs }: Project): string | undefined {
   const path = join(dirs.public, 'CNAME');
-  return existsSync(path) ? URL.parse(`https://${readFileSync(path, 'utf8').trim()}/`)?.href : undefined;
+  const [domain] = existsSync(path) ? readFileSync(path, 'utf8').trim().split(/\s/) : [];
+  return domain && URL.parse(`https://${domain}/`)?.href;
 }
 
 /** Loads the site of a project that has no Astro config. */
