@@ -1,23 +1,29 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+
+const e2e = { testTimeout: 300_000, hookTimeout: 300_000 };
+const officialSuite = ['tests/e2e/mcp/*.test.js', 'tests/e2e/examples.test.js'];
+
+const project = (test) => ({ extends: true, test });
 
 export default defineConfig({
   test: {
     env: { ASTRO_TELEMETRY_DISABLED: '1', NO_COLOR: '1' },
     globalSetup: 'tests/support/global-setup.js',
+    // Vitest would leave one core idle, which is half of a small machine.
+    maxWorkers: availableParallelism(),
     projects: [
-      { extends: true, test: { name: 'unit', include: ['tests/unit/**/*.test.js'], testTimeout: 30_000 } },
-      {
-        extends: true,
-        test: {
-          name: 'e2e',
-          include: ['tests/e2e/**/*.test.js'],
-          testTimeout: 300_000,
-          hookTimeout: 300_000,
-          // The suite has timing checks that fail under load, so these files run one at a time.
-          fileParallelism: false,
-          sequence: { groupOrder: 1 },
-        },
-      },
+      // Loading the source anew for each file took longer than the tests.
+      project({ name: 'unit', include: ['tests/unit/**/*.test.js'], testTimeout: 30_000, isolate: false }),
+      project({ name: 'e2e', include: ['tests/e2e/**/*.test.js'], exclude: officialSuite, ...e2e }),
+      // The suite has timing checks that fail under load, so these files run last, one at a time.
+      project({
+        name: 'mcp',
+        include: officialSuite,
+        ...e2e,
+        fileParallelism: false,
+        sequence: { groupOrder: 1 },
+      }),
     ],
   },
 });

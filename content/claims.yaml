@@ -57,7 +57,7 @@
   group: Verdicts
   evidence:
     - target: unit
-      scenarios: ['tests/unit/judge/gate.test.js > *', 'tests/unit/project/sources.test.js > *']
+      scenarios: ['tests/unit/judge/gate.test.js > *', 'tests/unit/sources/sources.test.js > *']
 - id: claims
   title: Claims and the prose guard
   group: Verdicts
@@ -67,7 +67,7 @@
 - id: formats
   title: Reading JUnit, CTRF, TAP and JSON results
   group: Verdicts
-  evidence: [{ target: unit, scenarios: ['tests/unit/formats/*'] }]
+  evidence: [{ target: unit, scenarios: ['tests/unit/suites/*'] }]
 - id: integrity
   title: An edited run is refused
   group: Verdicts

@@ -7,10 +7,11 @@ import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const [script, ...scriptArguments] = process.argv.slice(2);
+const isFromSource = process.argv[2] === '--from-source';
+const [script, ...scriptArguments] = process.argv.slice(isFromSource ? 3 : 2);
 const isWindows = process.platform === 'win32';
 // Not a copy: only process.env itself knows that Windows spells PATH as Path.
-const env = Object.assign(process.env, { ASTRO_TELEMETRY_DISABLED: '1', VERDICTS_COMPILED: '1' });
+const env = Object.assign(process.env, { ASTRO_TELEMETRY_DISABLED: '1' });
 
 const run = (command, ...args) => spawnSync(command, args, { cwd: root, env, stdio: 'inherit' }).status ?? 1;
 const versionOf = (command) => spawnSync(command, ['--version'], { env, encoding: 'utf8' }).stdout?.trim();
@@ -78,5 +79,9 @@ function ensureTestPrograms() {
 
 ensureNode();
 ensurePackages();
-if (script === 'vitest') ensureTestPrograms();
-process.exit(npm('run', '--silent', 'compile') || npm('run', '--silent', script, '--', ...scriptArguments));
+if (!isFromSource) {
+  if (script === 'vitest') ensureTestPrograms();
+  if (npm('run', '--silent', 'compile') !== 0) stop('The package did not compile.');
+  env.VERDICTS_COMPILED = '1';
+}
+process.exit(npm('run', '--silent', script, '--', ...scriptArguments));

@@ -44,7 +44,7 @@ export const configSchema = z.strictObject({
     .describe('Where pages, runs, static files and the built site are.'),
   sources: oneOrMany(text).optional().describe('Globs of the files whose change makes passes stale.'),
   maxAge: duration.optional().describe('The age at which passes go stale.'),
-  history: z.number().int().min(1).optional().describe('How many runs of each target the history shows.'),
+  history: z.number().int().min(1).default(30).describe('How many runs of each target the history shows.'),
   prose: proseSchema.prefault({}).describe('Settings of the prose guard.'),
   subjects: z.record(identifier, subjectSchema).default({}).describe('The things tested, by id.'),
   targets: z

@@ -50,11 +50,6 @@ function judgeInTurn(project: Project, target: Target, { baseline }: Report, cur
   };
 }
 
-/** Each run that is shown must be judged, so a large target shows fewer, which keeps a cold build quick. */
-function defaultWindow({ scenarios }: TargetReport): number {
-  return Math.max(4, Math.min(30, Math.floor(200_000 / scenarios.length)));
-}
-
 async function targetHistory(project: Project, target: Target, report: Report, current: TargetReport) {
   const all = targetRuns(project.dirs.results, target);
   // A run that landed after the Report was made belongs to the next build.
@@ -70,7 +65,7 @@ async function targetHistory(project: Project, target: Target, report: Report, c
     return judged.incomplete ? knownAfter(await knownBefore(previous.folder), judged) : judged;
   }
 
-  const window = project.config.history ?? defaultWindow(current);
+  const window = project.config.history;
   const runs = lastRuns(folders, window + 1);
   const shown = runs.slice(-window);
   const namesOf = ({ folder, shards }: (typeof runs)[number]) =>

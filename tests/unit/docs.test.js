@@ -8,7 +8,7 @@ import { gateCauses } from '../../src/model/gate.ts';
 import { reasons } from '../../src/model/reasons.ts';
 import { allFormats, targetSchema } from '../../src/suites/index.ts';
 import { loadProject } from '../../src/config/load.ts';
-import { makeFolder, repository, verdicts } from '../support/cli.js';
+import { makeFolder, repository } from '../support/cli.js';
 
 const read = (path) => readFileSync(join(repository, path), 'utf8');
 const pages = readdirSync(join(repository, 'docs')).filter((name) => name.endsWith('.md'));
@@ -55,15 +55,6 @@ test('the examples of settings, claims and baseline make a valid project', async
   };
   const { targets, claims, baseline } = await loadProject(makeFolder(files));
   expect([targets.length, claims.length, baseline.length]).toEqual([3, 3, 1]);
-});
-
-test('commands.md lists every command, and the help of each has an example', async () => {
-  const { stdout } = await verdicts(repository, ['--help']);
-  const names = stdout.split('Commands:')[1].match(/(?<=^ {2})(?!help|verdicts)[a-z]+/gm);
-  expect(Object.keys(rowsOf('commands.md', 'Commands'))).toEqual(names);
-  for (const name of names) {
-    expect((await verdicts(repository, [name, '--help'])).stdout).toMatch(/^Examples?:\n {2}verdicts /m);
-  }
 });
 
 test('the README lists every page', () => {

@@ -142,13 +142,3 @@ test('the cache is used, and gives way to new rules, new runs and damage', async
   writeFileSync(join(folder, 'facts.json'), '{"scenarios":[]}');
   await expect(historyOf(project)).rejects.toThrow('facts.json: no longer matches its digest');
 });
-
-test('by default a large target shows fewer runs', async () => {
-  const project = makeProject();
-  for (let run = 0; run < 6; run++) await project.record({ t0: 'pass' });
-  expect((await historyOf(project)).points).toHaveLength(6);
-  await project.record(
-    Object.fromEntries(Array.from({ length: 40_000 }, (_, index) => [`t${index}`, 'pass'])),
-  );
-  expect((await historyOf(project)).points).toHaveLength(5);
-});

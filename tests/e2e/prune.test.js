@@ -2,9 +2,9 @@ import { cpSync, existsSync, readdirSync, renameSync, symlinkSync, writeFileSync
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { listRuns, verifyRun } from '../../../src/store/read.ts';
-import { makeFolder, verdicts } from '../../support/cli.js';
-import { makeProject } from '../../support/project.js';
+import { listRuns, verifyRun } from '../../src/store/read.ts';
+import { makeFolder, verdicts } from '../support/cli.js';
+import { makeProject } from '../support/project.js';
 
 /** A project with one run for each of these ages in days, oldest first. */
 async function withRuns(...ages) {
