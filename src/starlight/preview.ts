@@ -16,10 +16,8 @@ export function previewBanner({ context: { address, changes }, changesSlug }: Si
   const lost = changes.results.filter(
     (change) => isRegression(change) && !isClaimCell(change) && !change.check,
   );
-  const ids = [...new Set(lost.map(idOf))];
-  const named = ids.slice(0, 3).map((id) => `<code>${escape(brief(id))}</code>`);
-  const which =
-    named.length > 0 ? `: ${named.join(', ')}${ids.length > named.length ? ' and more' : ''}` : '';
+  const [first, ...others] = new Set(lost.map(idOf));
+  const which = first ? `: <code>${escape(brief(first))}</code>${others.length > 0 ? ' and more' : ''}` : '';
   const link = `<a href="${escape(pageHref(address, changesSlug))}">See what changed</a>`;
   return `This is a preview, not the published site. Against ${escape(changes.base)}, ${escape(headline(changes))}${which}. ${link}.`;
 }
