@@ -17,7 +17,7 @@ const systemErrors: Record<string, [cause: string, hint: string]> = {
 };
 
 /** The problems behind an error that the user can fix, or undefined for a bug in Verdicts. */
-export function problemsOf(error: unknown): Problem[] | undefined {
+function problemsOf(error: unknown): Problem[] | undefined {
   if (error instanceof InputError) return error.problems;
   const { code = '', path } = error as NodeJS.ErrnoException;
   const known = systemErrors[code];

@@ -12,6 +12,7 @@ import { hasChanged } from '../report/report.ts';
 import { loadFormat } from '../suites/index.ts';
 import { shownPath } from '../suites/reading/files.ts';
 import { dim } from '../terminal/style.ts';
+import { firstFew } from '../util/first-few.ts';
 import { InputError, suggest, throwIfAny } from '../util/problem.ts';
 import { reportError } from './errors.ts';
 import { showProgress, withoutProgress } from '../terminal/progress.ts';
@@ -96,11 +97,9 @@ async function runAll(project: Project, targets: Target[], interrupt: AbortSigna
         ? await possiblyDisturbed(project, target, await finished.judge(), finished.logTail)
         : [];
       if (disturbed.length === 0) return await record(project, target, finished);
-      const named =
-        disturbed.slice(0, 3).join(', ') + (disturbed.length > 3 ? ` and ${disturbed.length - 3} more` : '');
       alone.set(
         target,
-        `This is a second run, made alone. Beside other targets, these had not passed: ${named}.`,
+        `This is a second run, made alone. Beside other targets, these had not passed: ${firstFew(disturbed, 3)}.`,
       );
     } catch (error) {
       await withoutProgress(() => reportError(error));

@@ -116,7 +116,7 @@ function isOutdated(cwd: string, site: BranchFile[], live: BranchFile[]): boolea
   return [...runTimes(cwd, site)].some(([id, time]) => time < (liveTimes.get(id) ?? ''));
 }
 
-/** Replaces the site, and keeps the previews. Like the next two, it tells whether the branch changed. */
+/** Replaces the site, and keeps the previews. Returns whether the branch changed. */
 export async function deploySite(pages: PagesBranch, folder: string): Promise<boolean> {
   const site = siteFiles(pages.cwd, folder);
   return publish(pages, 'Deploy the site', (live) => {

@@ -60,7 +60,7 @@ export function pushRuns(
   return updateBranch(root, { branch, message: 'Record runs' }, (files) => {
     refuseForeign(files, branch);
     if (runs.length === 0) return undefined;
-    // Being the newest by time, its runs would become the current ones.
+    // A re-run's results are the newest by time, so the old commit's would become the current ones.
     if (isRerunOfOldCommit(root)) {
       console.log('::notice::This is a re-run of an older commit, so its runs are not kept.');
       return undefined;

@@ -88,7 +88,7 @@ function unnamedSuites(inputs: TargetInput[]): TargetInput[][] {
   const lists = inputs.map((input) => ({ input, ids: new Set(ownScenarios(input).map(({ id }) => id)) }));
   for (const { input, ids } of lists.toSorted((a, b) => b.ids.size - a.ids.size)) {
     const alike = sets.filter(({ members: [first] }) => first && isAlike(input, first));
-    // One that crashed has no scenario, and keeps its column among the others of its kind.
+    // A target that crashed has no scenarios to match by, so it joins the first comparison in its setting.
     const set =
       ids.size === 0
         ? alike.find(({ members }) => members.length > 1 || namesSubject(input))

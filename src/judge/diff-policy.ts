@@ -1,6 +1,7 @@
 import { policyKindNames, type PolicyChange } from '../model/changes.ts';
 import type { Report, TargetReport, ClaimReport, ScenarioResult, BaselineReport } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
+import { firstFew } from '../util/first-few.ts';
 import { fits } from '../util/pattern.ts';
 import { byId, eachPair } from './diff-results.ts';
 import { TargetLookup } from './lookup.ts';
@@ -11,11 +12,6 @@ type Found = Pick<PolicyChange, 'kind' | 'message'>;
 function missingFrom(list: readonly string[], wanted: readonly string[]): string[] {
   const held = new Set(list);
   return wanted.filter((item) => !held.has(item));
-}
-
-/** A few of many ids, for a sentence. */
-function someOf(ids: string[]): string {
-  return ids.slice(0, 5).join(', ') + (ids.length > 5 ? ` and ${ids.length - 5} more` : '');
 }
 
 function ageText(milliseconds: number | undefined): string {
@@ -39,12 +35,12 @@ function* loosenings(base: TargetReport, head: TargetReport): Generator<string> 
   if ((now.maxAge ?? Infinity) > (was.maxAge ?? Infinity)) {
     yield `maxAge went from ${ageText(was.maxAge)} to ${ageText(now.maxAge)}`;
   }
-  if (!was.sources && now.sources) yield `sources now has only ${someOf(now.sources)}`;
+  if (!was.sources && now.sources) yield `sources now has only ${firstFew(now.sources)}`;
   if (was.sources && now.sources) {
     const dropped = missingFrom(now.sources, was.sources).filter((glob) => !glob.startsWith('!'));
     const excluded = missingFrom(was.sources, now.sources).filter((glob) => glob.startsWith('!'));
-    if (dropped.length > 0) yield `sources no longer has ${someOf(dropped)}`;
-    if (excluded.length > 0) yield `sources now has ${someOf(excluded)}`;
+    if (dropped.length > 0) yield `sources no longer has ${firstFew(dropped)}`;
+    if (excluded.length > 0) yield `sources now has ${firstFew(excluded)}`;
   }
   if (base.scenarioSet === 'list' && head.scenarioSet === 'open')
     yield 'its list of scenarios is gone, so one that goes missing no longer turns the gate red';
@@ -52,7 +48,7 @@ function* loosenings(base: TargetReport, head: TargetReport): Generator<string> 
   if (head.control && !base.control) yield `it is now a control for ${head.control}, and out of the totals`;
   if (base.control && base.control !== head.control) yield `it is no longer a control for ${base.control}`;
   const unscored = noLongerScored(base, head);
-  if (unscored.length > 0) yield `no longer scored: ${someOf(unscored)}`;
+  if (unscored.length > 0) yield `no longer scored: ${firstFew(unscored)}`;
 }
 
 function suiteText({ run }: TargetReport): string {
@@ -127,12 +123,12 @@ function lostResults(before: Selector[], after: Selector[], lookup: TargetLookup
 
 function* narrowings(base: ClaimReport, head: ClaimReport, lookups: TargetLookup[]): Generator<string> {
   const excepted = missingFrom(base.except, head.except);
-  if (excepted.length > 0) yield `it now leaves out ${someOf(excepted)}`;
+  if (excepted.length > 0) yield `it now leaves out ${firstFew(excepted)}`;
   const claims = missingFrom(head.claims.map(byId), base.claims.map(byId));
-  if (claims.length > 0) yield `it no longer rests on the claim ${someOf(claims)}`;
+  if (claims.length > 0) yield `it no longer rests on the claim ${firstFew(claims)}`;
   const targetsOf = ({ cells }: ClaimReport) => cells.map(({ target }) => target);
   const targets = missingFrom(targetsOf(head), targetsOf(base));
-  if (targets.length > 0) yield `it has no evidence from ${someOf(targets)} any more`;
+  if (targets.length > 0) yield `it has no evidence from ${firstFew(targets)} any more`;
 
   const textOf = ({ selectors }: ClaimReport) =>
     JSON.stringify(
@@ -149,7 +145,7 @@ function* narrowings(base: ClaimReport, head: ClaimReport, lookups: TargetLookup
   const lost = lookups
     .filter(({ report }) => !targets.includes(report.id))
     .flatMap((lookup) => lostResults(base.selectors, head.selectors, lookup));
-  if (lost.length > 0) yield `it no longer names ${someOf([...new Set(lost)])}`;
+  if (lost.length > 0) yield `it no longer names ${firstFew([...new Set(lost)])}`;
 }
 
 function claimPolicyChanges(base: Report, head: Report): PolicyChange[] {

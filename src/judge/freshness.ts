@@ -4,8 +4,7 @@ import { isFromFuture, suiteRevision, type Provenance, type Suite } from '../mod
 import type { Target } from '../model/target.ts';
 import { blocked } from '../model/verdict.ts';
 import { isSameRelease } from '../model/release.ts';
-
-const filesNamed = 5;
+import { firstFew } from '../util/first-few.ts';
 
 /** A run's sources beside the present ones. It is empty where they were never known. */
 export interface SourcesNow {
@@ -22,11 +21,6 @@ export interface Present extends SourcesNow {
   /** The digests of those of the run's variables that are set now. */
   variables?: Record<string, string>;
   suite?: Suite;
-}
-
-function listed(names: string[]): string {
-  const rest = names.length - filesNamed;
-  return names.slice(0, filesNamed).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
 /** When a target's run passes its `maxAge`, in milliseconds. Never, if it is stale already. */
@@ -57,13 +51,14 @@ function whatChanged(target: Target, run: Provenance, present: Present): string 
     return `The target is now for release ${target.release}, which this run did not test.`;
   const { sources, changedFiles = [], unconfirmed }: SourcesNow = run.release || run.imported ? {} : present;
   if (sources === 'changed')
-    return `The subject’s sources have changed since this run${changedFiles.length > 0 ? `: ${listed(changedFiles)}` : ''}.`;
+    return `The subject’s sources have changed since this run${changedFiles.length > 0 ? `: ${firstFew(changedFiles)}` : ''}.`;
   if (unconfirmed) return `The sources of this run cannot be confirmed, since ${unconfirmed}.`;
   if (differs(run.settings, present.settings)) return 'The target’s settings have changed since this run.';
   const variables = Object.entries(run.variables ?? {})
     .filter(([name, digest]) => differs(digest, present.variables?.[name]))
     .map(([name]) => `\${${name}}`);
-  if (variables.length > 0) return `The target’s settings have changed since this run: ${listed(variables)}.`;
+  if (variables.length > 0)
+    return `The target’s settings have changed since this run: ${firstFew(variables)}.`;
   if (
     !run.imported &&
     (differs(run.suite?.version, present.suite?.version) || differs(run.suite?.commit, present.suite?.commit))

@@ -39,7 +39,7 @@ export function looksIn({ target, subject }: Pick<Selector, 'target' | 'subject'
 export const withoutRelease = ({ id, release }: TargetReport): string =>
   id.endsWith(`@${release}`) ? id.slice(0, id.lastIndexOf('@')) : id;
 
-/** The base under the head's target ids, so that a new release is compared with the one that it follows. */
+/** Renames the base's targets to the head's ids, so that a new release is compared with the one before it. */
 export function alignReleases(base: Report, head: Report): Report {
   const newest = new Map(head.targets.filter(decides).map((target) => [withoutRelease(target), target.id]));
   const successor = new Map(head.targets.map(({ id, supersededBy }) => [id, supersededBy]));

@@ -10,7 +10,7 @@ export const onlyBookkeeping: Reason = {
 
 const noResult: Reason = { code: 'no-result', detail: 'The suite recorded no check with a verdict for it.' };
 
-export function isRealPass(check: CheckResult): boolean {
+function isRealPass(check: CheckResult): boolean {
   return check.verdict === 'passed' && !check.bookkeeping;
 }
 
@@ -44,11 +44,7 @@ function rollUp(against: CheckResult[], ownReason: Reason | undefined): Verdict 
 }
 
 /** `incomplete` is why the run ended early, and so why a scenario may hold nothing. */
-export function judgeScenario(
-  finding: ScenarioFinding,
-  rules: CheckRules,
-  incomplete?: Reason,
-): ScenarioResult {
+function judgeScenario(finding: ScenarioFinding, rules: CheckRules, incomplete?: Reason): ScenarioResult {
   let checks = judgeChecks(finding.id, finding.checks, rules);
   const hasRealPass = checks.some(isRealPass);
   if (!hasRealPass) {

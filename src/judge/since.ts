@@ -12,7 +12,7 @@ export interface Timeline {
   earlier: { release: string; judge(): TargetReport }[];
 }
 
-/** What one release showed: it works, it does not, or nothing. */
+/** What one release showed of a feature: `+` it works, `-` it does not, `?` nothing either way. */
 type Showing = '+' | '-' | '?';
 
 /** These blocks show that the feature is not there. Any other shows nothing. */

@@ -21,8 +21,8 @@ export function hasSeveralSubjects(inputs: TargetInput[], comparisons: Compariso
 }
 
 /**
- * For each subject, its verdict on each claim that has evidence of it. That of a claim about one subject is the
- * claim itself. Any other is new, and is added to the claim's `subjects` if `areListed`.
+ * Each subject's verdict on the claims that have evidence of it. A claim about one subject serves as that verdict.
+ * A claim about several gets a new verdict for each, which is also added to its `subjects` if `areListed`.
  */
 export function judgeClaimsBySubject(claims: ClaimReport[], targets: TargetReport[], areListed: boolean) {
   const subjectOf = new Map(targets.map(({ id, subject }) => [id, subject.id]));

@@ -27,7 +27,7 @@ export const exchangeSchema = z.object({
 });
 
 /** What a suite said about one check. These shapes are stored: add optional fields only. */
-export const checkFactSchema = z.object({
+const checkFactSchema = z.object({
   /** Checks with the same id and name are repeats of one check, and the worst of them counts. */
   id: z.string(),
   name: z.string().optional(),

@@ -73,7 +73,7 @@ export type GateCause = keyof typeof gateCauses;
 
 export const gateCauseSchema = z.enum(Object.keys(gateCauses) as [GateCause, ...GateCause[]]);
 
-export const gateItemSchema = z.object({
+const gateItemSchema = z.object({
   target: z.string(),
   scenario: z.string().optional(),
   check: z.string().optional(),

@@ -13,7 +13,7 @@ const optionalText = z.string().optional();
 const specUrl = optionalText.describe('Where the specification states it.');
 const since = sinceSchema.optional();
 
-export const checkResultSchema = withVerdict({
+const checkResultSchema = withVerdict({
   id: z.string(),
   name: optionalText,
   description: optionalText,
@@ -138,7 +138,7 @@ const selectorReportSchema = z.object({
   checks: z.array(z.string()).optional(),
 });
 
-export const claimCellSchema = withVerdict({
+const claimCellSchema = withVerdict({
   target: z.string(),
   counts: unitsSchema.describe('Whole scenarios, and checks that were selected on their own.'),
   items: z
@@ -167,7 +167,7 @@ export const claimReportSchema = withVerdict({
   claims: z.array(withVerdict({ id: z.string() })).describe('Other claims that it rests on.'),
 });
 
-export const baselineReportSchema = z.object({
+const baselineReportSchema = z.object({
   target: z.string(),
   scenario: z.string(),
   check: optionalText,

@@ -12,7 +12,7 @@ export const sourcesFile = 'sources.json';
 /** Clocks of different machines may differ by this many milliseconds. */
 export const clockSkew = 5 * 60_000;
 
-export const suiteSchema = z.object({
+const suiteSchema = z.object({
   name: z.string(),
   version: z.string().optional(),
   /** The git commit of a local build. */
@@ -69,7 +69,7 @@ export const provenanceSchema = z.object({
   timeSource: z.enum(['clock', 'flag', 'files', 'ingest']),
   /** The time that ingested files state, where it has no zone. A newer run must not state an earlier one. */
   wallTime: z.string().optional(),
-  /** The earliest and the latest time at which it can have run, where `startedAt` is in doubt. */
+  /** The earliest and the latest time at which it can have run, where `startedAt` is uncertain. */
   between: z.tuple([z.iso.datetime(), z.iso.datetime()]).optional(),
   /** Its place among the target's runs, where `startedAt` would put it behind a run that it follows. */
   orderedAt: z.iso.datetime().optional(),

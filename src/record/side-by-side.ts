@@ -1,3 +1,4 @@
+import { outcomeOf } from '../judge/compare.ts';
 import type { Project } from '../model/project.ts';
 import type { ScenarioResult, TargetReport } from '../model/report.ts';
 import type { Target } from '../model/target.ts';
@@ -55,9 +56,6 @@ export async function runSideBySide(
 const crowdingCodes = ['timed-out', 'rate-limited'];
 // What systems and test runners say of a port or a lock that is taken, and of a wait that was too long.
 const crowdingWords = /EADDRINUSE|address already in use|\b(?:is|already) locked|\btimed? ?out\b/i;
-
-const outcomeOf = (result: ScenarioResult) =>
-  result.verdict === 'blocked' ? result.reason.code : result.verdict;
 
 /**
  * The scenarios whose results another target may have caused: those that passed last time, and those that newly

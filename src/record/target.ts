@@ -77,7 +77,7 @@ export async function runTarget(
     const running = runner(
       createContext({ project, target, scratch, signal, progress, scenario }, secrets, own),
     );
-    // However it ends, or what it wrote would count among the sources of the next run.
+    // Note what the run wrote even if it throws, or those files would count as sources of the next run.
     await Promise.allSettled([running]);
     const sources = watch.finish();
     const execution = await running;

@@ -20,7 +20,7 @@ export const publishedTargets = memo((report: Report) => report.targets.filter((
 export const decidingTargets = memo((report: Report) => report.targets.filter(decides));
 
 /** The claim and every claim that it depends on, each once. */
-export function claimAndGrounds(report: Report, claim: ClaimReport): ClaimReport[] {
+function claimAndGrounds(report: Report, claim: ClaimReport): ClaimReport[] {
   const found = new Set([claim]);
   for (const { claims } of found) {
     for (const { id } of claims) found.add(claimsById(report).get(id) ?? claim);

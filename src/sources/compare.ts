@@ -7,7 +7,7 @@ import type { Target } from '../model/target.ts';
 import { git, isInRepository } from '../util/git.ts';
 import { Checkout, digestOf, hasSources, type Snapshot } from './checkout.ts';
 
-/** The run's one digest decides whether anything differs. These only say what does, so they can be short. */
+/** The run's overall digest decides whether it is stale. A file's digest only names what changed, so it can be short. */
 const short = (digest: string | undefined) => digest?.slice(0, 12);
 
 /** The list that is stored with a run, so that a clone without its commit can still name what has changed. */

@@ -79,7 +79,8 @@ async function loadContext(project: Project, address: SiteAddress): Promise<View
 }
 
 function digestOf(project: Project, context: ViewContext, pages: unknown): string {
-  // Scenarios are the bulk of a Report. The rest of each follows from the run's id, the settings and the version.
+  // Scenarios are the bulk of a Report, so only their verdicts are digested. Their other fields follow from
+  // the run's id, the settings and the version.
   const targets = context.report.targets.map((target) => ({
     ...target,
     scenarios: target.scenarios.map(({ verdict }) => verdict[0]).join(''),

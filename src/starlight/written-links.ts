@@ -26,7 +26,7 @@ export function resolveLink(site: Site, path: string, link: string): string {
   const ofFile = slugOfFile(resolve(dirname(path), unescape(target)));
   if (/\.mdx?$/.test(target) && isPage(ofFile)) return pageHref(address, ofFile) + rest;
 
-  // The manual's links are from the page as a folder. One that works only from its address with no slash stays so.
+  // Resolve as if the page's address ended in a slash, unless the link finds a page only without that slash.
   const own = slugOfFile(path);
   const [asFolder = link, asAddress = link] = [{ ...address, trailingSlash: 'always' as const }, address].map(
     (from) => URL.parse(target, `http://site${pageHref(from, own)}`)?.pathname,

@@ -6,7 +6,7 @@ import { runFile } from './layout.ts';
 import { listRuns, readRunRecord } from './read.ts';
 
 /** The release that a run tested, if any. A target may have thousands of runs, so few are parsed. */
-export function releaseOfRun(folder: string): string | undefined {
+function releaseOfRun(folder: string): string | undefined {
   const mayHaveOne = readFileSync(join(folder, runFile)).includes('"release":');
   return mayHaveOne ? readRunRecord(folder).release : undefined;
 }

@@ -19,7 +19,7 @@ export function referenced(root: unknown, reference: unknown): unknown {
 }
 
 /** A schema's keywords, with what generators wrap around them (`$ref`, a lone `allOf`, `const`) undone. */
-export function keywordsOf(schema: unknown, root: unknown, followed = new Set<unknown>()): Keywords {
+function keywordsOf(schema: unknown, root: unknown, followed = new Set<unknown>()): Keywords {
   if (!isObject(schema) || followed.has(schema)) return {};
   followed.add(schema);
   const { $ref, allOf, const: constant, ...own } = schema;

@@ -3,7 +3,7 @@ import type { Target } from '../../model/target.ts';
 import { holdsToken, isSecretName, isSettingName, looksRandom } from './recognise.ts';
 
 /** How sure it is that a value is secret. All are cut from messages, and only the surer ones from ids. */
-export const certainties = ['possible', 'likely', 'certain'] as const;
+const certainties = ['possible', 'likely', 'certain'] as const;
 export type Certainty = (typeof certainties)[number];
 
 /** The values to keep out of results. `source` is the variable, header or flag that each came from. */
@@ -72,7 +72,7 @@ function addUrl(secrets: Secrets, address: string, written: string): void {
   for (const part of parts) if (!written.includes(part)) addSecret(secrets, part);
 }
 
-const shellWord = /(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;&|<>()`"'\\])+|[;&|\n]/gs;
+const shellToken = /(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;&|<>()`"'\\])+|[;&|\n]/gs;
 
 /** A shell word as the program gets it. */
 function unquote(word: string, lookUp: (name: string) => string): string {
@@ -92,7 +92,7 @@ const takesPassword = /\b(?:mysql\w*|mariadb\w*|mongo\w*|sshpass|docker login)\b
 
 /** The credentials that are typed in a command line. */
 function addCommand(secrets: Secrets, line: string, lookUp: (name: string) => string): void {
-  const typed: string[] = line.match(shellWord) ?? [];
+  const typed: string[] = line.match(shellToken) ?? [];
   // The stored command has the value as it was typed, and messages have it as the program got it.
   const asTyped = (word: string) =>
     /\$[{\w(]/.test(word) && !word.includes("'") ? '' : word.replace(/^([^='"]*=)?(["'])(.*)\2$/s, '$1$3');

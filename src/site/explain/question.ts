@@ -13,7 +13,7 @@ const questionWords = setOf(`
   status support supported supporting supports use used using work worked working works
 `);
 
-/** These may be part of a name, and may just as well be how the question is put. */
+/** Words that may be part of a result's name, or only the question's phrasing. */
 const looseWords = setOf(`
   api app client implementation library mcp product project protocol sdk server service spec subject version
   case cases check checks feature features result results scenario scenarios test tests

@@ -9,7 +9,7 @@ import { statusSidebar } from '../sidebar.ts';
 import type { Entry, Site } from '../site.ts';
 import { checkedFrontmatter, splitPage } from '../written.ts';
 import type { Shell } from './open.ts';
-import { searchIndex } from './search-index.ts';
+import { pagefindIndex } from './search-index.ts';
 
 interface Page extends Entry {
   render(): { html: string; headings: MarkdownHeading[] };
@@ -56,7 +56,7 @@ export async function renderSite(shell: Shell, site: Site, out: string): Promise
   const { address } = site.context;
   const pages = [...written, ...generatedPages(site)];
   site.entries = () => pages;
-  const index = searchIndex();
+  const index = pagefindIndex();
   const onEveryPage = everyPage(site);
   const sidebar = statusSidebar(site, (name) => decodeURI(pageHref(address, name)));
 

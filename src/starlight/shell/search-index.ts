@@ -6,7 +6,7 @@ function checked<Response extends { errors: string[] }>(response: Response): Res
 }
 
 /** The index of Starlight's search. Pagefind makes it in a process of its own, which starts at once. */
-export function searchIndex() {
+export function pagefindIndex() {
   const opened = pagefind.createIndex().then((response) => checked(response).index as pagefind.PagefindIndex);
   let last: Promise<unknown> = opened;
   function enqueue(step: (index: pagefind.PagefindIndex) => Promise<{ errors: string[] }>) {

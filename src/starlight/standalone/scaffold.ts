@@ -15,7 +15,7 @@ export function scaffold(scratch: string, exported: Scaffolded): void {
   shared.scaffolded = exported;
   const scaffolded = `globalThis[Symbol.for('${sharedKey}')].scaffolded`;
   const files = {
-    // These two keep Astro from reading those of the folders above.
+    // Without these two, Astro would read the package.json and tsconfig.json of a folder above.
     'package.json': '{ "type": "module" }',
     'tsconfig.json': '{}',
     'astro.config.mjs': `export default await ${scaffolded}.config();`,

@@ -55,7 +55,7 @@ async function findingsOf(rule: Rule, server: Server, refusal: Blocked | undefin
     return [{ blocked: found.reason, trips: found !== refusal || isOpening ? found.trips : [] }];
   }
   const findings = [found].flat().filter((each) => each !== undefined);
-  // Of a server that never got going, a review can show a fault, but it cannot show that there is none.
+  // If the handshake failed, a review rule saw too little traffic to pass. It can still fail.
   const isUnearned = refusal && rule.phase === 'review' && !findings.some(({ problem }) => problem);
   return isUnearned ? [{ blocked: refusal.reason, trips: [] }] : findings;
 }

@@ -40,7 +40,7 @@ function rawExchange(trip: Trip, finding: Finding, { transport }: Server): RawEx
     fault: trip === finding.trips.at(-1) ? faultOf(trip, finding) : undefined,
     ending: fault && `The server ${fault.what}.`,
     stderr: trip.stderr,
-    // What is asked for by a made-up name is no one's data. A listing or a prompt may be.
+    // An error about a made-up name holds no private data, so it is published whole.
     isFixture:
       sent.isInvalid &&
       /verdicts/.test(textAt(sent.params, 'name') ?? textAt(sent.params, 'uri') ?? '') &&

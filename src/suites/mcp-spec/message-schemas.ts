@@ -18,7 +18,7 @@ const base64 = string.refine(
   'must be Base64',
 );
 const role = z.enum(['user', 'assistant']);
-export const logLevels = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'];
+const logLevels = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'];
 
 function object(required: Shape, optional: Shape = {}) {
   return z.looseObject({ ...z.object(optional).partial().shape, ...required });

@@ -26,7 +26,7 @@ const requiredByType = new Map([
   ['resource', ['resource']],
 ]);
 
-export function digestOf(message: unknown): string {
+export function messageDigest(message: unknown): string {
   return sha256(JSON.stringify(message) ?? '').slice(0, 12);
 }
 
@@ -61,7 +61,7 @@ function faultOf({ context, errors, message }: z.output<typeof violationSchema>)
       : 'fits none of the types that the schema allows there';
   }
   const place = formatPath(path) || 'the message';
-  return [{ text: clip(`${place} ${text} (${context})`, 500) ?? '', path, digest: digestOf(message) }];
+  return [{ text: clip(`${place} ${text} (${context})`, 500) ?? '', path, digest: messageDigest(message) }];
 }
 
 /** The faults in the `details` of the suite's schema check, or in those that were kept of them. */

@@ -11,7 +11,7 @@ import {
 } from '../setup.ts';
 import { defaultUrl } from './connection/settings.ts';
 
-export const usualProtocol = '2025-11-25';
+const usualProtocol = '2025-11-25';
 
 /** The versions for which the suite has a list of required scenarios. */
 export const scoredProtocols = [usualProtocol, '2026-07-28'];

@@ -42,10 +42,7 @@ export interface DatedFile {
 
 export type Dating = Pick<Provenance, 'startedAt' | 'timeSource' | 'wallTime' | 'between'>;
 
-export function dateFile(
-  { stated, modified }: Pick<DatedFile, 'stated' | 'modified'>,
-  now = Date.now(),
-): Dating {
+function dateFile({ stated, modified }: Pick<DatedFile, 'stated' | 'modified'>, now = Date.now()): Dating {
   const whenWritten = { startedAt: iso(modified), timeSource: 'ingest' } as const;
   if (!stated) return whenWritten;
   const { time, hasZone } = stated;

@@ -6,7 +6,7 @@ import { printable } from '../../util/printable.ts';
 import { InputError, throwIfAny, type Problem } from '../../util/problem.ts';
 import { decodeText } from '../../util/text.ts';
 
-export const maxFileBytes = 400 * 2 ** 20;
+const maxFileBytes = 400 * 2 ** 20;
 export const maxMessageLength = 2000;
 export const maxDepth = 100;
 

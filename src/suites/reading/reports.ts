@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { basename, resolve } from 'node:path';
+import { firstFew } from '../../util/first-few.ts';
 import { InputError, throwIfAny, type Problem } from '../../util/problem.ts';
 import { maxChecks, noteOmission, type Collector } from './collector.ts';
 import { dateRun, modifiedAt, type DatedFile } from './dates.ts';
@@ -94,8 +95,7 @@ export function readReports(paths: string[], { extensions, parse }: ReportReader
       noteOmission(collector, { kind: 'unreadable-file', file });
   }
   if (passedOver.length > 0) {
-    const more = passedOver.length > 5 ? ` and ${passedOver.length - 5} more` : '';
-    notices.add(`Files of another format were passed over: ${passedOver.slice(0, 5).join(', ')}${more}.`);
+    notices.add(`Files of another format were passed over: ${firstFew(passedOver)}.`);
   }
   if (notices.size > 0) provenance.notices = [...notices];
   return {

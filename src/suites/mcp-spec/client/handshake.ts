@@ -1,4 +1,4 @@
-import { isStateless, listAt, textAt } from '../../mcp/connection/messages.ts';
+import { isStateless, versionsIn } from '../../mcp/connection/messages.ts';
 import { lastWithHandshake } from '../versions.ts';
 import { quoted, whatCame } from './describe.ts';
 import type { Server } from './server.ts';
@@ -6,15 +6,6 @@ import type { Session } from './session.ts';
 import { Blocked, errorOf, hasResult, isStream, statusOf, type Trip } from './trip.ts';
 
 // What a server's first answers say about how to speak to it, or why it cannot be tested.
-
-/** The versions that an answer to an opening request names, in a result or in an error. */
-export function versionsIn({ response }: Trip): string[] {
-  const listed =
-    listAt(response, 'result', 'supportedVersions') ?? listAt(response, 'error', 'data', 'supported');
-  return (listed ?? [textAt(response, 'result', 'protocolVersion')]).filter(
-    (each) => typeof each === 'string',
-  );
-}
 
 export function refuseUnauthorized(trip: Trip): void {
   if (![401, 403].includes(statusOf(trip))) return;
@@ -29,7 +20,7 @@ export function refuseUnauthorized(trip: Trip): void {
 export async function speaksSse(server: Server, trip: Trip): Promise<boolean> {
   const status = statusOf(trip);
   const isTurnedDown = status === 404 || status === 405 || (status === 400 && !trip.response);
-  if (server.transport !== 'http' || !isTurnedDown || versionsIn(trip).length > 0) return false;
+  if (server.transport !== 'http' || !isTurnedDown || versionsIn(trip.response).length > 0) return false;
   const stream = await server.outside({ httpMethod: 'GET', headers: { Accept: 'text/event-stream' } });
   return statusOf(stream) === 200 && isStream(stream);
 }
@@ -44,7 +35,7 @@ export async function chooseProbe(server: Server, session: Session): Promise<str
     refuseUnauthorized(trip);
     trips.push(trip);
     if (!hasResult(trip)) continue;
-    session.isInDoubt = false;
+    session.mayBeDown = false;
     return method;
   }
   const [first] = trips;
@@ -55,7 +46,7 @@ export async function chooseProbe(server: Server, session: Session): Promise<str
       trips,
     );
   if (first && errorOf(first) && statusOf(first) < 400) return 'ping';
-  // The ping may be what ended it, and then another request will do in a new process.
+  // The server may have died of the ping itself, so a listing serves as the probe in its next process.
   if (first?.stderr !== undefined && listings[0]) return `${listings[0]}/list`;
   const what = first ? whatCame(first) : session.link.inbox?.closed;
   throw new Blocked('subject-unreachable', `After the handshake, the server ${what}.`, trips);
@@ -64,14 +55,13 @@ export async function chooseProbe(server: Server, session: Session): Promise<str
 /** Why the opening request failed. A server that turns down one generation of versions may speak the other. */
 export async function whyRefused(server: Server, trip: Trip): Promise<Blocked> {
   refuseUnauthorized(trip);
-  let named = versionsIn(trip);
+  let named = versionsIn(trip.response);
   if (named.length === 0 && trip === server.greeting) {
     await server.closeSession();
     const other = isStateless(server.version) ? lastWithHandshake : '2026-07-28';
     const limit = trip.fault?.kind === 'silence' ? server.limit : undefined;
-    named = versionsIn(
-      await server.apart((session) => server.opening(session, other, limit ? { limit } : {})),
-    );
+    const retry = await server.apart((session) => server.opening(session, other, limit ? { limit } : {}));
+    named = versionsIn(retry.response);
   }
   if (named.length > 0 && !named.includes(server.version))
     return new Blocked(

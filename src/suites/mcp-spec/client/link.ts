@@ -23,7 +23,7 @@ const maxJunk = 20;
 
 /** Deals out the messages of a shared channel to the trips that they belong to. */
 export class Inbox {
-  /** The trip that gets whatever names no other. */
+  /** The trip that gets each message whose id matches no other trip. */
   current?: Trip;
   /** Why the channel has closed, to go on from "The server". */
   closed?: string;

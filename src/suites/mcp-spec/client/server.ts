@@ -3,10 +3,10 @@ import { isObject } from '../../../util/json-schema.ts';
 import type { RunningProcess } from '../../../process/process.ts';
 import { valueAt } from '../../../util/value-at.ts';
 import { identity } from '../../mcp/connection/endpoint.ts';
-import { isStateless } from '../../mcp/connection/messages.ts';
+import { isStateless, versionsIn } from '../../mcp/connection/messages.ts';
 import type { Transport, Version } from '../versions.ts';
 import { whatCame } from './describe.ts';
-import { chooseProbe, refuseUnauthorized, speaksSse, versionsIn, whyRefused } from './handshake.ts';
+import { chooseProbe, refuseUnauthorized, speaksSse, whyRefused } from './handshake.ts';
 import { endpointOf, httpLink, sseLink, type Address } from './http.ts';
 import type { Listing } from './listing.ts';
 import { Session, type Conversation, type RequestOptions } from './session.ts';
@@ -95,7 +95,7 @@ export class Server {
   async session(): Promise<Session> {
     if (this.lost) throw this.lost;
     const kept = this.#session;
-    if (kept && !kept.link.inbox?.closed && (!kept.isInDoubt || (await this.isAlive(kept)).isAlive))
+    if (kept && !kept.link.inbox?.closed && (!kept.mayBeDown || (await this.isAlive(kept)).isAlive))
       return kept;
     try {
       await this.closeSession();
@@ -111,11 +111,11 @@ export class Server {
 
   async isAlive(session: Session): Promise<{ isAlive: boolean; trip: Trip }> {
     const trip = await session.probe();
-    session.isInDoubt = !trip.response || (statusOf(trip) >= 400 && !hasResult(trip));
-    return { isAlive: !session.isInDoubt, trip };
+    session.mayBeDown = !trip.response || (statusOf(trip) >= 400 && !hasResult(trip));
+    return { isAlive: !session.mayBeDown, trip };
   }
 
-  /** Sends a request that the server has no reason to turn away for its sender. */
+  /** Sends a request with the target's credentials. If the server refuses those, the rule is blocked. */
   async request(method: string, params?: Record<string, unknown>, options?: RequestOptions): Promise<Trip> {
     const trip = await (await this.session()).request(method, params, options);
     refuseUnauthorized(trip);
@@ -132,7 +132,7 @@ export class Server {
   /** Uses a session with no handshake yet. Two processes may need the same files, so only one runs at a time. */
   async apart<Value>(use: (session: Session) => Promise<Value>): Promise<Value> {
     if (this.transport === 'stdio') await this.closeSession();
-    else if (this.#session?.isInDoubt) await this.session();
+    else if (this.#session?.mayBeDown) await this.session();
     const session = await this.#open();
     try {
       return await use(session);
@@ -156,7 +156,7 @@ export class Server {
     const params = { protocolVersion: version, capabilities: session.capabilities, clientInfo: identity };
     const trip = await session.request('initialize', params, { version, limit, ...options });
     session.id = header(trip, 'mcp-session-id');
-    // A short id would take ordinary numbers and words with it.
+    // Redacting a short id would also cut ordinary numbers and words from messages.
     if (session.id && session.id.length >= 8) this.#options.addSecret?.(session.id);
     return trip;
   }
@@ -220,7 +220,7 @@ export class Server {
       trip = await this.opening(session, version);
     }
     this.greeting ??= trip;
-    const named = versionsIn(trip);
+    const named = versionsIn(trip.response);
     // A result that names no version is flawed, and a rule says so. It is no reason to test nothing.
     const isUnnamed = named.length === 0 && isObject(valueAt(resultOf(trip), ['capabilities']));
     if (!hasResult(trip) || !(named.includes(version) || isUnnamed)) throw await whyRefused(this, trip);

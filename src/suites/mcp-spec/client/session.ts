@@ -41,7 +41,7 @@ export class Session {
   /** The `Mcp-Session-Id`. */
   id?: string;
   /** Something went unanswered, so the server may have hung or died. */
-  isInDoubt = false;
+  mayBeDown = false;
   /** What the client declares. */
   capabilities = {};
   readonly link: Link;
@@ -152,8 +152,8 @@ export class Session {
 
   /** Ends the session, as a client that is done with it would. */
   async close(): Promise<void> {
-    const { id, isInDoubt } = this;
-    if (id && !isInDoubt) await this.end().catch(() => undefined);
+    const { id, mayBeDown } = this;
+    if (id && !mayBeDown) await this.end().catch(() => undefined);
     await this.link.close();
   }
 
@@ -194,7 +194,7 @@ export class Session {
   }
 
   async #explain(trip: Trip, fault: NonNullable<Trip['fault']>): Promise<void> {
-    this.isInDoubt = true;
+    this.mayBeDown = true;
     // A server with one thread would never get past an open request.
     trip.http?.close();
     if (fault.kind !== 'gone' || !this.process) return;

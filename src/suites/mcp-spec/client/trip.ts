@@ -4,7 +4,7 @@ import type { EventSourceMessage } from 'eventsource-parser';
 import { isObject } from '../../../util/json-schema.ts';
 import type { RecordedReason } from '../../../model/verdict.ts';
 import { valueAt } from '../../../util/value-at.ts';
-import { isResponse, type Message } from '../../mcp/connection/messages.ts';
+import { isResponse, jsonValue, type Message } from '../../mcp/connection/messages.ts';
 
 /** Something to send, which may be malformed on purpose. */
 export interface Outgoing {
@@ -81,17 +81,9 @@ export class Blocked extends Error {
   }
 }
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The messages in a text. It is lenient, so that a flawed message fails only the rule on its shape. */
 export function messagesIn(text: string): Message[] {
-  const values = [parseJson(text.replace(/^\uFEFF/, ''))].flat();
+  const values = [jsonValue(text.replace(/^\uFEFF/, ''))].flat();
   const isMessage = (value: unknown) =>
     isObject(value) && ('jsonrpc' in value || ('id' in value && ('result' in value || 'error' in value)));
   return values.every(isMessage) ? (values as Message[]) : [];

@@ -1,9 +1,9 @@
 import { isObject } from '../../../util/json-schema.ts';
 import { identity } from '../../mcp/connection/endpoint.ts';
-import { listAt, textAt } from '../../mcp/connection/messages.ts';
+import { jsonValue, listAt, textAt } from '../../mcp/connection/messages.ts';
 import { quoted } from '../client/describe.ts';
 import type { HttpSubject, Server } from '../client/server.ts';
-import { header, parseJson, statusOf, type Trip } from '../client/trip.ts';
+import { header, statusOf, type Trip } from '../client/trip.ts';
 import { expectStatus } from './http.ts';
 import { blockedFinding, finding, type Found, type Rule } from './rule.ts';
 
@@ -56,7 +56,7 @@ async function findProtection(server: Server): Promise<Protection | undefined> {
       headers: { Accept: 'application/json' },
     });
     lookups.push(trip);
-    const metadata = statusOf(trip) === 200 && parseJson(trip.http?.body ?? '');
+    const metadata = statusOf(trip) === 200 && jsonValue(trip.http?.body ?? '');
     if (isObject(metadata)) return { refusal, challenge, pointer, isElsewhere, lookups, metadata };
   }
   return { refusal, challenge, pointer, isElsewhere, lookups };

@@ -27,7 +27,7 @@ const rules: Omit<Rule, 'since' | 'transports'>[] = [
     level: 'must',
     section: `${page}#protocol-version-header`,
     remedy: 'Compare MCP-Protocol-Version with the version in `_meta`.',
-    // One of the two versions must be another, and a server may look first at whether it supports that.
+    // To differ from the body, the header names an unsupported version, which a server may report first.
     check: async (server) =>
       expectBadRequest(
         await server.probe({ headers: { 'MCP-Protocol-Version': '2099-01-01' }, isInvalid: true }),

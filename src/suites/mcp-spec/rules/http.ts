@@ -150,7 +150,7 @@ export const httpRules: Rule[] = [
       const session = await server.session();
       const text = JSON.stringify({ jsonrpc: '2.0', id: 'verdicts-unasked', result: {} });
       const trip = await session.send({ text, headers: session.headers(true), isInvalid: true });
-      session.isInDoubt = true;
+      session.mayBeDown = true;
       const isRight = statusOf(trip) >= 400 || (statusOf(trip) === 202 && trip.received.length === 0);
       return expecting(trip, isRight, 'HTTP 202 and no body, or an HTTP error');
     },

@@ -15,7 +15,7 @@ import {
 } from '../client/trip.ts';
 import { expectError, expecting, finding, inTurn, named, type Finding, type Rule } from './rule.ts';
 
-/** How long to go on waiting, once a later ping is answered, for what many servers ignore and for what is owed. */
+/** Milliseconds to wait once a later ping is answered: briefly for an optional reply, patiently for a required one. */
 const briefly = 50;
 const patiently = 1000;
 

@@ -55,7 +55,7 @@ export interface Rule {
   phase?: (typeof phases)[number];
   /** It can tell something even of a server that refused the handshake. */
   needsNoSession?: true;
-  /** Its page and heading in the specification, and where they differ from version to version, the first that has each. */
+  /** Its page and heading in the specification. If they moved, each is keyed by the first version that has it. */
   section: string | Partial<Record<Version, string>>;
   remedy: string;
   check(server: Server): Found | Promise<Found>;

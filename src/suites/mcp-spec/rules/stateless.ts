@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../../util/json-schema.ts';
 import { valueAt } from '../../../util/value-at.ts';
-import { listAt, textAt } from '../../mcp/connection/messages.ts';
+import { listAt, textAt, versionsIn } from '../../mcp/connection/messages.ts';
 import { quoted } from '../client/describe.ts';
-import { versionsIn } from '../client/handshake.ts';
 import { listings, listKinds } from '../client/listing.ts';
 import type { Server } from '../client/server.ts';
 import { hasCode, hasResult, resultOf, statusOf, type Trip } from '../client/trip.ts';
@@ -107,7 +106,7 @@ const rules: Omit<Rule, 'since'>[] = [
       const refusal = expectBadRequest(trip, -32022);
       if (refusal.problem) return refusal;
       const isWhole =
-        versionsIn(trip).includes(server.version) &&
+        versionsIn(trip.response).includes(server.version) &&
         textAt(trip.response, 'error', 'data', 'requested') === version;
       const problem = `Its \`data\` must have ${server.version} among \`supported\`, and ${version} as \`requested\`.`;
       return { ...finding(isWhole, problem, trip), at: ['error', 'data'] };

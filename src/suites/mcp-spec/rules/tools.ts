@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../../util/json-schema.ts';
 import { valueAt } from '../../../util/value-at.ts';
-import { listAt, textAt } from '../../mcp/connection/messages.ts';
+import { jsonValue, listAt, textAt } from '../../mcp/connection/messages.ts';
 import { quoted } from '../client/describe.ts';
 import { listed, listing, type Listed } from '../client/listing.ts';
 import type { Server } from '../client/server.ts';
-import { errorOf, hasResult, parseJson, resultOf, type Trip } from '../client/trip.ts';
+import { errorOf, hasResult, resultOf, type Trip } from '../client/trip.ts';
 import { compile, inspect } from '../json-schema.ts';
 import { headerParameters } from './header-parameters.ts';
 import { checkListing, checkUnique, namesOn } from './listings.ts';
@@ -218,7 +218,7 @@ const rules: Rule[] = [
         const structured = valueAt(resultOf(trip), ['structuredContent']);
         if (trip.sent.method !== 'tools/call' || trip.sent.isInvalid || structured == null) return undefined;
         const texts = (listAt(resultOf(trip), 'content') ?? []).map((block) => textAt(block, 'text') ?? '');
-        const isThere = texts.some((text) => isDeepStrictEqual(parseJson(text), structured));
+        const isThere = texts.some((text) => isDeepStrictEqual(jsonValue(text), structured));
         return about(
           { kind: 'tool', name: String(trip.sent.params?.name) },
           finding(isThere, 'No text block holds the same JSON.', trip),

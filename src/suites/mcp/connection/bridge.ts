@@ -11,7 +11,7 @@ interface Channel {
   process: RunningProcess;
   /** Whether it has ended without being asked to. */
   hasDied: boolean;
-  /** The terms of its handshake, if nothing since can have changed its state. */
+  /** Its handshake's version and capabilities, if no request since can have changed its state. */
   reusableFor(): string | undefined;
   send(message: Message, response: ServerResponse): void;
   /** Opens another session, with the answer that the process gave to its own handshake. */

@@ -13,7 +13,7 @@ import {
   type Call,
   type Endpoint,
 } from './endpoint.ts';
-import { isStateless, listAt, textAt } from './messages.ts';
+import { isStateless, textAt, versionsIn } from './messages.ts';
 
 function kindOf(answer: Extract<Answer, { status: number }>): string {
   const status = `HTTP ${answer.status}`;
@@ -71,15 +71,7 @@ export function opening(protocol: string): Call {
   return { method: 'initialize', params, protocol };
 }
 
-/** The versions that an answer to the opening request names, in a result or in an error. */
-function versionsIn(answer: Answer): string[] {
-  const message = answer.kind === 'message' ? answer.message : {};
-  const listed =
-    listAt(message, 'result', 'supportedVersions') ?? listAt(message, 'error', 'data', 'supported');
-  return (listed ?? [textAt(message, 'result', 'protocolVersion')]).filter(
-    (each) => typeof each === 'string',
-  );
-}
+const versionsOffered = (answer: Answer) => (answer.kind === 'message' ? versionsIn(answer.message) : []);
 
 /** Follows redirects such as `/mcp` to `/mcp/`, moving the endpoint. Its headers never go to another origin. */
 async function callFollowing(endpoint: Endpoint, question: Call, signal: AbortSignal): Promise<Answer> {
@@ -100,7 +92,7 @@ async function otherVersions(endpoint: Endpoint, timeLimit: TimeLimit): Promise<
     signal,
   );
   if (answer.kind === 'message') await endSession(endpoint, answer.session, signal);
-  return resultOf(answer) ? versionsIn(answer) : [];
+  return resultOf(answer) ? versionsOffered(answer) : [];
 }
 
 /** Opens a conversation at the target's version, or says why the server will not. */
@@ -118,7 +110,7 @@ export async function handshake(
   const answer = await callFollowing(endpoint, question, signal).finally(() => clearTimeout(halfTime));
   const result = resultOf(answer);
   const session = answer.kind === 'message' ? answer.session : undefined;
-  const named = versionsIn(answer);
+  const named = versionsOffered(answer);
   if (named.includes(protocol) && valueAt(result, ['capabilities'])) {
     if (!isStateless(protocol))
       await call(endpoint, { method: 'notifications/initialized', session }, signal);

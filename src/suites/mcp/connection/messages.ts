@@ -28,13 +28,25 @@ export function listAt(value: unknown, ...path: PropertyKey[]): unknown[] | unde
   return Array.isArray(found) ? found : undefined;
 }
 
-export function parseMessage(text: string): Message | undefined {
+/** The value of a JSON text, or undefined if it is not JSON. */
+export function jsonValue(text: string): unknown {
   try {
-    const value: unknown = JSON.parse(text);
-    return typeof value === 'object' && value !== null ? value : undefined;
+    return JSON.parse(text);
   } catch {
     return undefined;
   }
+}
+
+export function parseMessage(text: string): Message | undefined {
+  const value = jsonValue(text);
+  return typeof value === 'object' && value !== null ? value : undefined;
+}
+
+/** The versions that an answer to an opening request names, in a result or in an error. */
+export function versionsIn(answer: Message | undefined): string[] {
+  const listed =
+    listAt(answer, 'result', 'supportedVersions') ?? listAt(answer, 'error', 'data', 'supported');
+  return (listed ?? [textAt(answer, 'result', 'protocolVersion')]).filter((each) => typeof each === 'string');
 }
 
 export function withParams(message: Message, params: object): Message {

@@ -6,7 +6,7 @@ import { maxPages, type PagingFault } from '../connection/listing.ts';
 import { parseMessage, textAt } from '../connection/messages.ts';
 import { checkOf, type Entry } from '../result-files.ts';
 import { describeRequest, requestsBehind } from '../rules/server.ts';
-import { digestOf } from '../schema-faults.ts';
+import { messageDigest } from '../schema-faults.ts';
 import type { Witnessed } from './witness.ts';
 
 /** A check, with the exchanges that show why it might not pass. */
@@ -18,7 +18,7 @@ export interface Explained {
 /** The exchanges that hold a message in which the suite's schema check found a fault, pointing at it. */
 export function withSchemaFaults({ details }: Entry, exchanges: RawExchange[]): RawExchange[] {
   return (details?.faults ?? []).flatMap(({ digest, path }) => {
-    const isIt = (text = '') => digestOf(parseMessage(text)) === digest;
+    const isIt = (text = '') => messageDigest(parseMessage(text)) === digest;
     const exchange = exchanges.find(({ request, responses }) => isIt(request) || responses.some(isIt));
     return exchange ? { ...exchange, fault: { response: exchange.responses.findIndex(isIt), path } } : [];
   });
@@ -39,7 +39,7 @@ function sentBefore(entry: Entry, entries: Entry[], log: Witnessed[]): Witnessed
   return log.slice(start, end);
 }
 
-/** `server-stateless` stamps all of its checks at its start. Its requests have fixed ids, here by the end of a check's. */
+/** `server-stateless` gives all its checks one time, so they are matched to requests by id: check id, request ids. */
 const statelessIds: [RegExp, number[]][] = [
   [/-missing-meta$/, [101]],
   [/-missing-protocol-version$/, [102]],

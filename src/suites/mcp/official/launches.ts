@@ -69,7 +69,7 @@ function companionsNeeded({ project, target }: RunContext, findings: Findings, i
   );
 }
 
-/** The plan's launches and, in a run of one scenario, then those of its companions, which its checks tell. */
+/** The plan's launches. A run of one scenario goes on to its companions, which are known only from its checks. */
 async function* launchesOf({ context, build, protocol }: ReadyRun, plan: Plan, outcome: Outcome) {
   yield* plan.launches;
   const companions = context.scenario ? companionsNeeded(context, outcome.findings, context.scenario) : [];
