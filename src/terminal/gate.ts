@@ -66,8 +66,11 @@ export function gateText({ gate, targets }: Report, typed: Problem[]): string {
   if (gate.notices.length > 0) blocks.push([bold('Notices'), ...gate.notices.map(itemLine)]);
   if (targets.some(({ run, freshness }) => run && freshness.state === 'unknown'))
     blocks.push([dim(unknownFreshness)]);
-  if (gate.judgesNothing) blocks.push(['Every target is report-only, so no result is gated.']);
-  const isRed = gate.state === 'red' || typed.length > 0;
-  blocks.push([`The gate is ${isRed ? styleText('red', 'red') : styleText('green', 'green')}.`]);
+  const state = typed.length > 0 ? 'red' : gate.state;
+  blocks.push([
+    gate.judgesNothing && state === 'green'
+      ? 'The gate judges nothing: no target here is gated.'
+      : `The gate is ${styleText(state, state)}.`,
+  ]);
   return blocks.map((lines) => lines.join('\n')).join('\n\n');
 }

@@ -31,7 +31,7 @@ export function reproduce(context: ViewContext, targets: readonly TargetReport[]
     paragraph('In the project’s folder', stamp(where), ':'),
     codeBlock(lines.join('\n'), 'sh'),
     footnote(
-      ['The ', code('verdicts'), ' command comes from the npm package ', code('starlight-verdicts'), '.'],
+      ['The ', code('verdicts'), ' command is that of Verdicts, which built this site.'],
       !isRunnable && [
         ' Where the suite runs elsewhere, ',
         code('RESULTS'),
