@@ -24,12 +24,16 @@ async function fromProject(): Promise<Source> {
 }
 
 async function fromPublished(source: string): Promise<Source> {
-  const [{ openPublished }, { evidenceName }] = await Promise.all([
+  const [{ openPublished }, { evidenceName }, { reportAt }] = await Promise.all([
     import('../store/published/source.ts'),
     import('../site/links.ts'),
+    import('../judge/lapse.ts'),
   ]);
   const { report, home } = await openPublished(source);
-  return { report, locate: ({ id }) => home && `${home}${evidenceName(id)}.md` };
+  return {
+    report: reportAt(report, new Date()),
+    locate: ({ id }) => home && `${home}${evidenceName(id)}.md`,
+  };
 }
 
 export default function define(command: Command): void {

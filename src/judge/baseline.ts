@@ -7,6 +7,10 @@ import type { TargetLookup } from './lookup.ts';
 import { isMeantBy } from './releases.ts';
 import { preferRealChecks } from './scenario.ts';
 
+/** An entry holds through the whole of its last day. */
+export const hasExpired = ({ expires }: { expires?: string }, now: Date): boolean =>
+  Boolean(expires && expires < now.toISOString().slice(0, 10));
+
 function checksNamed(scenario: ScenarioResult, id: string): CheckResult[] {
   return preferRealChecks(scenario.checks.filter((check) => check.id === id));
 }
@@ -26,7 +30,7 @@ function stateOfResult(
 function stateOfTerms(entry: BaselineEntry, lookup: TargetLookup, guard: Verdict | undefined, now: Date) {
   // A suite's own file has no field for a reason, and is taken as it is.
   if (!entry.reason?.trim() && entry.expect !== 'not-passed') return 'needs-reason';
-  if (entry.expires && entry.expires < now.toISOString().slice(0, 10)) return 'expired';
+  if (hasExpired(entry, now)) return 'expired';
   if (guard && guard.verdict !== 'passed') return 'guard-not-passed';
   const suite = lookup.report.run?.suite;
   return entry.reviewedOn && suiteRevision(suite) && !isRevisionOf(entry.reviewedOn, suite)

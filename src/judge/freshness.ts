@@ -44,6 +44,9 @@ export function validUntil(targets: TargetReport[], baseline: BaselineReport[]):
   return first < Date.UTC(9999, 0) ? new Date(first).toISOString() : undefined;
 }
 
+export const tooOld = (maxAge: number): string =>
+  `This run is older than the limit of ${ms(maxAge, { long: true })}.`;
+
 function whatChanged(target: Target, run: Provenance, present: Present): string | undefined {
   const differs = (then?: string, now?: string) => then !== undefined && now !== undefined && then !== now;
   if (run.imported?.stale) return `The site that reports it says: ${run.imported.stale}`;
@@ -67,7 +70,7 @@ function whatChanged(target: Target, run: Provenance, present: Present): string 
   }
   if (isFromFuture(run, present.now)) return 'This run is dated in the future, so its age is not known.';
   if (target.maxAge !== undefined && present.now.getTime() - Date.parse(run.startedAt) > target.maxAge) {
-    return `This run is older than the limit of ${ms(target.maxAge, { long: true })}.`;
+    return tooOld(target.maxAge);
   }
   return undefined;
 }

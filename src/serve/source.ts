@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { reportAt } from '../judge/lapse.ts';
 import { isUrl, openPublished, statusFileIn } from '../store/published/source.ts';
 import type { SiteAddress, ViewContext } from '../site/types.ts';
 import { pathFrom } from '../util/paths.ts';
@@ -17,7 +18,10 @@ const secondsKept = { published: 60, project: 5 };
 
 type Loaded = Pick<ViewContext, 'report' | 'address'>;
 
-/** Loads again whenever `version` changes, or the last load failed: an old answer could be untrue. */
+/**
+ * Loads again whenever `version` changes, or the last load failed, and lets results lapse meanwhile: an old answer
+ * could be untrue.
+ */
 function reloading(version: () => number, load: () => Promise<Loaded>): Source['context'] {
   let last: { version: number; context: Promise<ViewContext> } | undefined;
   return async () => {
@@ -27,7 +31,13 @@ function reloading(version: () => number, load: () => Promise<Loaded>): Source['
       context.catch(() => (last = undefined));
       last = { version: current, context };
     }
-    return last.context;
+    const context = await last.context;
+    const report = reportAt(context.report, new Date());
+    if (report === context.report) return context;
+    // Views remember things by context, so this is a new one.
+    const lapsed = { ...context, report };
+    if (last?.version === current) last.context = Promise.resolve(lapsed);
+    return lapsed;
   };
 }
 

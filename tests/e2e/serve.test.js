@@ -141,17 +141,6 @@ test('a new build is answered from at once, and a lost one is an error', async (
   expect((await get()).status).toBe(503);
 });
 
-test('an answer says when a run has outlived maxAge since the build', async () => {
-  const report = await project.report();
-  report.targets[0].policy.maxAge = 1000;
-  const handler = createHandler({
-    from: makeFolder({ 'status.json': JSON.stringify(report), 'index.md': '' }),
-  });
-  expect(await (await handler(new Request('http://localhost/index.md?ask=text'))).text()).toMatch(
-    /^Stale: the runs of unit /,
-  );
-});
-
 test('a folder with no site, and a port in use, are bad usage', async () => {
   expect(await verdicts(makeFolder(), ['serve'])).toMatchObject({
     exitCode: 2,

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { loadProject } from '../../src/config/load.ts';
 import { runTarget } from '../../src/record/target.ts';
+import { answerMarkdown, portableMarkdown, resultLines } from '../../src/site/explain/markdown.ts';
+import { findMatches } from '../../src/site/explain/search.ts';
 import { commitAll } from '../support/cli.js';
 import { serveForTest } from '../support/http.js';
 import { makeProject } from '../support/project.js';
@@ -69,6 +71,11 @@ test('an import keeps their provenance, says whose it is, and is fetched by `run
   expect(evidence).not.toMatch(/code\.example\/ours|<script>|href="http:..e\.test/);
   expect(pages.text('comparison')).toContain(hostileShown);
   expect(site.requests).toBe(2);
+
+  const context = { ...pages.context, repository: 'https://code.example/ours' };
+  expect(answerMarkdown(context, 'theirs')).not.toContain('code.example/ours');
+  const listed = resultLines(context, findMatches(pages.report, 'one'));
+  expect(portableMarkdown(context, listed)).toContain('on theirs: passed, self-reported');
 });
 
 test('it ages from their time', async () => {
@@ -119,6 +126,11 @@ test.each([
     'a stale pass',
     ({ lib }) =>
       Object.assign(lib.scenarios[0], { verdict: 'blocked', reason: { code: 'stale', detail: 'Old.' } }),
+    'stale failed skipped',
+  ],
+  [
+    'a pass that has outlived its own site’s limit',
+    ({ status }) => (status.targets[0].policy.maxAge = 1000),
     'stale failed skipped',
   ],
   [

@@ -3,6 +3,7 @@ import { sinceDetail } from '../../model/release.ts';
 import type { CheckResult, ClaimReport, Report, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { severity, verdictOf, worst, type Verdict } from '../../model/verdict.ts';
 import { claimWords, subjectsDiffer } from '../claims/subjects.ts';
+import { targetsBehind } from '../lookup.ts';
 import { capital } from '../parts/words.ts';
 import type { Match } from './search.ts';
 
@@ -118,7 +119,8 @@ function baselineOf({ baseline }: Report, match: Match) {
 function remarksOn(report: Report, match: Match, targets: TargetReport[]): string[] {
   const { result } = match;
   const since = 'since' in result && result.since;
-  const imports = targets.filter(({ selfReported }) => selfReported).map(({ id }) => id);
+  const behind = match.unit === 'claim' ? targetsBehind(report, match.result) : targets;
+  const imports = behind.filter(({ selfReported }) => selfReported).map(({ id }) => id);
   const scenario =
     match.unit === 'check' ? match.scenario : match.unit === 'scenario' ? match.result : undefined;
   const remarks = [
@@ -162,7 +164,7 @@ export function answerFor(report: Report, match: Match, locate: Locate) {
     baseline: baselineOf(report, match),
     runs: targets.flatMap((target) => {
       if (!target.run) return [];
-      const { id, startedAt, timeSource, commit, dirty, exchanges } = target.run;
+      const { id, startedAt, timeSource, commit, dirty, imported, exchanges } = target.run;
       return {
         target: target.id,
         id,
@@ -170,6 +172,7 @@ export function answerFor(report: Report, match: Match, locate: Locate) {
         timeSource,
         commit,
         dirty,
+        imported,
         exchanges,
         freshness: target.freshness,
         location: locate(target),

@@ -1,6 +1,6 @@
-import { outlivedTargets } from '../../judge/freshness.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { claimHref } from '../claims/evidence.ts';
+import { restsOnImports } from '../claims/subjects.ts';
 import { toMarkdown } from '../document/markdown.ts';
 import {
   blocks,
@@ -29,15 +29,9 @@ const verdictWithReason = (result: Verdict): Inline => [
   result.verdict === 'blocked' && [' (', reasonText(result.reason), ')'],
 ];
 
-/** Markdown for an agent: its links hold wherever it is read, and it warns of passes that have aged since the build. */
-export function portableMarkdown({ address, report }: ViewContext, content: Blocks): string {
-  const outlived = outlivedTargets(report, new Date()).map(({ id }) => id);
-  const warning =
-    outlived.length > 0 &&
-    paragraph(
-      `Stale: the runs of ${outlived.join(', ')} are now older than their limit. Read their passes as blocked.`,
-    );
-  return `${toMarkdown(blocks([warning, content]), { resolve: (url) => (url.startsWith('/') ? absolute(address, url) : url) })}\n`;
+/** Markdown for an agent: its links hold wherever it is read. */
+export function portableMarkdown({ address }: ViewContext, content: Blocks): string {
+  return `${toMarkdown(blocks(content), { resolve: (url) => (url.startsWith('/') ? absolute(address, url) : url) })}\n`;
 }
 
 function hrefOf(context: ViewContext, match: Match): string {
@@ -148,6 +142,11 @@ export function resultLines(context: ViewContext, matches: Match[]): Blocks {
       ': ',
       verdictWithReason(match.result),
       'scored' in match.result && !match.result.scored && ', not scored',
+      'target' in match && match.target.supersededBy && ', earlier release',
+      'target' in match && match.target.selfReported && ', self-reported',
+      match.unit === 'claim' &&
+        restsOnImports(context.report, match.result) &&
+        `, ${match.result.subjects ? 'partly ' : ''}self-reported`,
     ]),
   );
 }

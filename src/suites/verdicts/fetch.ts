@@ -32,6 +32,7 @@ const targetSchema = z.object({
   evidenceUrl: address,
   incomplete: reasonSchema.optional(),
   freshness: z.object({ state: z.string(), detail: message }).optional(),
+  policy: z.object({ maxAge: z.number().optional() }).optional(),
   counts: z.object({ scenarios: z.record(z.string(), z.number()) }).optional(),
   groups: z.array(z.object({ id: name, url: address })).default([]),
   run: z
@@ -78,7 +79,7 @@ async function read(
       detail: `The site has no target "${imported.target}". It has: ${ids}.`,
     });
   }
-  const { run, version, incomplete, freshness, counts, groups, ...links } = checkData(
+  const { run, version, incomplete, freshness, policy, counts, groups, ...links } = checkData(
     targetSchema,
     found,
     origin,
@@ -108,6 +109,9 @@ async function read(
   const blocked = incomplete ?? stopped ?? short;
   const isOutdated =
     freshness?.state === 'stale' || scenarios.some((each) => [each, ...each.checks].some(isStale));
+  // A site that is no longer rebuilt cannot say this in its files.
+  const hasLapsed = Date.now() - Date.parse(startedAt) > (policy?.maxAge ?? Infinity);
+  const lapse = hasLapsed ? 'Its passes last no longer than its `maxAge`, which is over.' : undefined;
   const evidenceUrl = site.home && `${site.home}evidence/${safeName(imported.target)}/`;
   return {
     facts: factsOf(scenarios, groups),
@@ -123,7 +127,7 @@ async function read(
         ...imported,
         startedAt,
         evidenceUrl: links.evidenceUrl ?? evidenceUrl,
-        stale: isOutdated ? freshness?.detail || 'Its passes are stale.' : undefined,
+        stale: isOutdated ? freshness?.detail || 'Its passes are stale.' : lapse,
       },
     },
   };

@@ -4,6 +4,7 @@ import { findMatches } from '../../../src/site/explain/search.ts';
 import { toHtml } from '../../../src/site/document/html.ts';
 import { phrasing } from '../../../src/site/document/nodes.ts';
 import { ownText } from '../../../src/site/parts/own-text.ts';
+import { gateText } from '../../../src/terminal/gate.ts';
 import { makeProject } from '../../support/project.js';
 import { plainText, render, scenario, store } from '../../support/views.js';
 
@@ -52,6 +53,7 @@ test.each([
 test('nothing is summed over subjects, and a gate that judges nothing is not green', () => {
   for (const text of [site.file('llms.txt'), site.text('index'), site.text('conformance')])
     expect(text).not.toMatch(/green|of [46] (?:scored )?scenarios/);
+  expect(gateText(site.report, [])).toMatch(/\nThe gate judges nothing[^\n]*$/);
 });
 
 test('a question is answered by the newest release, and for the subject that it names', () => {

@@ -1,0 +1,80 @@
+import type { ClaimReport, Report, TargetReport } from '../model/report.ts';
+import { blocked, tally, type Verdict } from '../model/verdict.ts';
+import { hasExpired } from './baseline.ts';
+import { countResults } from './counts.ts';
+import { markStale, outlivedTargets, tooOld, validUntil } from './freshness.ts';
+import { judgeGate } from './gate.ts';
+import { judgeClaimsBySubject, totalScenarios } from './subjects.ts';
+
+const stale = blocked('stale', 'Its evidence is now older than its limit.');
+
+const lapsed = <Result extends Verdict>(result: Result, isOld = true): Result =>
+  isOld && result.verdict === 'passed' ? { ...result, ...stale } : result;
+
+function lapsedTarget(published: TargetReport): TargetReport {
+  const target = lapsed(structuredClone(published));
+  target.freshness = { state: 'stale', detail: tooOld(target.policy.maxAge ?? 0) };
+  if (target.run) markStale(target.scenarios, target.run, target.freshness);
+  return { ...target, ...countResults(target.scenarios, target.incomplete) };
+}
+
+function lapsedClaims(claims: ClaimReport[], old: TargetReport[]): ClaimReport[] {
+  const byId = new Map(claims.map((claim) => [claim.id, claim]));
+  function oldBehind(id: string): TargetReport[] {
+    // A Set visits what is added to it, and nothing twice.
+    const ids = new Set([id]);
+    for (const each of ids) for (const ground of byId.get(each)?.claims ?? []) ids.add(ground.id);
+    const cells = [...ids].flatMap((each) => byId.get(each)?.cells ?? []);
+    return old.filter((target) => cells.some((cell) => cell.target === target.id));
+  }
+  return claims.map((claim) => {
+    const behind = oldBehind(claim.id);
+    return {
+      ...lapsed(claim, behind.length > 0),
+      cells: claim.cells.map((cell) =>
+        behind.some(({ id }) => id === cell.target)
+          ? { ...lapsed(cell), items: cell.items.map((item) => lapsed(item)) }
+          : cell,
+      ),
+      claims: claim.claims.map((ground) => lapsed(ground, oldBehind(ground.id).length > 0)),
+      subjects: claim.subjects?.map((own) =>
+        lapsed(
+          own,
+          behind.some(({ subject }) => subject.id === own.id),
+        ),
+      ),
+    };
+  });
+}
+
+/**
+ * A published Report as it stands `now`, for answers: passes that have outlived `maxAge` are stale, and baseline
+ * entries expire. It is the same object while nothing has lapsed.
+ */
+export function reportAt(report: Report, now: Date): Report {
+  const old = outlivedTargets(report, now);
+  const expired = new Set(
+    report.baseline.filter((entry) => entry.state === 'holds' && hasExpired(entry, now)),
+  );
+  if (old.length + expired.size === 0) return report;
+  const targets = report.targets.map((target) => (old.includes(target) ? lapsedTarget(target) : target));
+  const baseline = report.baseline.map((entry) =>
+    expired.has(entry) ? { ...entry, state: 'expired' as const } : entry,
+  );
+  const claims = lapsedClaims(report.claims, old);
+  const claimsOf = judgeClaimsBySubject(claims, targets, false);
+  const subjects = report.subjects?.map((subject) => {
+    const isOwn = ({ id }: TargetReport) => subject.targets.includes(id);
+    const totals = {
+      scenarios: totalScenarios(targets.filter(isOwn)),
+      claims: tally(claimsOf.get(subject.id)?.values() ?? []),
+    };
+    return { ...lapsed(subject, old.some(isOwn)), totals };
+  });
+  return {
+    ...{ ...report, targets, baseline, claims, subjects },
+    totals: { scenarios: totalScenarios(targets), claims: tally(claims) },
+    validUntil: validUntil(targets, baseline),
+    gate: judgeGate(targets, baseline),
+  };
+}
