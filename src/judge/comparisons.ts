@@ -1,16 +1,25 @@
-import type { KnownScenario } from '../model/facts.ts';
+import type { KnownScenario, ScenarioFinding } from '../model/facts.ts';
 import { compareReleases } from '../model/release.ts';
 import type { Comparison } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
+import { whyIncomplete } from './incomplete.ts';
 import type { TargetInput } from './target.ts';
 
 type Listed = Omit<KnownScenario, 'scored'> & { scored?: boolean };
 
-/** What a target lists or reports, less rows such as "(run)", which are about its run. */
-function ownScenarios({ known, current }: TargetInput): Listed[] {
+const hasPass = ({ checks }: ScenarioFinding) => checks.some(({ outcome }) => outcome === 'success');
+
+/**
+ * What a target lists or reports, less rows that are about its run, such as "(run)". A runner that breaks down
+ * reports that as a failed test, so of an incomplete run only the passes are known to be scenarios.
+ */
+function ownScenarios({ target, known, current }: TargetInput): Listed[] {
   const listed = known ?? current?.run.expected ?? [];
   const parts = current ? [...(current.shards ?? []), ...(current.alongside ?? []), current] : [];
-  const reported = parts.map(({ findings }) => findings.filter(({ id }) => !/^\(.*\)$/.test(id)));
+  const reported = parts.map((part) => {
+    const findings = whyIncomplete(part, target) ? part.findings.filter(hasPass) : part.findings;
+    return findings.filter(({ id }) => !/^\(.*\)$/.test(id));
+  });
   return ([] as Listed[]).concat(listed, ...reported);
 }
 

@@ -35,6 +35,15 @@ test('subjects on one suite owe all of its scenarios, in its order, and each kee
   });
 });
 
+test('the row with which one subject’s runner broke down is owed by no other', async () => {
+  const omissions = [{ kind: 'runner-error', text: 'collection failure in tests.test_spec' }];
+  const project = await compared({
+    healthy: [{ one: 'pass' }],
+    broken: [{ 'tests.test_spec': 'fail' }, { omissions }],
+  });
+  expect((await project.report()).targets.map(words)).toEqual(['passed', 'no-result failed']);
+});
+
 test('with no suite name, one that crashed still has a column', async () => {
   const project = await compared({ a: whole, b: whole, crashed: crash, other: [{ x: 'pass' }] }, {});
   expect((await project.report()).comparisons.map(({ targets }) => targets)).toEqual([['a', 'b', 'crashed']]);
