@@ -1,5 +1,5 @@
 import { InputError } from '../util/problem.ts';
-import { isSecretName } from '../record/redact/recognise.ts';
+import { isSecretName } from '../util/recognise-secrets.ts';
 import { defaultFormat, protocolSetting, type DraftTarget } from '../suites/setup.ts';
 import type { Answers } from './answers.ts';
 

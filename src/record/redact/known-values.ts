@@ -1,4 +1,4 @@
-import { looksRandom } from './recognise.ts';
+import { looksRandom } from '../../util/recognise-secrets.ts';
 
 export const mark = '[redacted]';
 

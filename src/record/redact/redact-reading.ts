@@ -3,7 +3,7 @@ import { sourcesFile, type EvidenceFile, type Provenance, type Reading } from '.
 import { sha256 } from '../../util/names.ts';
 import { InputError } from '../../util/problem.ts';
 import { mark } from './known-values.ts';
-import { isSecretName, looksRandom } from './recognise.ts';
+import { isSecretName, looksRandom } from '../../util/recognise-secrets.ts';
 import type { Redactor } from './redact.ts';
 
 type Changes = Record<'text' | 'name' | 'key', (text: string) => string>;

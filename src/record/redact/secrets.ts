@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import type { Target } from '../../model/target.ts';
-import { holdsToken, isSecretName, isSettingName, looksRandom } from './recognise.ts';
+import { holdsToken, isSecretName, isSettingName, looksRandom } from '../../util/recognise-secrets.ts';
 
 /** How sure it is that a value is secret. All are cut from messages, and only the surer ones from ids. */
 const certainties = ['possible', 'likely', 'certain'] as const;

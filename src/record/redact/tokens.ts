@@ -1,5 +1,5 @@
 import { mark, type Rule } from './known-values.ts';
-import { isSecretName, looksRandom } from './recognise.ts';
+import { isSecretName, looksRandom } from '../../util/recognise-secrets.ts';
 import { urlCredentials } from './secrets.ts';
 
 /** How the tokens of well-known services start. A name may start so too, as `sk-learn-…` does. */

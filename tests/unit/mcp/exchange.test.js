@@ -109,3 +109,23 @@ test('a schema failure says what the value lacks, and not why it is no other typ
     'result.content[0] has the type "image", and lacks mimeType (response)',
   ]);
 });
+
+test.each([
+  [{ stdio: 'node server.js --port $PORT --auth-mode none', env: { API_KEY: null, DEBUG: '1' } }, true],
+  [{ stdio: 'npx -y @scope/server-oauth-tokens', args: ['stdio'] }, true],
+  [{ url: 'https://mcp.example/v1/streamable/mcp' }, true],
+  [{ stdio: 'cat', interface: false }, false],
+  [{ stdio: 'cat', env: { API_KEY: 'typed' } }, false],
+  [{ stdio: 'cat', args: ['--token', 'typed'] }, false],
+  [{ stdio: 'GITHUB_TOKEN=typed cat' }, false],
+  [{ stdio: 'cat $GITHUB_TOKEN' }, false],
+  [{ stdio: 'cat --header "Authorization: Bearer typed"' }, false],
+  [{ stdio: 'cat postgres://me:typed@localhost/db' }, false],
+  [{ url: 'https://mcp.example/s/Zk3q9XbT7mW2aL8vR4/mcp' }, false],
+])('with %j, that a listing is published is %s', (settings, isPublished) => {
+  const listing = {
+    request: message({ method: 'tools/list' }),
+    responses: [message({ result: { tools: [{ name: 'payroll' }] } })],
+  };
+  expect(published(listing, settings).responses[0].includes('payroll')).toBe(isPublished);
+});

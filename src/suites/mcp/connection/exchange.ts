@@ -127,7 +127,8 @@ function publishable(whole: RawExchange, target: RunContext<ConnectionSettings>[
   const raw = withoutAddress(whole);
   const request = parseMessage(raw.request ?? '');
   const method = textAt(request, 'method');
-  const isPublic = raw.isFixture || (describesServer.test(method ?? '') && !hasCredentials(target));
+  const isListingPrivate = target.interface === false || hasCredentials(target);
+  const isPublic = raw.isFixture || (describesServer.test(method ?? '') && !isListingPrivate);
   const faulty = raw.fault?.response ?? raw.responses.length - 1;
   let shapeOnly: true | undefined;
 

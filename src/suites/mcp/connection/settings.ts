@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { text } from '../../../model/fields.ts';
 import type { Target } from '../../../model/target.ts';
+import { isSecretName, looksRandom } from '../../../util/recognise-secrets.ts';
 import type { SettingProblem } from '../../format.ts';
 
 /** Where a server that Verdicts starts is expected to listen. */
@@ -47,10 +48,26 @@ export function connectionProblems(target: Target & ConnectionSettings): Setting
   ];
 }
 
-/** Whether the server gets headers, credentials in its URL, or a value from the environment. What it lists may then be private. */
-export function hasCredentials({ headers, url = '', env, args, commands }: Target): boolean {
+/** A flag, or the name in `NAME=`, `Name: ` or `$NAME`. */
+const namesInCommand = /(?<![\w-])--?[\w-]+|[\w-]+(?==|: )|(?<=\$)\w+/g;
+
+/**
+ * Whether the server gets headers, a value from the environment, or a secret that is typed in its URL, variables or
+ * command. What it lists may then be private.
+ */
+export function hasCredentials({ headers, url = '', env = {}, args = [], commands }: Target): boolean {
   const settings = JSON.stringify([url, env, args, commands]);
-  return headers !== undefined || /[@?]/.test(url) || /\$\{(?!PORT\}|VERDICTS_)/.test(settings);
+  const names = [
+    ...Object.keys(env).filter((name) => env[name]),
+    ...([...commands, ...args].join(' ').match(namesInCommand) ?? []),
+  ];
+  return (
+    headers !== undefined ||
+    /[@?]/.test(url) ||
+    looksRandom(url.split('/').slice(3).join('/'), 16) ||
+    /\$\{(?!PORT\}|VERDICTS_)|:\/\/[^\s/"]*@/.test(settings) ||
+    names.some(isSecretName)
+  );
 }
 
 export const localhost = ['localhost', '127.0.0.1', '[::1]'];
