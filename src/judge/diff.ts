@@ -58,8 +58,9 @@ function countChanges(results: ResultChange[]): Changes['counts'] {
 /** What differs between two Reports. `base` is undefined where there was no project yet. */
 export function diffReports(base: Report | undefined, head: Report, label: string): Changes {
   const firstRun = !base?.targets.some(({ run }) => run);
-  const results = base && !firstRun ? resultChanges(alignReleases(base, head), head) : [];
-  const offered = new Map(base?.targets.map((target) => [target.id, target.interface]));
+  const aligned = base && alignReleases(base, head);
+  const results = aligned && !firstRun ? resultChanges(aligned, head) : [];
+  const offered = new Map(aligned && published(aligned).map((target) => [target.id, target.interface]));
   const interfaces = interfaceChanges(
     published(head).map(({ id, interface: after }) => ({ target: id, before: offered.get(id), after })),
   );

@@ -123,3 +123,11 @@ test('the suites of one project are not several subjects', async () => {
   const project = await compared({ unit: [{ a: 'pass' }], e2e: [{ b: 'pass' }] }, {});
   expect((await project.report()).subjects).toBeUndefined();
 });
+
+test('a scenario that joins the suite’s list is a change, with no new run', async () => {
+  const project = await compared({ whole }, { name: 'Spec', scenarios: 'list.txt' }, { 'list.txt': 'one' });
+  await commitAll(project.root);
+  project.write({ 'list.txt': 'one\nfour' });
+  const { results } = await loadChanges(await loadProject(project.root), await project.report(), 'HEAD');
+  expect(results.map(({ scenario }) => scenario)).toEqual(['four']);
+});

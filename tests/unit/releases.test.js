@@ -111,6 +111,18 @@ describe('a list of releases', () => {
     expect(await project.causes()).toEqual(['no-run']);
   });
 
+  test('a new release’s interface is compared with that of the one before it', async () => {
+    const offering = async (releases, names) => {
+      const report = await (await listed(releases)).report();
+      report.targets.at(-1).interface = { items: names.map((name) => ({ kind: 'tool', name, tests: [] })) };
+      return report;
+    };
+    const [before, after] = [await offering(['4.0.0'], ['search']), await offering(['4.0.0', '12.0.0'], [])];
+    expect(diffReports(before, after, 'main').interface).toMatchObject([
+      { name: 'search', impact: 'breaking', targets: ['lib@12.0.0'] },
+    ]);
+  });
+
   test('a release is a base for a diff, and a new one is compared with the one before it', async () => {
     const project = await listed(['4.0.0', '12.0.0']);
     const before = await project.report();

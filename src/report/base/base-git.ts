@@ -92,7 +92,7 @@ function newestRuns(origin: Origin, { config, targets }: Project): TreeEntry[] {
   });
 }
 
-const rulesOf = ({ config, claims, baseline }: Project) => [config, claims, baseline];
+const rulesOf = ({ config, known, claims, baseline }: Project) => [config, known, claims, baseline];
 
 /** A base with the head's rules and runs has the head's Report, and only its freshness can differ. */
 async function withFreshnessOf(base: Project, head: Report, compareSources: CompareSources): Promise<Report> {
