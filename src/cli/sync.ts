@@ -7,6 +7,7 @@ import { collecting, InputError, throwIfAny, type Problem } from '../util/proble
 import type { Project } from '../model/project.ts';
 import { decodeText } from '../util/text.ts';
 import { git, records } from '../util/git.ts';
+import { yamlPath } from '../config/content-file.ts';
 import { loadProject } from '../config/load.ts';
 import { isWithin, pathFrom } from '../util/paths.ts';
 import { loadReport } from '../report/report.ts';
@@ -30,7 +31,8 @@ async function markdownFiles({ root, dirs }: Project): Promise<string[]> {
       ).glob(`**/*.{${endings.join()}}`, { cwd: root, ignore: '**/node_modules' });
   const others = [dirs.out, dirs.results, dirs.scratch].map((folder) => pathFrom(root, folder));
   const isNested = (folder: string): boolean =>
-    folder !== '.' && (existsSync(join(root, folder, 'verdicts.yaml')) || isNested(dirname(folder)));
+    folder !== '.' &&
+    (existsSync(yamlPath(root, join(root, folder), 'verdicts')) || isNested(dirname(folder)));
   const isOwn = (file: string) =>
     !others.some((folder) => isWithin(file, folder)) &&
     !file.includes('node_modules/') &&

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../../model/project.ts';
+import { decodeText } from '../../util/text.ts';
 import { addressOf, requestedConfig, siteAndBase } from '../address.ts';
 import { shared } from '../shared.ts';
 import { loadSite, type Site, type SiteSettings } from '../site.ts';
@@ -9,8 +10,8 @@ import { brandingOf } from './branding.ts';
 /** The address that a `public/CNAME` file gives a site on GitHub Pages. */
 function customDomain({ dirs }: Project): string | undefined {
   const path = join(dirs.public, 'CNAME');
-  const [domain] = existsSync(path) ? readFileSync(path, 'utf8').trim().split(/\s/) : [];
-  return domain && URL.parse(`https://${domain}/`)?.href;
+  const [domain] = existsSync(path) ? decodeText(readFileSync(path)).trim().split(/\s/) : [];
+  return domain && URL.parse(`https://${domain.replace(/^https?:\/\/|\/$/g, '')}/`)?.href;
 }
 
 /** Loads the site of a project that has no Astro config. */

@@ -41,6 +41,7 @@ export function validate(target: Target & SpecSettings): SettingProblem[] {
   const problems = [
     ...connectionProblems(target),
     ...refused(target, ['scenarios', 'baseline', 'suite'], 'has no meaning for mcp-spec', 'Remove it.'),
+    ...(target.retries ? refused(target, ['retries'], 'has no effect on mcp-spec', 'Remove it.') : []),
   ];
   if (role !== 'server')
     problems.push({

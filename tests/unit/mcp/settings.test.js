@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { validate } from '../../../src/suites/mcp-spec/settings.ts';
 import mcp from '../../../src/suites/mcp/index.ts';
 import { makeFolder } from '../../support/cli.js';
 import { targetOf } from './support.js';
@@ -57,4 +58,9 @@ describe('the catalog', () => {
     expect(mcp.catalog(target, root)).toBeUndefined();
     expect(mcp.suite(target, root).version).toBe('0.1.16');
   });
+});
+
+test('mcp-spec refuses `retries`, which it would ignore', () => {
+  const keys = (retries) => validate({ ...targetOf(server), retries }).map(({ key }) => key);
+  expect([keys(0), keys(2)]).toEqual([[], ['retries']]);
 });
