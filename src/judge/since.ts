@@ -2,9 +2,11 @@ import type { Claim } from '../model/claims.ts';
 import type { ReasonCode } from '../model/reasons.ts';
 import { compareReleases, isSameRelease, type Since } from '../model/release.ts';
 import type { TargetReport } from '../model/report.ts';
-import { measured, type Verdict } from '../model/verdict.ts';
+import { measured, type Reason, type Verdict } from '../model/verdict.ts';
 import { judgeClaims } from './claims.ts';
 import { TargetLookup } from './lookup.ts';
+import { absentScenario } from './scenario.ts';
+import { wholeRun } from './target.ts';
 
 /** A target that speaks for its subject, and its earlier releases, each judged only when it is asked for. */
 export interface Timeline {
@@ -50,11 +52,22 @@ function mark(results: (Verdict & { since?: Since })[], pasts: string[], release
   });
 }
 
+const notTested: Reason = { code: 'not-run', detail: 'This release was not tested.' };
+
 function lookupAt({ lookup, earlier }: Timeline, release: string): TargetLookup | undefined {
   if (isSameRelease(lookup.report.release, release)) return lookup;
   const report = earlier.find((each) => isSameRelease(each.release, release))?.judge();
-  const { id } = lookup.report;
-  return report && new TargetLookup({ ...report, id, supersededBy: undefined }, lookup.hasList);
+  if (!report) return undefined;
+  // A claim must not pass in a release that was put through only a part of today's evidence.
+  const had = new Set(report.scenarios.map(({ id }) => id));
+  const added = lookup.report.scenarios
+    .filter(({ id }) => id !== wholeRun && !had.has(id))
+    .map(({ id, scored, group }) => ({ ...absentScenario(id, scored, notTested), group }));
+  const scenarios = report.scenarios.concat(added);
+  return new TargetLookup(
+    { ...report, id: lookup.report.id, supersededBy: undefined, scenarios },
+    lookup.hasList,
+  );
 }
 
 /** Stands in for a target that a release was not put through, so that no claim passes without it. */
@@ -63,7 +76,7 @@ const untestedLookup = ({ lookup }: Timeline) =>
     {
       ...lookup.report,
       ...{ run: undefined, scenarios: [], verdict: 'blocked' },
-      reason: { code: 'not-run', detail: 'This release was not tested.' },
+      reason: notTested,
     },
     false,
   );

@@ -198,3 +198,13 @@ describe('runs that are marked as releases', () => {
     expect((await project.report()).targets[0].version).toBe('1.0');
   });
 });
+
+test('a claim is not dated to a release that had only a part of its scenarios', async () => {
+  const project = makeProject();
+  project.claims([{ id: 'auth', title: 'Auth', evidence: { target: 'unit', scenarios: ['auth *'] } }]);
+  await project.record({ 'auth basic': 'pass' }, { release: '1.0' });
+  await project.record({ 'auth basic': 'pass', 'auth oauth': 'pass' }, { release: '2.0' });
+  expect(sinces((await project.report()).claims)).toEqual({
+    auth: 'since 2.0 or earlier (not tested in 1.0)',
+  });
+});
