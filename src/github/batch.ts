@@ -60,9 +60,9 @@ export function planOf(targets: Target[]) {
 }
 
 function recordMissing(project: Project, target: Target, batch: string): void {
-  const { format: resultFormat, role, protocol } = target;
+  const { format: resultFormat, role, protocol, release } = target;
   const provenance: Provenance = {
-    ...{ origin: 'plan', resultFormat, role, protocol, batch, ci: ciProvenance().ci },
+    ...{ origin: 'plan', resultFormat, role, protocol, release, batch, ci: ciProvenance().ci },
     ...{ startedAt: new Date().toISOString(), timeSource: 'clock', ...new Checkout(project).state() },
     blocked:
       process.env.GITHUB_ACTIONS && !runnerOf(target)

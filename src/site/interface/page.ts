@@ -20,7 +20,7 @@ import { scenarioHref } from '../evidence/layout.ts';
 import { unknown } from '../evidence/provenance.ts';
 import { callout } from '../evidence/summary.ts';
 import { generatedHref } from '../links.ts';
-import { publishedTargets } from '../lookup.ts';
+import { decidingTargets } from '../lookup.ts';
 import { memo } from '../memo.ts';
 import { pagesOf, type Pages } from '../parts/paging.ts';
 import { asOf } from '../parts/stamp.ts';
@@ -43,7 +43,7 @@ export const interfaceName = (subjectId: string): string => `interface/${safeNam
 
 /** The interface of each subject that has one, by the subject's id. */
 export const interfacesOf = memo((report: Report) => {
-  const subjects = Map.groupBy(publishedTargets(report), ({ subject }) => subject.id);
+  const subjects = Map.groupBy(decidingTargets(report), ({ subject }) => subject.id);
   const found = new Map<string, SubjectInterface>();
   for (const [id, targets] of subjects) {
     const offered = subjectInterface(targets);

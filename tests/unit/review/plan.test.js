@@ -58,3 +58,14 @@ test('a plan that names an unknown target records nothing', async () => {
   expect(() => closeBatch(loaded, planOf([{ id: 'unit' }, { id: 'gone' }]))).toThrow('unknown target "gone"');
   expect((await project.report()).targets[0].run).toBeUndefined();
 });
+
+test('a release whose job never reported is still that release, and is not stale', async () => {
+  const project = makeProject({ targets: { lib: { format: 'junit', release: ['1.0', '2.0'] } } });
+  const loaded = await loadProject(project.root);
+  closeBatch(loaded, planOf(loaded.targets));
+  const { targets } = await project.report();
+  expect(targets.map(({ release, freshness }) => `${release} ${freshness.state}`)).toEqual([
+    '1.0 fresh',
+    '2.0 fresh',
+  ]);
+});

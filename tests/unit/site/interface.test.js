@@ -30,10 +30,10 @@ const answers = answersWith([
 ]);
 
 let clock = Date.now() - 60_000;
-function record({ root }, listed = answers) {
+function record({ root }, listed = answers, target = 'unit') {
   const testsOf = (_, name) => (name === 'count' ? [{ scenario: 'call', used: true }] : []);
   writeRun(`${root}/results`, {
-    target: 'unit',
+    target,
     facts: { scenarios: scenariosOf({ call: 'fail' }), interface: interfaceOf({}, listed, testsOf) },
     provenance: {
       origin: 'run',
@@ -97,4 +97,13 @@ test('a renamed parameter is a regression, and leads the comment', async () => {
     'Interface, compatible: 1 change',
     'Tool more: added (on unit)',
   ]);
+});
+
+test('the page is of the newest release alone', async () => {
+  const project = makeProject({ targets: { unit: { format: 'junit', release: ['1.0', '2.0'] } } });
+  record(project, answers, 'unit@1.0');
+  record(project, answersWith([tool('find', 'text')]), 'unit@2.0');
+  const text = (await render(project)).text('interface/unit');
+  expect(text).toContain('find');
+  expect(text).not.toContain('erase');
 });

@@ -59,7 +59,7 @@ export function hasCredentials({ headers, url = '', env = {}, args = [], command
   const settings = JSON.stringify([url, env, args, commands]);
   const names = [
     ...Object.keys(env).filter((name) => env[name]),
-    ...([...commands, ...args].join(' ').match(namesInCommand) ?? []),
+    ...([commands, args].flat().join(' ').match(namesInCommand) ?? []),
   ];
   return (
     headers !== undefined ||
