@@ -1,5 +1,4 @@
-import { appendFileSync, copyFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { mirrorOf, siteFiles } from '../site/site.ts';
 import type { MirroredPage, SiteFile } from '../site/types.ts';
@@ -7,6 +6,7 @@ import { pathFrom } from '../util/paths.ts';
 import { joinRoute } from './address.ts';
 import type { Site } from './site.ts';
 import { sitemapFiles } from './standalone/sitemap.ts';
+import type { WriteNew } from './writer.ts';
 import { resolveLink } from './written-links.ts';
 import { splitPage, type PageFile } from './written.ts';
 
@@ -69,23 +69,7 @@ export function filesOf(site: Site): SiteFile[] {
   return index ? [...files, { ...index, path: 'llms.txt' }] : files;
 }
 
-/** Sites often have these of their own, so keeping theirs needs no warning. */
-const commonFiles = /^(?:llms\.txt|llms-full\.txt|favicon\.svg|sitemap-\w+\.xml)$/;
-
-/** Writes a file unless the site has its own of that name, and says whether it did. */
-export function writeNew(folder: string, file: SiteFile): boolean {
-  const path = join(folder, file.path);
-  if (existsSync(path)) {
-    if (!commonFiles.test(file.path)) console.warn(`The site has its own ${file.path}, which is kept.`);
-    return false;
-  }
-  mkdirSync(dirname(path), { recursive: true });
-  if ('copyOf' in file) copyFileSync(file.copyOf, path);
-  else for (const part of file.parts?.() ?? [file.text()]) appendFileSync(path, part);
-  return true;
-}
-
 /** Adds the files that are not pages to a built site. A route for each would cost a request through Astro. */
-export function writeSiteFiles(folder: string, site: Site): void {
-  for (const file of filesOf(site)) writeNew(folder, file);
+export async function writeSiteFiles(site: Site, writeNew: WriteNew): Promise<void> {
+  for (const file of filesOf(site)) await writeNew(file);
 }

@@ -29,7 +29,8 @@ export function sectionRank(scenario: ScenarioResult): number {
 
 const layouts = memo((context: ViewContext) =>
   memo((target: TargetReport) => {
-    const isPlain = (scenario: ScenarioResult) => isPlainPass(context, target, scenario);
+    const detailed = new Set(target.scenarios.filter((each) => !isPlainPass(context, target, each)));
+    const isPlain = (scenario: ScenarioResult) => !detailed.has(scenario);
     const sections = Map.groupBy(target.scenarios, sectionRank);
     const ordered = [...sections]
       .sort(([a], [b]) => a - b)
@@ -38,12 +39,15 @@ const layouts = memo((context: ViewContext) =>
         const byArea = Map.groupBy(members.filter(isPlain), ({ group }) => group ?? '');
         return members.filter((each) => !isPlain(each)).concat([...byArea.values()].flat());
       });
-    const pages = paginate(ordered, (each) => (isPlain(each) ? 1 : 1 + each.checks.length));
-    const pageOf = new Map<string, number>();
-    pages.forEach((page, index) => page.forEach(({ id }) => pageOf.set(id, index + 1)));
-    return { sections, pages, pageOf };
+    return { sections, pages: paginate(ordered, (each) => (isPlain(each) ? 1 : 1 + each.checks.length)) };
   }),
 );
+
+const pageNumbers = memo((pages: ScenarioResult[][]) => {
+  const numbers = new Map<string, number>();
+  pages.forEach((page, index) => page.forEach(({ id }) => numbers.set(id, index + 1)));
+  return numbers;
+});
 
 /** A target's scenarios by section and by page. */
 export const layoutOf = (context: ViewContext, target: TargetReport) => layouts(context)(target);
@@ -56,7 +60,7 @@ export function scenarioHref(context: ViewContext, targetId: string, scenarioId:
     isListed &&
     (context.permalinks
       ? scenariosById(target).has(scenarioId) && 1
-      : layoutOf(context, target).pageOf.get(scenarioId));
+      : pageNumbers(layoutOf(context, target).pages).get(scenarioId));
   if (!page) return targetHref(context, targetId);
   return `${generatedHref(context, evidenceName(targetId), page)}#${anchor('s', scenarioId)}`;
 }

@@ -122,11 +122,13 @@ function resultSection(
 ): Blocks {
   const [first] = scenarios;
   if (!first) return undefined;
-  const isPlain = (scenario: ScenarioResult) => isPlainPass(context, target, scenario);
+  const { plain = [], detailed = [] } = Object.groupBy(scenarios, (each) =>
+    isPlainPass(context, target, each) ? 'plain' : 'detailed',
+  );
   const content = section(
     sectionHead(target, first, size),
-    scenarios.map((scenario) => !isPlain(scenario) && scenarioDetails(context, target, scenario)),
-    plainPasses(context, target, scenarios.filter(isPlain)),
+    detailed.map((scenario) => scenarioDetails(context, target, scenario)),
+    plainPasses(context, target, plain),
   );
   const reason = first.verdict === 'blocked' ? first.reason.code : undefined;
   return styled(content, filterData({ scored: String(first.scored), reason }));

@@ -50,7 +50,9 @@ export function filterData(values: {
   [Name in keyof Filter]?: string | (string | false | undefined)[];
 }): Attributes {
   const attributes: Attributes = {};
-  for (const [name, value] of Object.entries(values)) {
+  for (const name in values) {
+    const value = values[name as keyof Filter];
+    if (value === undefined || (value !== '' && value.length === 0)) continue;
     const words = (Array.isArray(value) ? value : [value]).filter((word) => typeof word === 'string');
     if (words.length > 0)
       attributes[`data-${name}`] = words.map((word) => encodeURIComponent(word.toWellFormed())).join(' ');

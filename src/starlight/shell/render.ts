@@ -4,9 +4,10 @@ import type { MarkdownHeading } from 'astro';
 import { pageHref } from '../../site/links.ts';
 import { satteriPlugin } from '../directives.ts';
 import { everyPage, generatedData, writtenData } from '../entries.ts';
-import { writeNew, writeSiteFiles } from '../files.ts';
+import { writeSiteFiles } from '../files.ts';
 import { statusSidebar } from '../sidebar.ts';
 import type { Entry, Site } from '../site.ts';
+import { writingInto, type WriteNew } from '../writer.ts';
 import { checkedFrontmatter, splitPage } from '../written.ts';
 import type { Shell } from './open.ts';
 import { pagefindIndex } from './search-index.ts';
@@ -60,7 +61,7 @@ export async function renderSite(shell: Shell, site: Site, out: string): Promise
   const onEveryPage = everyPage(site);
   const sidebar = statusSidebar(site, (name) => decodeURI(pageHref(address, name)));
 
-  async function write(id: string, page?: Page): Promise<void> {
+  async function write(writeNew: WriteNew, id: string, page?: Page): Promise<void> {
     const slug = id === 'index' ? '' : id.normalize();
     const { html: body, headings } = page?.render() ?? { html: '', headings: [] };
     const frame = {
@@ -74,8 +75,8 @@ export async function renderSite(shell: Shell, site: Site, out: string): Promise
       .replaceAll('="/_astro/', () => `="${address.base}_astro/`)
       .replace(bodyMark, () => body);
     const path = id === '404' ? '404.html' : posix.join(slug, 'index.html');
-    if (writeNew(out, { path, text: () => html }) && page?.data.pagefind !== false && id !== '404')
-      index.add(path, html);
+    const isWritten = await writeNew({ path, text: () => html });
+    if (isWritten && page?.data.pagefind !== false && id !== '404') index.add(path, html);
   }
 
   try {
@@ -87,12 +88,14 @@ export async function renderSite(shell: Shell, site: Site, out: string): Promise
       pages,
       ({ data }) => `${data.pagefind !== false}`,
     );
-    for (const page of searchable) await write(page.id, page);
-    const indexed = index.write(join(out, 'pagefind'));
-    for (const page of rest) await write(page.id, page);
-    if (!pages.some(({ id }) => id === '404')) await write('404');
-    writeSiteFiles(out, site);
-    await indexed;
+    await writingInto(out, async (writeNew) => {
+      for (const page of searchable) await write(writeNew, page.id, page);
+      const indexed = index.write(join(out, 'pagefind'));
+      for (const page of rest) await write(writeNew, page.id, page);
+      if (!pages.some(({ id }) => id === '404')) await write(writeNew, '404');
+      await writeSiteFiles(site, writeNew);
+      await indexed;
+    });
   } finally {
     await index.close();
   }
