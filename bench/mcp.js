@@ -13,7 +13,7 @@ const client = `node ${join(repository, 'examples/mcp-client/client.js')}`;
 const suite = join(repository, 'node_modules/@modelcontextprotocol/conformance/dist/index.js');
 const preload = new URL('bare-suite-preload.js', import.meta.url).href;
 
-/** A project in which each subject has the four example legs. */
+/** A project in which each subject has the four example targets. */
 function projectOf(subjects) {
   const targets = subjects.flatMap((subject) => [
     [`${subject}-server`, { subject, format: 'mcp', role: 'server', protocol, start: `node ${server}` }],
@@ -24,32 +24,32 @@ function projectOf(subjects) {
 }
 
 /** The suite alone, against a server that is already up. */
-async function bareLegs(folder) {
+async function bareSuite(folder) {
   const subject = execa(process.execPath, [server], { env: { PORT: '0' }, reject: false });
   const url = /http:\S+/.exec(await once(subject.stdout, 'data'))[0];
-  const legs = [];
+  const targets = [];
   for (const role of [
     ['server', '--url', url],
     ['client', '--command', client],
   ]) {
     for (const version of protocol) {
       const args = ['--import', preload, suite, ...role, '--requirements', version, '-o', 'bare'];
-      legs.push(await measure(folder, args));
+      targets.push(await measure(folder, args));
     }
   }
   subject.kill();
-  return inAll(...legs);
+  return inAll(...targets);
 }
 
 export async function run(repeats) {
   const folder = projectOf(['example']);
   const { bare, witnessed, unchanged } = await sideBySide(repeats, {
-    bare: () => bareLegs(folder),
+    bare: () => bareSuite(folder),
     witnessed: () => verdicts(folder, ['run']),
     unchanged: () => verdicts(folder, ['run', '--changed']),
   });
   const row = table(
-    'The four example legs',
+    'The four example targets',
     'The bare suite, in turn',
     '`run`',
     'Ratio',
@@ -80,10 +80,10 @@ export async function subjects(repeats) {
   for (const size of [1, 10, 50]) {
     const names = Array.from({ length: size }, (_, index) => `subject-${index}`);
     const folder = projectOf(names);
-    for (const leg of ['server', 'client'].flatMap((role) =>
+    for (const target of ['server', 'client'].flatMap((role) =>
       protocol.map((version) => `${role}@${version}`),
     )) {
-      const runsOf = (root, subject) => targetFolder(join(root, 'results'), `${subject}-${leg}`);
+      const runsOf = (root, subject) => targetFolder(join(root, 'results'), `${subject}-${target}`);
       for (const name of names)
         cpSync(runsOf(original, 'example'), runsOf(folder, name), { recursive: true });
     }
