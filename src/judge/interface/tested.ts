@@ -1,6 +1,6 @@
 import { itemKey, type Interface, type InterfaceReport, type ItemTest } from '../../model/interface.ts';
 import type { ScenarioResult, TargetReport } from '../../model/report.ts';
-import { severity, verdictOf, worst } from '../../model/verdict.ts';
+import { verdictOf, worst, type Verdict } from '../../model/verdict.ts';
 
 /** A run's interface, with the verdict of each result that tested an item. */
 export function judgeInterface(offered: Interface, scenarios: ScenarioResult[]): InterfaceReport {
@@ -21,7 +21,7 @@ export function judgeInterface(offered: Interface, scenarios: ScenarioResult[]):
 }
 
 type JudgedItem = InterfaceReport['items'][number];
-export type DecidingTest = JudgedItem['tests'][number] & { target: string };
+export type DecidingTest = Verdict & { target: string; scenario: string };
 
 export interface SubjectItem extends Omit<JudgedItem, 'tests'> {
   /** The worst scored test of how it is listed. */
@@ -39,9 +39,6 @@ export interface SubjectInterface extends Omit<Interface, 'items' | 'protocol'> 
   items: SubjectItem[];
 }
 
-const worstOf = (tests: DecidingTest[]) =>
-  tests.toSorted((a, b) => severity(b.result) - severity(a.result))[0];
-
 /** One subject's interface over all its targets. The newest run's words are shown, beside the worst verdicts. */
 export function subjectInterface(ofSubject: readonly TargetReport[]): SubjectInterface | undefined {
   const day = ({ run }: TargetReport) => run?.startedAt.slice(0, 10) ?? '';
@@ -56,12 +53,14 @@ export function subjectInterface(ofSubject: readonly TargetReport[]): SubjectInt
   );
   const items = [...Map.groupBy(listed, ({ item }) => itemKey(item)).values()].flatMap(
     (all): SubjectItem[] => {
-      const tests = all.flatMap(({ target, item }) => item.tests.map((test) => ({ ...test, target })));
+      const tests = all.flatMap(({ target, item }) =>
+        item.tests.map(({ result, ...test }) => ({ ...test, ...result, target })),
+      );
       const listers = [...new Set(all.map(({ target }) => target))];
       return all.slice(0, 1).map(({ item }) => ({
         ...item,
-        listing: worstOf(tests.filter(({ used, unscored }) => !used && !unscored)),
-        use: worstOf(tests.filter(({ used }) => used)),
+        listing: worst(tests.filter(({ used, unscored }) => !used && !unscored)),
+        use: worst(tests.filter(({ used }) => used)),
         onlyOn: listers.length < seen.length ? listers : undefined,
       }));
     },

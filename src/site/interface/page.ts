@@ -76,8 +76,9 @@ export function sizesText({ items, resourceCount = 0 }: SubjectInterface): strin
   );
 }
 
-function testPhrase(context: ViewContext, { target, scenario, result }: DecidingTest): Inline {
-  return [verdictPhrase(result, scenarioHref(context, target, scenario)), ' in ', code(brief(scenario))];
+function testPhrase(context: ViewContext, test: DecidingTest): Inline {
+  const { target, scenario } = test;
+  return [verdictPhrase(test, scenarioHref(context, target, scenario)), ' in ', code(brief(scenario))];
 }
 
 const usePhrase = (context: ViewContext, { kind, use }: SubjectItem): Inline =>
