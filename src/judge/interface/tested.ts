@@ -28,7 +28,7 @@ export interface SubjectItem extends Omit<JudgedItem, 'tests'> {
   listing?: DecidingTest;
   /** The worst test that called or read it. Absent if none did. */
   use?: DecidingTest;
-  /** The targets that list it, where others of its subject do not. */
+  /** The targets that list it, where another's whole list lacks it. */
   onlyOn?: string[];
 }
 
@@ -61,7 +61,11 @@ export function subjectInterface(ofSubject: readonly TargetReport[]): SubjectInt
         ...item,
         listing: worst(tests.filter(({ used, unscored }) => !used && !unscored)),
         use: worst(tests.filter(({ used }) => used)),
-        onlyOn: listers.length < seen.length ? listers : undefined,
+        onlyOn: seen.some(
+          ({ target, offered }) => !listers.includes(target.id) && !offered.unread?.includes(item.kind),
+        )
+          ? listers
+          : undefined,
       }));
     },
   );

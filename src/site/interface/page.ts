@@ -61,7 +61,7 @@ export function interfaceList(context: ViewContext): Blocks {
   return bullets(lines);
 }
 
-export function sizesText({ items, resourceCount = 0 }: SubjectInterface): string {
+export function sizesText({ items, unread = [], resourceCount = 0 }: SubjectInterface): string {
   const sizeOf = (kind: ItemKind) => items.filter((item) => item.kind === kind).length;
   const sizes = {
     tool: sizeOf('tool'),
@@ -69,11 +69,11 @@ export function sizesText({ items, resourceCount = 0 }: SubjectInterface): strin
     'resource template': sizeOf('template'),
     resource: resourceCount,
   };
-  return (
-    Object.entries(sizes)
-      .flatMap(([unit, size]) => (size > 0 ? count(size, unit) : []))
-      .join(', ') || 'nothing listed'
-  );
+  const parts = [
+    ...Object.entries(sizes).flatMap(([unit, size]) => (size > 0 ? count(size, unit) : [])),
+    ...unread.map((kind) => `${kinds[kind].title.toLowerCase()} could not be listed`),
+  ];
+  return parts.join(', ') || 'nothing listed';
 }
 
 function testPhrase(context: ViewContext, test: DecidingTest): Inline {
@@ -145,7 +145,7 @@ function introduction(context: ViewContext, offered: SubjectInterface): Blocks {
     ]),
     ownWords(offered.description),
     footnote(
-      'Names, descriptions and annotations are the server’s own words. Only the verdicts come from tests, and each is the worst of the tests that touched its item.',
+      'Names, descriptions and annotations are the server’s own words. Only the verdicts come from tests, and each is the worst of those that touched its item. A listing’s verdict leaves out unscored rules, which are on the evidence pages.',
     ),
     unread.map((kind) =>
       callout('warn', `${kinds[kind].title} may be missing.`, 'The list could not be read to its end.'),

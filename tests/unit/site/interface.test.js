@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { diffReports } from '../../../src/judge/diff.ts';
+import { subjectInterface } from '../../../src/judge/interface/tested.ts';
 import { changesMarkdown } from '../../../src/site/changes/comment.ts';
 import { writeRun } from '../../../src/store/write.ts';
 import { interfaceOf } from '../../../src/suites/mcp/connection/interface.ts';
@@ -106,4 +107,19 @@ test('the page is of the newest release alone', async () => {
   const text = (await render(project)).text('interface/unit');
   expect(text).toContain('find');
   expect(text).not.toContain('erase');
+});
+
+test('a list that could not be read is not shown as an empty one', async () => {
+  const target = { format: 'junit', subject: 'notes' };
+  const project = makeProject({ targets: { unit: target } });
+  const unread = { ...answers, opening: { capabilities: { tools: {} } }, lists: {} };
+  record(project, unread);
+  expect((await render(project)).text('interface/notes')).toContain('Lists: tools could not be listed');
+
+  const seenBy = (id, listed) => ({ id, interface: interfaceOf({}, listed, () => []) });
+  const onlyOn = (other) =>
+    subjectInterface([seenBy('a', answers), seenBy('b', other)]).items.find(({ name }) => name === 'count')
+      .onlyOn;
+  expect(onlyOn(unread)).toBeUndefined();
+  expect(onlyOn(answersWith([]))).toEqual(['a']);
 });
