@@ -24,11 +24,11 @@ async function check(references: string[], options: { junit?: string; json?: boo
     writeFileSync(options.junit, junitXml(report));
     rememberReports(project, [options.junit]);
   }
-  const isRed = report.gate.state === 'red' || typed.length > 0;
-  process.exitCode = isRed ? 1 : 0;
+  const state = typed.length > 0 ? 'red' : report.gate.state;
+  process.exitCode = state === 'red' ? 1 : 0;
   if (options.json) {
     const freshness = Object.fromEntries(report.targets.map((target) => [target.id, target.freshness]));
-    return console.log(JSON.stringify({ ...report.gate, state: isRed ? 'red' : 'green', typed, freshness }));
+    return console.log(JSON.stringify({ ...report.gate, state, typed, freshness }));
   }
   if (process.env.GITHUB_ACTIONS !== 'true') return console.log(gateText(report, typed));
 

@@ -4,6 +4,9 @@ import { collecting, InputError, throwIfAny, type Problem } from '../util/proble
 import { loadProject } from '../config/load.ts';
 import { pathFrom } from '../util/paths.ts';
 import { selectTargets } from '../config/select.ts';
+import type { Target } from '../model/target.ts';
+import { releasesOf } from '../report/report.ts';
+import { targetRuns } from '../store/releases.ts';
 import { deleteRuns, expiredRuns } from '../store/prune.ts';
 import { count } from '../site/parts/words.ts';
 import { wholeNumber } from './options.ts';
@@ -20,6 +23,14 @@ function age(value: string): number {
   return data;
 }
 
+/** The ids of the runs that `since` rests on. */
+async function runsOfReleases(resultsDir: string, target: Target): Promise<string[]> {
+  return (await releasesOf(target, targetRuns(resultsDir, target))).flatMap(({ read }) => {
+    const { last, lastComplete = last } = read();
+    return [last.id, lastComplete.id];
+  });
+}
+
 async function prune(references: string[], { keep, olderThan, dryRun }: Options): Promise<void> {
   if (keep === undefined && olderThan === undefined) {
     throw new InputError({ message: 'prune needs a limit', hint: 'Give --keep, --older-than, or both.' });
@@ -30,9 +41,10 @@ async function prune(references: string[], { keep, olderThan, dryRun }: Options)
   const problems: Problem[] = [];
   let expired: string[] = [];
   for (const target of selectTargets(project, references)) {
-    expired = expired.concat(
-      (await collecting(problems, () => expiredRuns(results, target, { keep, since }, problems))) ?? [],
-    );
+    await collecting(problems, async () => {
+      const spared = await runsOfReleases(results, target);
+      expired = expired.concat(await expiredRuns(results, target, { keep, since, spared }, problems));
+    });
   }
   if (!dryRun) deleteRuns(project, expired);
   const summary = `${dryRun ? 'Would delete' : 'Deleted'} ${count(expired.length, 'run')}.`;
@@ -53,7 +65,7 @@ export default function define(command: Command): void {
     .option('-n, --dry-run', 'list what would be deleted, and delete nothing')
     .addHelpText(
       'after',
-      '\nA target’s current run is never deleted, nor the last run of a release.\n\nExample:\n  verdicts prune --keep 30 --older-than 90d --dry-run',
+      '\nA target’s current run is never deleted, nor a release’s last run and last complete run.\n\nExample:\n  verdicts prune --keep 30 --older-than 90d --dry-run',
     )
     .action(prune);
 }

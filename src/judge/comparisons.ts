@@ -5,7 +5,7 @@ import { suiteRevision } from '../model/run.ts';
 import { whyIncomplete } from './incomplete.ts';
 import type { TargetInput } from './target.ts';
 
-type Listed = Omit<KnownScenario, 'scored'> & { scored?: boolean };
+type Listed = Omit<KnownScenario, 'scored'> & Partial<Pick<ScenarioFinding, 'scored' | 'checks'>>;
 
 const hasPass = ({ checks }: ScenarioFinding) => checks.some(({ outcome }) => outcome === 'success');
 
@@ -52,6 +52,28 @@ function settingOf({ target, current }: TargetInput) {
   return { role: target.role ?? theirs?.role, protocol: target.protocol ?? theirs?.protocol };
 }
 
+/** What test runners call the row for a failed set-up or clean-up step, at the end of its id. */
+const hookName =
+  /\bhook\b|(?:before|after)[ _-]?(?:all|each|suite|class)|set_?up|tear_?down|(?:initialization|execution)Error|classMethod|TestMain|failed to run|^\(.*\)$/i;
+
+/**
+ * The ids of rows that report a failed hook, which are about one subject's run and no scenario of the suite. Such a
+ * row only ever fails, and is named for a hook or for a file or group that holds other rows.
+ */
+function failedHooks(ids: string[], lists: Listed[][]): Set<string> {
+  const paths = ids.map((id) => id.split(' > '));
+  const parents = new Set(paths.flatMap((path) => path.map((_, end) => path.slice(0, end).join(' > '))));
+  const hooks = new Set(
+    ids.filter((id, index) => parents.has(id) || hookName.test(paths[index]?.at(-1) ?? '')),
+  );
+  for (const list of hooks.size > 0 ? lists : []) {
+    for (const { id, checks } of list) {
+      if (hooks.has(id) && !checks?.every(({ outcome }) => outcome === 'failure')) hooks.delete(id);
+    }
+  }
+  return hooks;
+}
+
 /** In the order of the longest list, which is the nearest to the specification's. */
 function union(lists: Listed[][]): KnownScenario[] {
   const found = new Map<string, KnownScenario>();
@@ -60,6 +82,7 @@ function union(lists: Listed[][]): KnownScenario[] {
       if (!found.has(id)) found.set(id, { id, scored, title, group, url, groupUrl });
     }
   }
+  for (const id of failedHooks([...found.keys()], lists)) found.delete(id);
   return [...found.values()];
 }
 

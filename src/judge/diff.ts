@@ -74,7 +74,6 @@ export function diffReports(base: Report | undefined, head: Report, label: strin
     counts: countChanges(results),
     gate: {
       state: head.gate.state,
-      judgesNothing: head.gate.judgesNothing,
       causes: head.gate.causes.map(({ cause, count }) => ({ cause, count })),
     },
     totals: head.totals,

@@ -128,8 +128,7 @@ export function judgeGate(all: TargetReport[], baseline: BaselineReport[], asked
     );
   }
   const causes = (Object.keys(gateCauses) as GateCause[]).flatMap((cause) => found.get(cause) ?? []);
-  const judgesNothing = (causes.length === 0 && !targets.some(isGated)) || undefined;
-  return { state: causes.length > 0 ? 'red' : 'green', judgesNothing, causes, notices };
+  return { state: causes.length > 0 ? 'red' : targets.some(isGated) ? 'green' : 'none', causes, notices };
 }
 
 /** A Report of only some of its targets, with the gate of those. */

@@ -36,7 +36,10 @@ function wasTested(result: Verdict | undefined): boolean {
 }
 
 /** A run's results, less those that an incomplete run never reached. */
-function reached({ scenarios, incomplete }: JudgedRun): ScenarioResult[] {
+export function reached({
+  scenarios,
+  incomplete,
+}: Pick<JudgedRun, 'scenarios' | 'incomplete'>): ScenarioResult[] {
   if (!incomplete) return scenarios;
   return scenarios.filter(
     (each) => each.verdict !== 'blocked' || ![incomplete.code, 'not-run'].includes(each.reason.code),

@@ -1,6 +1,6 @@
 import { entryKey, type BaselineEntry } from '../model/baseline.ts';
 import type { Claim } from '../model/claims.ts';
-import type { BaselineReport, Report, TargetReport } from '../model/report.ts';
+import type { BaselineReport, Report } from '../model/report.ts';
 import { refersTo } from '../model/target.ts';
 import { tally } from '../model/verdict.ts';
 import { judgeBaseline } from './baseline.ts';
@@ -9,9 +9,10 @@ import { judgeComparisons, shareScenarioLists } from './comparisons.ts';
 import { validUntil } from './freshness.ts';
 import { judgeGate } from './gate.ts';
 import { TargetLookup } from './lookup.ts';
-import { decides, successors } from './releases.ts';
+import { successors } from './releases.ts';
 import { markSince } from './since.ts';
 import { hasSeveralSubjects, judgeClaimsBySubject, judgeSubjects, totalScenarios } from './subjects.ts';
+import { timelinesOf } from './timelines.ts';
 import { expectedOf, judgeTarget, type TargetInput } from './target.ts';
 
 export interface ReportInput {
@@ -45,19 +46,6 @@ function judgeWithBaseline(
   return judgeWithBaseline(project, exempt.difference(new Set(lapsed.map(entryKey))));
 }
 
-/** The earlier releases of a target: other targets, and its own runs that were marked as releases. */
-function timelineOf(input: TargetInput, lookup: TargetLookup, targets: TargetReport[], exempt: Set<string>) {
-  const { id } = input.target;
-  const others = targets.flatMap((report) =>
-    report.supersededBy === id && report.release ? { release: report.release, judge: () => report } : [],
-  );
-  const marked = (input.releases ?? []).map(({ release, read }) => ({
-    release,
-    judge: () => judgeTarget({ target: input.target, current: read() }, exemption(id, exempt)),
-  }));
-  return { lookup, earlier: [...others, ...marked] };
-}
-
 /** Facts in, Report out. Every verdict and count that Verdicts shows is decided here. */
 export function judgeReport(input: ReportInput): Report {
   const newer = successors(input.targets.map(({ target }) => target));
@@ -77,10 +65,7 @@ export function judgeReport(input: ReportInput): Report {
   const comparisons = judgeComparisons(inputs);
   const areSeveral = hasSeveralSubjects(inputs, comparisons);
   const claimsOf = judgeClaimsBySubject(claims, targets, areSeveral);
-  const timelines = inputs.flatMap((each, index) => {
-    const lookup = lookups[index];
-    return lookup && decides(lookup.report) ? timelineOf(each, lookup, targets, exempt) : [];
-  });
+  const timelines = timelinesOf(inputs, lookups, (id) => exemption(id, exempt));
   for (const [subject, own] of Map.groupBy(timelines, ({ lookup }) => lookup.report.subject.id)) {
     markSince(own, input.claims, claimsOf.get(subject) ?? new Map());
   }

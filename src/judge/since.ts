@@ -1,18 +1,12 @@
 import type { Claim } from '../model/claims.ts';
 import type { ReasonCode } from '../model/reasons.ts';
 import { compareReleases, isSameRelease, type Since } from '../model/release.ts';
-import type { TargetReport } from '../model/report.ts';
 import { measured, type Reason, type Verdict } from '../model/verdict.ts';
 import { judgeClaims } from './claims.ts';
 import { TargetLookup } from './lookup.ts';
 import { absentScenario } from './scenario.ts';
 import { wholeRun } from './target.ts';
-
-/** A target that speaks for its subject, and its earlier releases, each judged only when it is asked for. */
-export interface Timeline {
-  lookup: TargetLookup;
-  earlier: { release: string; judge(): TargetReport }[];
-}
+import type { Timeline } from './timelines.ts';
 
 /** What one release showed of a feature: `+` it works, `-` it does not, `?` nothing either way. */
 type Showing = '+' | '-' | '?';

@@ -22,6 +22,13 @@ import { compareWithSuite } from './suite-tally.ts';
 /** The id of the row that stands for a run as a whole. */
 export const wholeRun = '(run)';
 
+/** A run with its parts, as its format reads it. */
+export interface InterpretedRun extends RunWithParts {
+  id: string;
+  run: Provenance & Partial<Pick<Run, 'evidence' | 'expected'>>;
+  interface?: Interface;
+}
+
 export interface TargetInput {
   target: Target;
   subject?: Config['subjects'][string];
@@ -32,14 +39,10 @@ export interface TargetInput {
   shared?: { scenarios: KnownScenario[]; isFromFile: boolean };
   /** The id of the target that tests a newer release. */
   supersededBy?: string;
-  /** Its runs of earlier releases, each read only when it is asked for. */
-  releases?: { release: string; read(): TargetInput['current'] }[];
+  /** Its runs of each release, read only when they are asked for. `lastComplete` is given if `last` is incomplete. */
+  releases?: { release: string; read(): { last: InterpretedRun; lastComplete?: InterpretedRun } }[];
   /** Absent for a target with no run. */
-  current?: RunWithParts & {
-    id: string;
-    run: Provenance & Partial<Pick<Run, 'evidence' | 'expected'>>;
-    interface?: Interface;
-  };
+  current?: InterpretedRun;
   /** When absent, nothing is marked stale. */
   present?: Present;
 }
@@ -99,7 +102,7 @@ function wholeRunRows(scenarios: ScenarioResult[], incomplete: Reason | undefine
   return incomplete && !isShown ? [absentScenario(wholeRun, true, incomplete)] : [];
 }
 
-function summarize({ id, run }: NonNullable<TargetInput['current']>): RunSummary {
+function summarize({ id, run }: InterpretedRun): RunSummary {
   // Parsing drops the fields that are stored and not published.
   return runSummarySchema.parse({ id, evidence: [], ...run });
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { exchangeSchema } from './facts.ts';
-import { gateCauseSchema } from './gate.ts';
+import { gateCauseSchema, gateSchema } from './gate.ts';
 import { interfaceChangeSchema } from './interface.ts';
 import { tallySchema, verdictSchema } from './verdict.ts';
 
@@ -82,8 +82,7 @@ export const changesSchema = z.object({
   counts: z.partialRecord(z.enum(changeKindNames), unitCountsSchema),
   /** The gate, totals and targets are as published now, staleness included. */
   gate: z.object({
-    state: z.enum(['green', 'red']),
-    judgesNothing: z.literal(true).optional(),
+    state: gateSchema.shape.state,
     causes: z.array(z.object({ cause: gateCauseSchema, count })),
   }),
   totals: z.object({ scenarios: tallySchema, claims: tallySchema }),

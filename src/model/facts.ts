@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { interfaceSchema } from './interface.ts';
+import type { Since } from './release.ts';
 import { recordedCodeSchema, recordedReasonSchema, type RecordedReason } from './verdict.ts';
 
 /** Facts are stored as JSON, so any value is one. `z.json()` would keep the schema from being compiled. */
@@ -111,6 +112,8 @@ export interface ScenarioFinding extends ScenarioFact {
   checks: CheckFinding[];
   /** For a scenario outside the target's known list. Scored when absent. */
   scored?: boolean;
+  /** For an imported scenario, what its site says. */
+  since?: Since;
 }
 
 export const knownScenarioSchema = z.object({

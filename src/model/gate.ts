@@ -86,8 +86,7 @@ const gateItemSchema = z.object({
 });
 
 export const gateSchema = z.object({
-  state: z.enum(['green', 'red']),
-  judgesNothing: z.literal(true).optional().describe('No target is gated, so `green` says nothing.'),
+  state: z.enum(['green', 'red', 'none']).describe('`none` where no target is gated.'),
   /** `items` holds the first ones only; `count` is how many there are. */
   causes: z.array(z.object({ cause: gateCauseSchema, count: z.number(), items: z.array(gateItemSchema) })),
   /** Worth knowing, and never red. */

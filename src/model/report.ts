@@ -63,7 +63,7 @@ const unitsSchema = z.object({ scenarios: tallySchema, checks: tallySchema });
 
 export const runSummarySchema = provenanceSchema
   .omit({ sources: true, sameSources: true, settings: true, variables: true })
-  .omit({ wallTime: true, between: true, orderedAt: true, inputs: true })
+  .omit({ wallTime: true, between: true, orderedAt: true, committedAt: true, inputs: true })
   .extend({
     id: z.string(),
     evidence: z.array(evidenceSchema),

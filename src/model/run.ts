@@ -40,6 +40,8 @@ const importedSchema = z.object({
   evidenceUrl: z.string().optional(),
   /** When it ran there. The run's own `startedAt` is when it was fetched, so that the last fetch is current. */
   startedAt: z.iso.datetime().optional(),
+  /** The releases that its `since` rests on. */
+  releases: z.array(z.string()).optional(),
   /** Why that site calls its passes stale. */
   stale: z.string().optional(),
 });
@@ -58,6 +60,8 @@ export const provenanceSchema = z.object({
   /** For results that another site reported. The rest of the provenance is that site's, but for `startedAt`. */
   imported: importedSchema.optional(),
   commit: z.string().optional(),
+  /** The date of that commit, in seconds. It tells whether a release's run or an unreleased one tested later code. */
+  committedAt: z.number().optional(),
   dirty: z.boolean().optional(),
   /** The target's label for where it runs. */
   platform: z.string().optional(),

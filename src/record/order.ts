@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { isFromFuture, type Provenance, type Run } from '../model/run.ts';
 import { isSameBatch } from '../store/parts.ts';
 import { partFolders, readRunRecord } from '../store/read.ts';
+import { git } from '../util/git.ts';
 
 // One rule orders runs, and it never looks at their results: a run replaces another only if it is known to be
 // newer. One that is known to be older goes into the history. Where neither is known, both count.
@@ -59,4 +60,14 @@ export function placeRun(run: Provenance, folders: string[]): Pick<Provenance, '
     ...after(last, run),
     ...(undecided.length > 0 && { alongside: undecided.map((each) => basename(each)) }),
   };
+}
+
+/** The date of the commit that a run tested, if this repository has it. */
+export function commitDate(root: string, { commit, dirty, imported }: Provenance): number | undefined {
+  if (!commit || dirty || imported) return undefined;
+  return (
+    Number(
+      git(root, ['log', '-1', '--no-show-signature', '--format=%ct', '--end-of-options', commit, '--']),
+    ) || undefined
+  );
 }

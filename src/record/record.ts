@@ -4,7 +4,7 @@ import type { Target } from '../model/target.ts';
 import type { Execution } from '../process/runner.ts';
 import { listRuns } from '../store/read.ts';
 import { writeRun } from '../store/write.ts';
-import { placeRun } from './order.ts';
+import { commitDate, placeRun } from './order.ts';
 import { redactReading } from './redact/redact-reading.ts';
 import { createRedactor, type Redactor } from './redact/redact.ts';
 import { secretsOf } from './redact/secrets.ts';
@@ -25,7 +25,11 @@ export function recordRun(
   } = redactReading({ ...reading, provenance }, redactor, expected);
   return writeRun(project.dirs.results, {
     target: target.id,
-    provenance: { ...redacted, ...placeRun(provenance, listRuns(project.dirs.results, target.id)) },
+    provenance: {
+      ...redacted,
+      committedAt: commitDate(project.root, provenance),
+      ...placeRun(provenance, listRuns(project.dirs.results, target.id)),
+    },
     expected,
     facts,
     evidence,

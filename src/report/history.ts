@@ -20,6 +20,7 @@ function withoutTimeAndPlace(run: Run): unknown {
     recordedAt,
     timeSource,
     commit,
+    committedAt,
     dirty,
     sources,
     ci,

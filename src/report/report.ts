@@ -1,8 +1,9 @@
 import { loadFormat } from '../suites/index.ts';
 import { judgeFreshness, type Present } from '../judge/freshness.ts';
 import type { ReadRun } from '../judge/incomplete.ts';
+import { joinParts } from '../judge/parts.ts';
 import { exempts, judgeReport } from '../judge/report.ts';
-import { judgeTarget, type TargetInput } from '../judge/target.ts';
+import { judgeTarget, type InterpretedRun, type TargetInput } from '../judge/target.ts';
 import { entryKey } from '../model/baseline.ts';
 import type { Facts } from '../model/facts.ts';
 import { collecting, throwIfAny, type Problem } from '../util/problem.ts';
@@ -10,12 +11,11 @@ import type { Project } from '../model/project.ts';
 import type { BaselineReport, Report, TargetReport } from '../model/report.ts';
 import { sourcesFile, type Provenance, type Reading, type StoredRun } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
-import { readRun, readRunRecord, type SeenScenarios } from '../store/read.ts';
-import { releaseRuns, targetRuns } from '../store/releases.ts';
+import { lastRuns, readRun, readRunRecord, type SeenScenarios } from '../store/read.ts';
+import { runsByRelease, targetRuns } from '../store/releases.ts';
 import { currentSuite, settingsDigest, variableDigests } from '../config/settings.ts';
 import { comparingSources, type CompareSources } from '../sources/compare.ts';
 import { knownScenarios } from '../config/targets.ts';
-import { compareReleases } from '../model/release.ts';
 import type { Format } from '../suites/format.ts';
 
 /** The present time. `SOURCE_DATE_EPOCH` can only move it forward: nix sets it to 1980, when nothing had expired. */
@@ -38,7 +38,7 @@ export function asReported<Run extends Provenance>(run: Run): Run {
   return run.imported?.startedAt ? { ...run, startedAt: run.imported.startedAt, finishedAt: undefined } : run;
 }
 
-function findingsOf(format: Format, stored: StoredRun): TargetInput['current'] {
+function findingsOf(format: Format, stored: StoredRun): InterpretedRun {
   const read = ({ facts, run }: StoredRun) => interpret(format, facts, asReported(run));
   const { id, facts, shards, alongside } = stored;
   return {
@@ -50,14 +50,27 @@ function findingsOf(format: Format, stored: StoredRun): TargetInput['current'] {
   };
 }
 
-/** The runs of releases that came before a target's current run. */
-async function earlierReleases(folders: string[], { release: newest }: Provenance) {
-  const earlier = releaseRuns(folders).filter(
-    ({ release }) => !newest || compareReleases(release, newest) < 0,
-  );
-  const releases = earlier.map(async ({ release, folder }) => {
-    const format = await loadFormat(readRunRecord(folder).resultFormat);
-    return { release, read: () => findingsOf(format, readRun(folder)) };
+/**
+ * The releases that a target's runs tested. `read` gives a release's last run and, if that is incomplete, its last
+ * complete one, so that a rerun which crashes does not erase what is known of the release.
+ */
+export async function releasesOf(
+  target: Target,
+  runs: string[],
+): Promise<NonNullable<TargetInput['releases']>> {
+  const releases = runsByRelease(runs).map(async ({ release, folders }) => {
+    const formats = new Map<string, Format>();
+    for (const folder of folders) formats.set(folder, await loadFormat(readRunRecord(folder).resultFormat));
+    function read() {
+      const found = lastRuns(folders, Infinity)
+        .toReversed()
+        .values()
+        .map(({ folder }) => findingsOf(formats.get(folder) as Format, readRun(folder)));
+      const last = found.next().value as InterpretedRun;
+      const isComplete = (run: InterpretedRun) => !joinParts(run, target).incomplete;
+      return { last, lastComplete: isComplete(last) ? undefined : found.find(isComplete) };
+    }
+    return { release, read };
   });
   return Promise.all(releases);
 }
@@ -123,7 +136,7 @@ export async function loadReport(project: Project, options: ReportOptions = {}):
       const folder = options.runs?.get(target.id) ?? folders.at(-1);
       const stored =
         folder === undefined ? undefined : readRun(folder, isOnSharedSuite(target) ? seen : undefined);
-      const releases = stored && !options.ignoreReleases ? await earlierReleases(folders, stored.run) : [];
+      const releases = stored && !options.ignoreReleases ? await releasesOf(target, folders) : [];
       const present =
         stored && !options.ignoreStaleness
           ? await presentOf(project, target, stored, compareSources)

@@ -1,7 +1,10 @@
 import type { Run } from '../model/run.ts';
 
-/** What `run.json` says of the other folders that count with it. */
-export type Links = Pick<Run, 'origin' | 'batch' | 'commit' | 'release' | 'shard' | 'alongside'>;
+/** The fields of `run.json` that relate a run to the target's other runs. */
+export type Links = Pick<
+  Run,
+  'origin' | 'batch' | 'commit' | 'committedAt' | 'sources' | 'release' | 'shard' | 'alongside'
+>;
 
 export function isSameBatch(one: Links, other: Links): boolean {
   const isShard = ({ origin, batch }: Links) =>

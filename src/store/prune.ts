@@ -8,7 +8,7 @@ import { pathFrom } from '../util/paths.ts';
 import { runFile } from './layout.ts';
 import { removeLeftovers, scratchFolder, withHiddenFolder } from './scratch.ts';
 import { lastRuns, partFolders, readRunRecord, verifyRun } from './read.ts';
-import { releaseRuns, targetRuns } from './releases.ts';
+import { targetRuns } from './releases.ts';
 
 /** A run is deleted only if it is outside every limit that is given. */
 export interface Retention {
@@ -16,6 +16,8 @@ export interface Retention {
   keep?: number;
   /** Runs that started at or after this time stay. */
   since?: Date;
+  /** The ids of runs that stay whatever their age. */
+  spared?: string[];
 }
 
 const desktopFiles = new Set(['.DS_Store', 'Thumbs.db', 'desktop.ini']);
@@ -51,7 +53,7 @@ function newestRuns(runs: string[], count: number): string[] {
 export async function expiredRuns(
   resultsDir: string,
   target: Target,
-  { keep = 1, since }: Retention,
+  { keep = 1, since, spared = [] }: Retention,
   problems: Problem[],
 ) {
   const runs = targetRuns(resultsDir, target);
@@ -60,9 +62,10 @@ export async function expiredRuns(
   if (current) verifyRun(current);
   const expired: string[] = [];
   const kept = new Set(
-    [...newestRuns(runs, Math.max(1, keep)), ...releaseRuns(runs).map(({ folder }) => folder)].flatMap(
-      withParts,
-    ),
+    [
+      ...newestRuns(runs, Math.max(1, keep)),
+      ...runs.filter((each) => spared.includes(basename(each))),
+    ].flatMap(withParts),
   );
   for (const folder of runs.filter((each) => !kept.has(each))) {
     await collecting(problems, () => {

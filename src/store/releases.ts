@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { compareReleases, isSameRelease } from '../model/release.ts';
 import type { Target } from '../model/target.ts';
 import { runFile } from './layout.ts';
+import type { Links } from './parts.ts';
 import { listRuns, readRunRecord } from './read.ts';
 
 /** The release that a run tested, if any. A target may have thousands of runs, so few are parsed. */
@@ -11,15 +12,33 @@ function releaseOfRun(folder: string): string | undefined {
   return mayHaveOne ? readRunRecord(folder).release : undefined;
 }
 
-/** Moves a late run of an older release, such as a backport, to before the first run of a newer one. */
-export function inReleaseOrder<Run>(byTime: Run[], releaseOf: (run: Run) => string | undefined): Run[] {
+/**
+ * Whether an unreleased run tested later code than a release's run. Where their commits cannot tell, it did if the
+ * release had been run before it, on other sources.
+ */
+function testedLaterCode(unreleased: Links, release: Links, isRerun: boolean): boolean {
+  if (unreleased.committedAt && release.committedAt) return unreleased.committedAt > release.committedAt;
+  return isRerun && !(release.sources && release.sources === unreleased.sources);
+}
+
+/** Moves a late run of a release, such as a backport or a rerun of a tag's job, to before the runs of later code. */
+export function inReleaseOrder<Run>(
+  byTime: Run[],
+  releaseOf: (run: Run) => string | undefined,
+  read: (run: Run) => Links,
+): Run[] {
   const placed: { run: Run; release?: string }[] = [];
   for (const run of byTime) {
     const release = releaseOf(run);
-    const newer = release
-      ? placed.findIndex((each) => compareReleases(each.release ?? release, release) > 0)
-      : -1;
-    placed.splice(newer < 0 ? placed.length : newer, 0, { run, release });
+    let position = placed.length;
+    if (release) {
+      const isRerun = placed.some((each) => isSameRelease(each.release, release));
+      const newer = placed.findIndex((each) => each.release && compareReleases(each.release, release) > 0);
+      const staysBefore = (each: (typeof placed)[number]) =>
+        each.release ?? !testedLaterCode(read(each.run), read(run), isRerun);
+      position = (newer < 0 ? placed : placed.slice(0, newer)).findLastIndex(staysBefore) + 1;
+    }
+    placed.splice(position, 0, { run, release });
   }
   return placed.map(({ run }) => run);
 }
@@ -28,16 +47,17 @@ export function inReleaseOrder<Run>(byTime: Run[], releaseOf: (run: Run) => stri
 export function targetRuns(resultsDir: string, { id, release }: Pick<Target, 'id' | 'release'>): string[] {
   const runs = listRuns(resultsDir, id);
   // A target that names its release may go back to an older one.
-  return release ? runs : inReleaseOrder(runs, releaseOfRun);
+  return release ? runs : inReleaseOrder(runs, releaseOfRun, readRunRecord);
 }
 
-/** The last run of each release among these. */
-export function releaseRuns(folders: string[]): { release: string; folder: string }[] {
-  const found: { release: string; folder: string }[] = [];
-  for (const folder of folders.toReversed()) {
+/** The runs of each release among these, in the same order. */
+export function runsByRelease(folders: string[]): { release: string; folders: string[] }[] {
+  const found: { release: string; folders: string[] }[] = [];
+  for (const folder of folders) {
     const release = releaseOfRun(folder);
-    if (release && !found.some((each) => isSameRelease(each.release, release)))
-      found.push({ release, folder });
+    const same = found.find((each) => isSameRelease(each.release, release));
+    if (same) same.folders.push(folder);
+    else if (release) found.push({ release, folders: [folder] });
   }
   return found;
 }

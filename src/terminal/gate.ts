@@ -46,8 +46,8 @@ function targetLine({ id, counts, control, policy, run, freshness, ...target }: 
   return `${oneLine(id)}: ${result}${terms.length > 0 ? dim(` (${terms.join('; ')})`) : ''}`;
 }
 
-export function gateSummary({ state, judgesNothing, causes }: Gate): string {
-  if (judgesNothing) return `${bold('Gate')}: judges nothing, since every target is report-only`;
+export function gateSummary({ state, causes }: Gate): string {
+  if (state === 'none') return `${bold('Gate')}: judges nothing, since every target is report-only`;
   if (state === 'green') return `${bold('Gate')}: ${styleText('green', 'green')}`;
   const counts = causes.map(({ cause, count }) => `${gateCauses[cause].title.toLowerCase()}: ${count}`);
   return `${bold('Gate')}: ${styleText('red', 'red')} (${counts.join('; ')})`;
@@ -68,7 +68,7 @@ export function gateText({ gate, targets }: Report, typed: Problem[]): string {
     blocks.push([dim(unknownFreshness)]);
   const state = typed.length > 0 ? 'red' : gate.state;
   blocks.push([
-    gate.judgesNothing && state === 'green'
+    state === 'none'
       ? 'The gate judges nothing: no target here is gated.'
       : `The gate is ${styleText(state, state)}.`,
   ]);

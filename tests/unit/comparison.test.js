@@ -44,6 +44,25 @@ test('the row with which one subject’s runner broke down is owed by no other',
   expect((await project.report()).targets.map(words)).toEqual(['passed', 'no-result failed']);
 });
 
+test.each([
+  'Links > "after all" hook for "one"',
+  'Links > (suite)',
+  'Links > tearDownClass',
+  'LinksTest > initializationError',
+  'Links',
+])('the failed hook %s is owed by no other, and a failed scenario is', async (hook) => {
+  const project = await compared({
+    healthy: [{ 'Links > one': 'pass' }],
+    broken: [{ 'Links > one': 'pass', 'Links > two': 'fail', [hook]: 'fail' }],
+  });
+  expect((await project.report()).targets.map(words)).toEqual(['passed not-run', 'passed failed failed']);
+});
+
+test('a scenario that is named like a hook is owed once any subject passes it', async () => {
+  const project = await compared({ a: [{ setup: 'pass' }], b: [{ setup: 'fail' }], c: [{ other: 'pass' }] });
+  expect(words((await project.report()).targets[2])).toBe('not-run passed');
+});
+
 test('with no suite name, one that crashed still has a column', async () => {
   const project = await compared({ a: whole, b: whole, crashed: crash, other: [{ x: 'pass' }] }, {});
   expect((await project.report()).comparisons.map(({ targets }) => targets)).toEqual([['a', 'b', 'crashed']]);

@@ -78,6 +78,31 @@ test('an import keeps their provenance, says whose it is, and is fetched by `run
   expect(portableMarkdown(context, listed)).toContain('on theirs: passed, self-reported');
 });
 
+test('it brings their `since`, from which that of a claim follows', async () => {
+  const theirs = makeProject({ targets: { lib: { format: 'junit' } } });
+  for (const [release, one, two, three] of [
+    ['1.0', 'fail', 'pass', 'pass'],
+    ['2.0', 'pass', 'skip', 'pass'],
+    ['3.0', 'pass', 'pass', 'fail'],
+  ])
+    await theirs.record({ one, two, three }, { target: 'lib', release, suite });
+  const published = await render(theirs);
+  const project = importing('vendor');
+  project.write({ 'vendor/status.json': published.file('status.json') });
+  project.claims([{ id: 'both', title: 'Both', evidence: { target: 'theirs', scenarios: ['one', 'two'] } }]);
+  const sinces = ({ scenarios }) => scenarios.map(({ since }) => since);
+  expect(sinces(await project.fetch())).toEqual(sinces(published.report.targets[0]));
+
+  const pages = await render(project);
+  expect(pages.report.claims[0].since).toEqual({
+    change: 'passes',
+    release: '3.0',
+    previous: '1.0',
+    untested: ['2.0'],
+  });
+  expect(pages.text('evidence/theirs')).toContain('regressed in 3.0');
+});
+
 test('it ages from their time', async () => {
   const { origin } = await theirSite();
   expect(words(await importing(origin, { maxAge: '30d' }).fetch())).toBe('stale failed skipped');

@@ -1,19 +1,22 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loadProject } from '../../src/config/load.ts';
 import { diffReports } from '../../src/judge/diff.ts';
 import { compareReleases, sinceDetail, sinceText } from '../../src/model/release.ts';
+import { recordRun } from '../../src/record/record.ts';
 import { loadChanges } from '../../src/report/base/base.ts';
 import { loadHistory } from '../../src/report/history.ts';
 import { hasChanged } from '../../src/report/report.ts';
-import { expiredRuns } from '../../src/store/prune.ts';
-import { commitAll } from '../support/cli.js';
+import { commitAll, verdicts } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
+import { runsOf } from '../support/runs.js';
 
 const byId = (items) => Object.fromEntries(items.map((item) => [item.id, item]));
 const sinces = (results) =>
   Object.fromEntries(results.map(({ id, since }) => [id, since && sinceText(since)]));
 const changesSince = async (project, base) =>
   loadChanges(await loadProject(project.root), await project.report(), base);
+
+const crash = { blocked: { code: 'no-result', detail: 'It crashed.' } };
 
 test('releases are ordered by version', () => {
   const ordered = [
@@ -106,6 +109,14 @@ describe('a list of releases', () => {
     expect(sinceText(claims[0].since)).toBe('since 3.0 (not tested in 2.0)');
   });
 
+  test('an earlier release whose rerun crashed is blocked, and `since` still rests on it', async () => {
+    const project = await listed();
+    await project.record({}, { target: 'lib@4.0.0', release: '4.0.0', ...crash });
+    const targets = byId((await project.report()).targets);
+    expect(targets['lib@4.0.0'].verdict).toBe('blocked');
+    expect(sinces(targets['lib@18.0.0'].scenarios).fixed).toBe('since 12.0.0');
+  });
+
   test('an older pass does not stand in for a newest release with no run', async () => {
     const project = await listed(['1.0', '2.0'], { '1.0': { a: 'pass' } });
     expect(await project.causes()).toEqual(['no-run']);
@@ -184,11 +195,65 @@ describe('runs that are marked as releases', () => {
     expect((await changesSince(project, 'HEAD')).results).toEqual([]);
   });
 
-  test('are kept by prune', async () => {
+  test('outlast a rerun that crashes, in `since`, as a base and in `prune`', async () => {
+    const project = await marked();
+    for (const release of ['1.0.0', '1.0.0']) await project.record({}, { release, ...crash });
+    await project.record({ a: 'pass', b: 'pass' });
+    expect((await verdicts(project.root, ['prune', '--keep', '1'])).stdout).toContain('Deleted 2 runs.');
+    expect(runsOf(project.root, 'unit')).toHaveLength(4);
+    expect(sinces((await project.report()).targets[0].scenarios)).toEqual({
+      a: 'since 2.0.0',
+      b: 'since 1.0.0 or earlier',
+    });
+    expect((await changesSince(project, '1.0.0')).results).toMatchObject([{ kind: 'fixed', scenario: 'a' }]);
+  });
+
+  test('do not stand in for a rerun that crashes, or for what it found', async () => {
+    const project = await marked();
+    await project.record({ b: 'fail' }, { release: '1.0.0', ...crash });
+    expect(sinces((await project.report()).targets[0].scenarios).b).toBe('since 2.0.0');
+    await project.record({}, { release: '2.0.0', ...crash });
+    expect(await project.causes()).toEqual(['incomplete']);
+  });
+
+  test('do not hide a failure in later code when they are run again', async () => {
+    const project = await marked();
+    project.write({ 'lib.js': 'two' });
+    const { id } = await project.record({ a: 'fail' });
+    await project.record({ a: 'pass' }, { release: '2.0.0', sources: 'those of the tag' });
+    expect((await project.report()).targets[0]).toMatchObject({ verdict: 'failed', run: { id } });
+    await commitAll(project.root);
+    expect((await changesSince(project, 'HEAD')).results).toEqual([]);
+  });
+
+  test('are current when they are run again on the same code', async () => {
     const project = await marked();
     await project.record({ a: 'pass' });
-    const { dirs, targets } = await loadProject(project.root);
-    expect(await expiredRuns(dirs.results, targets[0], { keep: 1 }, [])).toHaveLength(1);
+    await project.record({ a: 'fail' }, { release: '2.0.0' });
+    expect((await project.report()).targets[0].verdict).toBe('failed');
+  });
+
+  test('go by the dates of their commits, whichever job ends first', async () => {
+    const project = makeProject();
+    onTestFinished(() => vi.unstubAllEnvs());
+    for (const day of ['01', '02']) {
+      vi.stubEnv('GIT_COMMITTER_DATE', `2026-03-${day}T00:00:00Z`);
+      project.write({ 'lib.js': day });
+      await commitAll(project.root);
+    }
+    const loaded = await loadProject(project.root);
+    const record = (commit, release, minute) => {
+      const provenance = { origin: 'ingest', resultFormat: 'junit', timeSource: 'flag', commit, release };
+      const startedAt = `2026-03-03T00:0${minute}:00.000Z`;
+      const reading = { facts: { scenarios: [] } };
+      return recordRun(loaded, loaded.targets[0], reading, { ...provenance, startedAt }).id;
+    };
+    const current = async () => (await project.report()).targets[0].run.id;
+    const main = record('HEAD', undefined, 1);
+    record('HEAD~', '1.0', 2);
+    expect(await current()).toBe(main);
+    const moved = record('HEAD', '1.0', 3);
+    expect(await current()).toBe(moved);
   });
 
   test('a target that moves to another release is stale until it is run', async () => {

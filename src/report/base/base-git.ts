@@ -7,7 +7,7 @@ import { InputError } from '../../util/problem.ts';
 import type { Project } from '../../model/project.ts';
 import type { Report } from '../../model/report.ts';
 import { runFile, runFolderName, runTime } from '../../store/layout.ts';
-import { partsOf } from '../../store/parts.ts';
+import { partsOf, type Links } from '../../store/parts.ts';
 import { parseLinks, readRunRecord, targetFolder } from '../../store/read.ts';
 import { findStatusFile } from '../../store/published/source.ts';
 import { judgeFreshness } from '../../judge/freshness.ts';
@@ -78,10 +78,14 @@ function newestRuns(origin: Origin, { config, targets }: Project): TreeEntry[] {
         origin.root,
         wanted.map((id) => `${object}:${id}/${runFile}`),
       ).map((bytes, index) => parseLinks(`${path}/${wanted[index]}`, bytes));
-    // Only a last run that is marked as a release can be a backport, which is not current.
+    // Only a last run that is marked as a release can be of older code, and so not current.
     const isMarked = !wanted.get(target)?.release && linksOf(ids.slice(-1))[0]?.release;
     const links = isMarked ? linksOf(ids) : [];
-    const ordered = inReleaseOrder([...ids.entries()], ([index]) => links[index]?.release);
+    const ordered = inReleaseOrder(
+      [...ids.entries()],
+      ([index]) => links[index]?.release,
+      ([index]) => links[index] as Links,
+    );
     const newest = runTime(ordered.at(-1)?.[1] ?? '');
     const tied = ids.filter((id) => runTime(id) === newest);
     const parts = linksOf(tied).flatMap((run) => Object.values(partsOf(run, () => ids, linksOf)).flat());

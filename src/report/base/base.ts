@@ -10,10 +10,10 @@ import { reportAtCommit } from './base-git.ts';
 import { git } from '../../util/git.ts';
 import { loadProject } from '../../config/load.ts';
 import { isUrl, loadPublished, shownSource, statusFileIn } from '../../store/published/source.ts';
-import { loadReport } from '../report.ts';
+import { loadReport, releasesOf } from '../report.ts';
 import { isSameRelease, releaseName } from '../../model/release.ts';
 import { refersTo } from '../../model/target.ts';
-import { releaseRuns, targetRuns } from '../../store/releases.ts';
+import { targetRuns } from '../../store/releases.ts';
 
 const choices =
   'A base is a tested release, a git ref, a project’s folder, a built site, or the path or URL of a status.json.';
@@ -65,7 +65,7 @@ function bareResults(project: Project, folder: string, base: string): Promise<Re
 }
 
 /** For each target, its subject's run of a release that is named as `12.0.0`, or for one subject as `marked@12.0.0`. */
-function runsOfRelease({ dirs, targets }: Project, head: Report, base: string): Map<string, string> {
+async function runsOfRelease({ dirs, targets }: Project, head: Report, base: string) {
   const at = base.lastIndexOf('@');
   const [owner, wanted] = [base.slice(0, Math.max(at, 0)), base.slice(at + 1)];
   const runs = new Map<string, string>();
@@ -73,17 +73,17 @@ function runsOfRelease({ dirs, targets }: Project, head: Report, base: string): 
   for (const { id, subject, supersededBy } of head.targets) {
     const target = targets.find((each) => each.id === id);
     if (!target || (owner && owner !== subject.id && !refersTo(owner, id))) continue;
-    const run = releaseRuns(targetRuns(dirs.results, target)).find(({ release }) =>
-      isSameRelease(release, wanted),
-    );
-    if (run) runs.set(supersededBy ?? id, run.folder);
+    const releases = await releasesOf(target, targetRuns(dirs.results, target));
+    const found = releases.find(({ release }) => isSameRelease(release, wanted))?.read();
+    const run = found?.lastComplete ?? found?.last;
+    if (run) runs.set(supersededBy ?? id, join(targetFolder(dirs.results, id), run.id));
   }
   return runs;
 }
 
 async function loadBase(project: Project, head: Report, base: string): Promise<Report | undefined> {
   if (isUrl(base)) return loadPublished(base);
-  const runs = runsOfRelease(project, head, base);
+  const runs = await runsOfRelease(project, head, base);
   if (runs.size > 0) return loadReport(project, { runs, ignoreStaleness: true, ignoreReleases: true });
   const path = resolve(project.root, base);
   const stats = base ? statSync(path, { throwIfNoEntry: false }) : undefined;

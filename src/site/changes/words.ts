@@ -60,7 +60,7 @@ export function headline(changes: Changes): string {
 }
 
 export function gateText({ gate }: Changes): string {
-  if (gate.judgesNothing) return 'No result is gated.';
+  if (gate.state === 'none') return 'No result is gated.';
   const causes = new Map(
     gate.causes.map((each) => [each.cause, `${gateCauses[each.cause].title}: ${number(each.count)}.`]),
   );

@@ -43,7 +43,7 @@ export function lead(context: ViewContext): Blocks {
         : tallyOf(totals.scenarios, 'scored scenario'),
       !subjects && total(totals.claims) > 0 && `; ${tallyOf(totals.claims, 'claim')}`,
       stamp && [', ', stamp],
-      gate.judgesNothing ? '. No result is gated.' : `. The gate is ${gate.state}.`,
+      gate.state === 'none' ? '. No result is gated.' : `. The gate is ${gate.state}.`,
       validUntil &&
         ` These verdicts lapse at ${minute(validUntil)}: after that, do not report them as current.`,
     ),

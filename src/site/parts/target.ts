@@ -74,7 +74,7 @@ export function caveatTags(
     run && freshness.state === 'unknown' && !selfReported && tag('freshness unknown'),
     run?.witnessed === false && tag('not witnessed', 'warn'),
     // Where it is true of every target, the page says so once.
-    policy.reportOnly && !gate?.judgesNothing && tag('report-only'),
+    policy.reportOnly && gate?.state !== 'none' && tag('report-only'),
     policy.warnings === 'advisory' && tag('warnings are advisory'),
   ];
 }

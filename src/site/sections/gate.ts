@@ -25,7 +25,7 @@ import { allOf, andMore, brief, namedInSummary, number } from '../parts/words.ts
 import type { ViewContext } from '../types.ts';
 
 export function gateLine({ report: { gate, totals } }: ViewContext): Inline {
-  if (gate.judgesNothing)
+  if (gate.state === 'none')
     return ['not in use', aside('Every target is report-only, so the gate judges nothing.')];
   const state = span(`vd-gate vd-${gate.state}`, gate.state);
   if (gate.state === 'red') {
@@ -94,7 +94,7 @@ export function gateCauseList(context: ViewContext): Blocks {
 
 /** The gate's state and rule, and the targets that have other settings. */
 export function gate(context: ViewContext): Blocks {
-  if (context.report.gate.judgesNothing) return paragraph('The gate is ', gateLine(context));
+  if (context.report.gate.state === 'none') return paragraph('The gate is ', gateLine(context));
   const departures = context.report.targets.filter((target) => policySentences(target).length > 0);
   const alike = Map.groupBy(departures, ({ policy: { sources, maxAge, ...rest }, control }) =>
     JSON.stringify([rest, !control]),

@@ -45,7 +45,7 @@ export function totals(context: ViewContext, withGate: boolean): Blocks {
       : (verdict) => filtered(generatedHref(context, 'index'), { verdict });
   const tile = (title: string, ...content: Inline[]) =>
     paragraph(span('vd-tile-title', title), separator(': '), content);
-  const gateTile = withGate && !gate.judgesNothing && tile('Gate', gateLine(context));
+  const gateTile = withGate && gate.state !== 'none' && tile('Gate', gateLine(context));
   // A sum over several subjects would describe none of them.
   if (subjects) return [implementations(context, subjects), gateTile && box({ class: 'vd-tiles' }, gateTile)];
   return box({ class: 'vd-tiles' }, [

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { commitHash } from '../../model/fields.ts';
-import { isSameRelease } from '../../model/release.ts';
+import { isSameRelease, releaseName } from '../../model/release.ts';
 import { clockSkew, type Provenance } from '../../model/run.ts';
 import type { RecordedReason } from '../../model/verdict.ts';
 import type { Execution, RunContext } from '../../process/runner.ts';
@@ -20,6 +20,7 @@ import {
   name,
   reasonSchema,
   recordedReason,
+  releases,
   scenarioSchema,
 } from './results.ts';
 
@@ -28,6 +29,8 @@ const scenariosSchema = z.object({ scenarios: z.array(scenarioSchema) });
 
 const targetSchema = z.object({
   version: optionalName,
+  release: releaseName.optional().catch(undefined),
+  earlierReleases: releases.optional().catch(undefined),
   control: z.undefined('is set: a control tests a broken build on purpose').optional(),
   evidenceUrl: address,
   incomplete: reasonSchema.optional(),
@@ -79,11 +82,8 @@ async function read(
       detail: `The site has no target "${imported.target}". It has: ${ids}.`,
     });
   }
-  const { run, version, incomplete, freshness, policy, counts, groups, ...links } = checkData(
-    targetSchema,
-    found,
-    origin,
-  );
+  const theirs = checkData(targetSchema, found, origin);
+  const { run, version, incomplete, freshness, policy, counts, groups } = theirs;
   if (!run) return nothing(imported, { code: 'not-run', detail: 'The site has no run of this target.' });
   const { startedAt, timeSource, blocked: stopped, ...rest } = run;
   const subject = { ...run.subject, version: version ?? run.subject?.version };
@@ -126,7 +126,8 @@ async function read(
       imported: {
         ...imported,
         startedAt,
-        evidenceUrl: links.evidenceUrl ?? evidenceUrl,
+        releases: theirs.earlierReleases?.concat(theirs.release ?? []),
+        evidenceUrl: theirs.evidenceUrl ?? evidenceUrl,
         stale: isOutdated ? freshness?.detail || 'Its passes are stale.' : lapse,
       },
     },

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { text } from '../../model/fields.ts';
+import { sinceSchema } from '../../model/release.ts';
 import { InputError } from '../../util/problem.ts';
 import type { Format, SettingProblem } from '../format.ts';
 import { refuseSettings } from '../reading/settings.ts';
@@ -11,12 +12,13 @@ const settings = z.object({
 
 export type ImportSettings = z.output<typeof settings>;
 
-/** The ids of the scenarios that the other site does not score. */
-const observationsSchema = z.object({ unscored: z.array(z.string()) });
+/** What the other site says of its scenarios, by id, beyond their results. */
+const observationsSchema = z.object({
+  unscored: z.array(z.string()),
+  since: z.array(z.object({ id: z.string(), since: sinceSchema })).catch([]),
+});
 
 const hint = 'For example: { format: verdicts, from: https://acme.example/status.json, target: server }';
-
-const fetching = () => import('./fetch.ts');
 
 /** One target of somebody else's site, as that site reports it. */
 export default {
@@ -46,7 +48,7 @@ export default {
     }
     return problems;
   },
-  run: async (context) => (await fetching()).importTarget(context),
+  run: async (context) => (await import('./fetch.ts')).importTarget(context),
   read() {
     throw new InputError({
       message: 'the format verdicts has no files to ingest',
@@ -54,9 +56,9 @@ export default {
     });
   },
   interpret({ scenarios, observations }) {
-    const unscored = new Set(observationsSchema.safeParse(observations).data?.unscored);
-    return scenarios.map((scenario) =>
-      unscored.has(scenario.id) ? { ...scenario, scored: false } : scenario,
-    );
+    const said = observationsSchema.safeParse(observations).data;
+    const unscored = new Set(said?.unscored);
+    const sinces = new Map(said?.since.map(({ id, since }) => [id, since]));
+    return scenarios.map((each) => ({ ...each, scored: !unscored.has(each.id), since: sinces.get(each.id) }));
   },
 } satisfies Format<ImportSettings>;

@@ -1,6 +1,7 @@
 // Another site's results as facts. Its text is untrusted, and it may be of an older or a later version of Verdicts.
 import { z } from 'zod';
 import type { CheckFact, Facts, ScenarioFact } from '../../model/facts.ts';
+import { releaseName } from '../../model/release.ts';
 import { recordedCodeSchema, type RecordedReason } from '../../model/verdict.ts';
 import { cleanName, refuseTooMany } from '../reading/collector.ts';
 import { clip } from '../reading/files.ts';
@@ -14,6 +15,15 @@ export const address = z
   .catch(undefined);
 export const reasonSchema = z.object({ code: name, detail: message });
 
+export const releases = z.array(releaseName).max(1000);
+
+const sinceSchema = z.object({
+  change: z.enum(['passes', 'regressed']),
+  release: releaseName.optional(),
+  previous: releaseName.optional(),
+  untested: releases.optional(),
+});
+
 const verdictShape = { verdict: z.enum(['passed', 'failed', 'blocked']), reason: reasonSchema.optional() };
 
 export const scenarioSchema = z.object({
@@ -23,6 +33,7 @@ export const scenarioSchema = z.object({
   group: name.optional(),
   url: address,
   scored: z.boolean().default(true),
+  since: sinceSchema.optional().catch(undefined),
   checks: z
     .array(
       z.object({
@@ -96,6 +107,9 @@ export function factsOf(scenarios: Scenario[], groups: { id: string; url?: strin
   const scored = new Set(scenarios.filter((each) => each.scored).map(({ id }) => id));
   return {
     scenarios: [...byId.values()],
-    observations: { unscored: [...byId.keys()].filter((id) => !scored.has(id)) },
+    observations: {
+      unscored: [...byId.keys()].filter((id) => !scored.has(id)),
+      since: scenarios.flatMap(({ id, since }) => (since ? { id, since } : [])),
+    },
   };
 }

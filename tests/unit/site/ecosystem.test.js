@@ -53,6 +53,7 @@ test.each([
 test('nothing is summed over subjects, and a gate that judges nothing is not green', () => {
   for (const text of [site.file('llms.txt'), site.text('index'), site.text('conformance')])
     expect(text).not.toMatch(/green|of [46] (?:scored )?scenarios/);
+  expect(JSON.parse(site.file('status.json')).gate.state).toBe('none');
   expect(gateText(site.report, [])).toMatch(/\nThe gate judges nothing[^\n]*$/);
 });
 
