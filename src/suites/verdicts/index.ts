@@ -20,6 +20,8 @@ const observationsSchema = z.object({
 
 const hint = 'For example: { format: verdicts, from: https://acme.example/status.json, target: server }';
 
+const loadImporter = () => import('./fetch.ts');
+
 /** One target of somebody else's site, as that site reports it. */
 export default {
   settings,
@@ -48,7 +50,7 @@ export default {
     }
     return problems;
   },
-  run: async (context) => (await import('./fetch.ts')).importTarget(context),
+  run: async (context) => (await loadImporter()).importTarget(context),
   read() {
     throw new InputError({
       message: 'the format verdicts has no files to ingest',
