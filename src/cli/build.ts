@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { tallyText } from '../terminal/style.ts';
+import { tallyText } from '../site/parts/words.ts';
 import { webAddress } from './options.ts';
 
 interface Options {

@@ -1,7 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { z } from 'zod';
 import { expandPaths, findFiles, shownPath } from '../suites/reading/files.ts';
-import { webUrl } from '../model/fields.ts';
 import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { clockSkew } from '../model/run.ts';
@@ -12,6 +11,7 @@ import { selectTargets } from '../config/select.ts';
 import { ingest, type IngestFlags } from '../record/ingest.ts';
 import { platformsDiffer } from '../record/platform.ts';
 import { rememberReports } from '../sources/outputs.ts';
+import { webAddress } from './options.ts';
 import { batchOption, ofRelease, printRecorded, releaseOption } from './recorded.ts';
 
 const zonedTime = z.union([
@@ -38,11 +38,6 @@ function parseShard(value: string): IngestFlags['shard'] {
   const [number = 0, of = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(value)?.slice(1).map(Number) ?? [];
   if (number >= 1 && number <= of) return { number, of };
   throw new InvalidArgumentError('Give its number and the number of shards, such as 2/4.');
-}
-
-function parseLink(value: string): string {
-  if (webUrl.safeParse(value).success) return value;
-  throw new InvalidArgumentError('Give an http or https URL.');
 }
 
 type Flags = IngestFlags & { release?: string };
@@ -101,7 +96,7 @@ export default function define(command: Command): void {
     .option('--subject-version <version>', 'the version of the subject')
     .option('--command <command>', 'the command that made the results')
     .option('--exit-code <number>', 'the exit status of that command', parseExitCode)
-    .option('--ci <url>', 'a link to the CI job', parseLink)
+    .option('--ci <url>', 'a link to the CI job', webAddress)
     .addOption(releaseOption())
     .addOption(batchOption())
     .option('--shard <n/total>', 'which shard of the batch this is, such as 2/4', parseShard)

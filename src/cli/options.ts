@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../util/problem.ts';
+import { isWebUrl } from '../util/url.ts';
 
 /** For an option that may be repeated. */
 export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
@@ -27,6 +28,6 @@ export function portNumber(value: string): number {
 }
 
 export function webAddress(value: string): string {
-  if (/^https?:$/.test(URL.parse(value)?.protocol ?? '')) return value;
+  if (isWebUrl(value)) return value;
   throw new InvalidArgumentError('It must be an http or https URL.');
 }

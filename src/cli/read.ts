@@ -1,10 +1,12 @@
 import { Option, type Command } from 'commander';
+import type { z } from 'zod';
 import { expandTarget, roles, type Target } from '../model/target.ts';
 import { redactError, redactReading } from '../record/redact/redact-reading.ts';
 import { createRedactor } from '../record/redact/redact.ts';
 import { secretsOf } from '../record/redact/secrets.ts';
-import { reportOfReading } from '../report/report.ts';
-import { formatNames, loadFormat, resolveFormat, targetSchema, unknownFormatHint } from '../suites/index.ts';
+import { reportOfUnstored } from '../report/report.ts';
+import type { Format } from '../suites/format.ts';
+import { formatNames, loadFormat, requireFormat, targetSchema } from '../suites/index.ts';
 import { expandPaths } from '../suites/reading/files.ts';
 import { statusText } from '../terminal/status.ts';
 import { InputError } from '../util/problem.ts';
@@ -18,40 +20,33 @@ interface Options {
   all?: boolean;
 }
 
-async function mappingOf({ format, mapping }: Options): Promise<object> {
-  if ((format === 'json') !== (mapping !== undefined)) {
-    const hint = 'The file holds what a target has under `mapping`: list, id, outcome, outcomes and so on.';
-    throw new InputError({ message: '--format json and --mapping FILE go together', hint });
-  }
-  if (mapping === undefined) return {};
+/** The format's `mapping` setting, from the file that `--mapping` names. */
+async function mappingOf({ settings }: Format, { format, mapping: file }: Options): Promise<object> {
+  if (file === undefined) return {};
+  const schema = settings?.shape.mapping as z.ZodType | undefined;
+  if (!schema) throw new InputError({ message: `--mapping has no effect on the format ${format}` });
   const { parseYamlFile } = await import('../util/yaml.ts');
-  const { mappingSchema } = await import('../suites/json.ts');
-  return { mapping: parseYamlFile(mapping, mapping, mappingSchema).value };
+  return { mapping: parseYamlFile(file, file, schema).value };
 }
 
 async function read(patterns: string[], options: Options) {
   const { role, protocol } = options;
-  const format = await resolveFormat(options.format, process.cwd());
-  if (!format)
-    throw new InputError({
-      message: `--format cannot be "${options.format}"`,
-      hint: unknownFormatHint(options.format),
-    });
+  const root = process.cwd();
+  const format = await requireFormat(options.format, root);
   const reader = await loadFormat(format);
   const settings = targetSchema(reader).parse({
     format,
     role,
     protocol: protocol || undefined,
-    ...(await mappingOf(options)),
+    ...(await mappingOf(reader, options)),
   });
   const [target] = expandTarget(formatNames.includes(format) ? format : 'files', settings, reader) as [
     Target,
   ];
-  const root = process.cwd();
   const redactor = createRedactor(secretsOf(target), root);
   try {
     const reading = await reader.read(await expandPaths(patterns), target, root);
-    const report = await reportOfReading(target, redactReading(reading, redactor), root);
+    const report = await reportOfUnstored([{ target, ...redactReading(reading, redactor) }], root);
     process.stdout.write(`${options.json ? JSON.stringify(report) : statusText(report, options)}\n`);
   } catch (error) {
     throw redactError(error, redactor);
@@ -64,7 +59,7 @@ export default function define(command: Command): void {
     .requiredOption('--format <format>', `the format of the files: ${formatNames.join(', ')}, or your own`)
     .addOption(new Option('--role <role>', 'the subject’s side of the protocol').choices(roles))
     .option('--protocol <version>', 'the protocol version that was tested')
-    .option('--mapping <file>', 'for --format json: a YAML or JSON file that holds the mapping')
+    .option('--mapping <file>', 'a YAML or JSON file that holds the `mapping`, for a format that needs one')
     .option('--json', 'print the Report as JSON')
     .option('--all', 'list every scenario, not only those that need a look')
     .addHelpText('after', '\nExample:\n  verdicts read report.xml --format junit --all')

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { tallyText } from '../site/parts/words.ts';
 import { shownPath } from '../suites/reading/files.ts';
 import { oneLine } from '../util/printable.ts';
 import type { Project } from '../model/project.ts';
@@ -6,7 +7,7 @@ import type { TargetReport } from '../model/report.ts';
 import type { StoredRun } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
 import { judgeStoredRun } from '../report/report.ts';
-import { bold, dim, tallyText } from '../terminal/style.ts';
+import { bold, dim } from '../terminal/style.ts';
 import { isSameRelease, releaseName } from '../model/release.ts';
 import { InputError } from '../util/problem.ts';
 

@@ -9,7 +9,7 @@ import type { TargetReport } from '../model/report.ts';
 import { isRunnable } from '../model/target.ts';
 import { judgeTrials, runTrial } from '../record/trial.ts';
 import { scratchFolder } from '../store/scratch.ts';
-import { loadFormat, resolveFormat, unknownFormatHint } from '../suites/index.ts';
+import { loadFormat, requireFormat } from '../suites/index.ts';
 import type { Draft, Setup, Trial } from '../suites/setup.ts';
 import { printable } from '../util/printable.ts';
 import { InputError } from '../util/problem.ts';
@@ -74,12 +74,7 @@ function baselineOf({ excused, required = [], targets }: Draft): Addition[] {
 /** The text of a first `verdicts.yaml`, already validated, with the first claims and baseline entries. */
 export async function firstConfig(root: string, answers: Answers) {
   const given = givenTarget(answers);
-  const format = await resolveFormat(given.format, root);
-  if (!format)
-    throw new InputError({
-      message: `unknown format "${given.format}"`,
-      hint: unknownFormatHint(given.format),
-    });
+  const format = await requireFormat(given.format, root);
   const setup = (await (await loadFormat(format)).setup?.()) ?? usualSetup;
   const head = { title: answers.title ?? `${basename(root)} status`.trim(), site: answers.site };
   const dirs = freeDirs(root);

@@ -1,6 +1,7 @@
 import { policyKindNames, type PolicyChange } from '../model/changes.ts';
 import type { Report, TargetReport, ClaimReport, ScenarioResult, BaselineReport } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
+import { resultId } from '../model/verdict.ts';
 import { firstFew } from '../util/first-few.ts';
 import { fits } from '../util/pattern.ts';
 import { byId, eachPair } from './diff-results.ts';
@@ -203,7 +204,7 @@ function baselineChanges(base: BaselineReport[], head: BaselineReport[]): Policy
   const changes: PolicyChange[] = [];
   eachPair(base, head, keyOf, ({ target, scenario, check }, before, after) => {
     const change = entryChange(before, after);
-    const id = check === undefined ? scenario : `${scenario}:${check}`;
+    const id = resultId({ scenario, check });
     if (change) changes.push({ kind: change[0], target, message: `${id}, ${change[1]}` });
   });
   return changes;

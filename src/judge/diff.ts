@@ -3,6 +3,7 @@ import type { Report, TargetReport } from '../model/report.ts';
 import { policyChanges } from './diff-policy.ts';
 import { byId, claimChanges, eachPair, scenarioChanges, worstFirst } from './diff-results.ts';
 import { interfaceChanges } from './interface/changes.ts';
+import { claimsById, targetsBehind } from './lookup.ts';
 import { alignReleases, decides } from './releases.ts';
 
 /** A control is meant to fail and an earlier release is past, so their results are nobody's regression. */
@@ -17,13 +18,10 @@ function notCompared(head: Report): Changes['notCompared'] {
 
 function resultChanges(base: Report, head: Report): ResultChange[] {
   const untested = new Set(notCompared(head).map(({ target }) => target));
-  const claims = new Map(head.claims.map((claim) => [claim.id, claim]));
-  const restsOnUntested = (id = ''): boolean => {
-    const { cells = [], claims: others = [] } = claims.get(id) ?? {};
-    return (
-      cells.some(({ target }) => untested.has(target)) || others.some((other) => restsOnUntested(other.id))
-    );
-  };
+  function restsOnUntested(id = ''): boolean {
+    const claim = claimsById(head).get(id);
+    return claim !== undefined && targetsBehind(head, claim).some((target) => untested.has(target.id));
+  }
   const isUntested = ({ target, claim, after }: ResultChange) =>
     target
       ? untested.has(target)

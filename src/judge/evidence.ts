@@ -1,6 +1,6 @@
 import type { Selector } from '../model/claims.ts';
 import type { CheckResult, ClaimCell, ClaimReport, ScenarioResult, TargetReport } from '../model/report.ts';
-import { blocked, isStale, measured, severity, tally, verdictOf, worst } from '../model/verdict.ts';
+import { blocked, isStale, measured, resultId, severity, tally, verdictOf, worst } from '../model/verdict.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { fits } from '../util/pattern.ts';
 import { TargetLookup } from './lookup.ts';
@@ -101,10 +101,7 @@ function select(lookup: TargetLookup, selector: Selector, except: Set<string>): 
 function attributed(item: Item): Verdict {
   if (item.verdict !== 'blocked' || isStale(item) || ['*', wholeRun].includes(item.scenario))
     return verdictOf(item);
-  return blocked(
-    item.reason.code,
-    `${item.scenario}${item.check ? `:${item.check}` : ''}: ${item.reason.detail}`,
-  );
+  return blocked(item.reason.code, `${resultId(item)}: ${item.reason.detail}`);
 }
 
 function toCell(target: string, selected: Item[]): ClaimCell {

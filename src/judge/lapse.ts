@@ -4,6 +4,7 @@ import { hasExpired } from './baseline.ts';
 import { countResults } from './counts.ts';
 import { markStale, outlivedTargets, tooOld, validUntil } from './freshness.ts';
 import { judgeGate } from './gate.ts';
+import { claimsById, targetsBehind } from './lookup.ts';
 import { judgeClaimsBySubject, totalScenarios } from './subjects.ts';
 
 const stale = blocked('stale', 'Its evidence is now older than its limit.');
@@ -18,16 +19,12 @@ function lapsedTarget(published: TargetReport): TargetReport {
   return { ...target, ...countResults(target.scenarios, target.incomplete) };
 }
 
-function lapsedClaims(claims: ClaimReport[], old: TargetReport[]): ClaimReport[] {
-  const byId = new Map(claims.map((claim) => [claim.id, claim]));
+function lapsedClaims(report: Report, old: TargetReport[]): ClaimReport[] {
   function oldBehind(id: string): TargetReport[] {
-    // A Set visits what is added to it, and nothing twice.
-    const ids = new Set([id]);
-    for (const each of ids) for (const ground of byId.get(each)?.claims ?? []) ids.add(ground.id);
-    const cells = [...ids].flatMap((each) => byId.get(each)?.cells ?? []);
-    return old.filter((target) => cells.some((cell) => cell.target === target.id));
+    const claim = claimsById(report).get(id);
+    return claim ? targetsBehind(report, claim).filter((target) => old.includes(target)) : [];
   }
-  return claims.map((claim) => {
+  return report.claims.map((claim) => {
     const behind = oldBehind(claim.id);
     return {
       ...lapsed(claim, behind.length > 0),
@@ -61,7 +58,7 @@ export function reportAt(report: Report, now: Date): Report {
   const baseline = report.baseline.map((entry) =>
     expired.has(entry) ? { ...entry, state: 'expired' as const } : entry,
   );
-  const claims = lapsedClaims(report.claims, old);
+  const claims = lapsedClaims(report, old);
   const claimsOf = judgeClaimsBySubject(claims, targets, false);
   const subjects = report.subjects?.map((subject) => {
     const isOwn = ({ id }: TargetReport) => subject.targets.includes(id);

@@ -1,5 +1,6 @@
-import type { ScenarioResult, TargetReport } from '../model/report.ts';
+import type { ClaimReport, Report, ScenarioResult, TargetReport } from '../model/report.ts';
 import { idIndex } from '../util/id-index.ts';
+import { memo } from '../util/memo.ts';
 import { fits } from '../util/pattern.ts';
 
 /** A judged target, with quick ways to find its scenarios. */
@@ -27,4 +28,27 @@ export class TargetLookup {
     const areas = [...this.#byGroup].filter(([area]) => groups.some((group) => fits(group, area)));
     return areas.flatMap(([, members]) => members.filter(({ id }) => fits(pattern, id)));
   }
+}
+
+const byId = <Item extends { id: string }>(items: Item[]) => new Map(items.map((item) => [item.id, item]));
+
+export const targetsById = memo((report: Report) => byId(report.targets));
+export const claimsById = memo((report: Report) => byId(report.claims));
+export const subjectsById = memo((report: Report) => byId(report.subjects ?? []));
+export const scenariosById = memo((target: TargetReport) => byId(target.scenarios));
+export const areasById = memo((target: TargetReport) => byId(target.groups));
+
+/** The claim and every claim that it depends on, each once. */
+function withDependencies(report: Report, claim: ClaimReport): ClaimReport[] {
+  const found = new Set([claim]);
+  for (const { claims } of found) {
+    for (const { id } of claims) found.add(claimsById(report).get(id) ?? claim);
+  }
+  return [...found];
+}
+
+/** The targets that hold a claim's evidence, through other claims too. */
+export function targetsBehind(report: Report, claim: ClaimReport): TargetReport[] {
+  const ids = withDependencies(report, claim).flatMap(({ cells }) => cells.map(({ target }) => target));
+  return [...new Set(ids)].flatMap((id) => targetsById(report).get(id) ?? []);
 }

@@ -1,17 +1,15 @@
-import type { ClaimReport, Comparison, SubjectReport, TargetReport } from '../model/report.ts';
-import { tally, type Tally, type Verdict } from '../model/verdict.ts';
+import type { ClaimReport, Comparison, Report, SubjectReport, TargetReport } from '../model/report.ts';
+import { tally, verdictOf, type Tally, type Verdict } from '../model/verdict.ts';
+import { outcomeOf, sumTallies } from './compare.ts';
 import { namesSubject } from './comparisons.ts';
 import { verdictOfEvidence } from './evidence.ts';
+import { targetsBehind } from './lookup.ts';
 import { decides } from './releases.ts';
 import type { TargetInput } from './target.ts';
 
 /** The scored scenarios of those targets that speak for their subjects. */
 export function totalScenarios(targets: TargetReport[]): Tally {
-  const total = tally([]);
-  for (const { counts } of targets.filter(decides)) {
-    for (const word of ['passed', 'failed', 'blocked'] as const) total[word] += counts.scenarios[word];
-  }
-  return total;
+  return sumTallies(targets.filter(decides).map(({ counts }) => counts.scenarios));
 }
 
 /** Whether the project is about several things. */
@@ -80,4 +78,36 @@ export function judgeSubjects(
       totals: { scenarios: totalScenarios(own), claims: tally(claims.get(id)?.values() ?? []) },
     };
   });
+}
+
+/** A claim as it stands for one subject. It is blocked for a subject of which it has no evidence. */
+export function claimFor(report: Report, claim: ClaimReport, subject: string): ClaimReport {
+  const targets = targetsBehind(report, claim).filter((target) => target.subject.id === subject);
+  if (!claim.subjects && (targets.length > 0 || claim.basis === 'declared')) return claim;
+  const own = claim.subjects?.find(({ id }) => id === subject);
+  const verdict: Verdict = own
+    ? verdictOf(own)
+    : { verdict: 'blocked', reason: { code: 'no-evidence', detail: `It has no evidence of ${subject}.` } };
+  const cells = claim.cells.filter((cell) => targets.some(({ id }) => id === cell.target));
+  return { ...claim, ...verdict, since: own?.since, subjects: undefined, cells };
+}
+
+/** Whether its subjects got different verdicts, so that no one word would be true of them all. */
+export const subjectsDiffer = ({ subjects = [] }: ClaimReport): boolean =>
+  new Set(subjects.map(outcomeOf)).size > 1;
+
+/** How many of a claim's subjects got each verdict. */
+export const countSubjects = ({ subjects = [] }: ClaimReport): Tally => tally(subjects);
+
+/** The claims that several subjects share, as they stand for each one, and then the other claims. */
+export function claimLists(report: Report) {
+  const shared = (report.subjects ?? []).map((subject) => ({
+    subject,
+    claims: report.claims
+      .filter(({ subjects }) => subjects?.some(({ id }) => id === subject.id))
+      .map((claim) => claimFor(report, claim, subject.id)),
+  }));
+  return [...shared, { subject: undefined, claims: report.claims.filter(({ subjects }) => !subjects) }]
+    .filter(({ claims }) => claims.length > 0)
+    .map((list) => ({ ...list, counts: tally(list.claims) }));
 }

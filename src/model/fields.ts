@@ -1,5 +1,6 @@
 import ms from 'ms';
 import { z } from 'zod';
+import { isWebUrl } from '../util/url.ts';
 
 /** Text that users type. YAML reads `404` or `true` as another type, and they mean the text. */
 export const text = z.preprocess(
@@ -26,7 +27,12 @@ export const exactId = text
 
 export const commitHash = /^[0-9a-f]{7,64}$/;
 
-export const webUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
+export const webUrl = z
+  .string()
+  .trim()
+  .overwrite((url) => url.replaceAll(' ', '%20'))
+  .refine(isWebUrl, 'must be an http or https URL')
+  .meta({ format: 'uri' });
 
 const needsUnit = 'must be a length of time with its unit, such as 30s, 10m or 14d';
 

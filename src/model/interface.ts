@@ -44,6 +44,7 @@ export const interfaceSchema = z.object({
 const judgedTestSchema = itemTestSchema.extend({
   result: verdictSchema,
   unscored: z.literal(true).optional(),
+  onRetry: z.literal(true).optional().describe('Its scenario passed only on a retry.'),
 });
 
 export const interfaceReportSchema = interfaceSchema.extend({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { reasonCodes, type ReasonCode } from './reasons.ts';
+import { reasonCodes, reasons, type ReasonCode } from './reasons.ts';
 
 export const reasonCodeSchema = z.enum(reasonCodes);
 
@@ -72,3 +72,11 @@ export function tally(results: Iterable<Verdict>): Tally {
   for (const { verdict } of results) counts[verdict]++;
   return counts;
 }
+
+/** How users name one result: `scenario`, or `scenario:check`. */
+export const resultId = ({ scenario = '', check }: { scenario?: string; check?: string }): string =>
+  check === undefined ? scenario : `${scenario}:${check}`;
+
+/** What follows the word "blocked", such as " (not run)". Empty for other verdicts. */
+export const reasonSuffix = (result: Verdict): string =>
+  result.verdict === 'blocked' ? ` (${reasons[result.reason.code].label})` : '';

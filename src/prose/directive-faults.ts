@@ -1,5 +1,6 @@
 import type { Nodes } from 'mdast';
 import { parseDocument } from 'yaml';
+import { scenariosById } from '../judge/lookup.ts';
 import { InputError, suggest, type Problem } from '../util/problem.ts';
 import type { Report } from '../model/report.ts';
 import { looksIn } from '../judge/releases.ts';
@@ -8,7 +9,6 @@ import { directivesIn } from '../site/directives/description.ts';
 import { expandDirective } from '../site/directives/expand.ts';
 import { isDirective, readDirective, walk, type DirectiveNode } from '../site/directives/parse.ts';
 import { inlineNames, meantDirective } from '../site/directives/usage.ts';
-import { scenariosById } from '../site/lookup.ts';
 
 /** A directive that is not ours is published as text. That is a mistake if it is nearly ours. */
 function misspelling(node: DirectiveNode, source: string): Problem | undefined {

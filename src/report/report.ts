@@ -5,7 +5,7 @@ import { joinParts } from '../judge/parts.ts';
 import { exempts, judgeReport } from '../judge/report.ts';
 import { judgeTarget, type InterpretedRun, type TargetInput } from '../judge/target.ts';
 import { entryKey } from '../model/baseline.ts';
-import type { Facts } from '../model/facts.ts';
+import type { Facts, KnownScenario } from '../model/facts.ts';
 import { collecting, throwIfAny, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import type { BaselineReport, Report, TargetReport } from '../model/report.ts';
@@ -178,25 +178,25 @@ export async function hasChanged(project: Project, target: Target): Promise<bool
   return judgeFreshness(target, tested, present).state !== 'fresh';
 }
 
-/** The Report of files that belong to no project. */
-export async function reportOfReading(
-  target: Target,
-  { facts, provenance }: Reading,
-  root: string,
-): Promise<Report> {
-  const { format: resultFormat, role, protocol } = target;
-  const run: Provenance = {
-    ...{
-      origin: 'ingest',
-      resultFormat,
-      role,
-      protocol,
-      startedAt: now().toISOString(),
-      timeSource: 'ingest',
-    },
-    ...provenance,
-  };
-  const current = { id: 'files', ...interpret(await loadFormat(run.resultFormat), facts, run) };
-  const targets = [{ target, ...listsOf(target, await knownScenarios(target, root)), current }];
-  return judgeReport({ title: target.id, targets, claims: [], baseline: [], now: now() });
+/** A run of a target that belongs to no project, as `read`, `test` and `init` have. */
+export interface UnstoredRun extends Reading {
+  target: Target;
+  expected?: KnownScenario[];
+}
+
+export async function reportOfUnstored(runs: UnstoredRun[], root: string): Promise<Report> {
+  const targets = runs.map(async ({ target, facts, provenance, expected }) => {
+    const { format: resultFormat, role, protocol } = target;
+    const usual = { origin: 'ingest', timeSource: 'ingest', startedAt: now().toISOString() } as const;
+    const run = { ...usual, resultFormat, role, protocol, expected, ...provenance };
+    const id = run.origin === 'run' ? 'trial' : 'files';
+    const current = {
+      id,
+      ...interpret(await loadFormat(run.resultFormat), facts, run),
+      interface: facts.interface,
+    };
+    return { target, ...listsOf(target, await knownScenarios(target, root)), current };
+  });
+  const title = runs[0]?.target.name ?? '';
+  return judgeReport({ title, targets: await Promise.all(targets), claims: [], baseline: [], now: now() });
 }

@@ -1,38 +1,15 @@
 import { claimsByScenario } from '../judge/evidence.ts';
 import { decides } from '../judge/releases.ts';
 import { unexpectedResults, type Unexpected } from '../judge/unexpected.ts';
-import type { BaselineReport, ClaimReport, Report, TargetReport } from '../model/report.ts';
-import { memo } from './memo.ts';
+import type { BaselineReport, Report, TargetReport } from '../model/report.ts';
+import { memo } from '../util/memo.ts';
 import type { ViewContext } from './types.ts';
-
-const byId = <Item extends { id: string }>(items: Item[]) => new Map(items.map((item) => [item.id, item]));
-
-export const targetsById = memo((report: Report) => byId(report.targets));
-export const claimsById = memo((report: Report) => byId(report.claims));
-export const subjectsById = memo((report: Report) => byId(report.subjects ?? []));
-export const scenariosById = memo((target: TargetReport) => byId(target.scenarios));
-export const areasById = memo((target: TargetReport) => byId(target.groups));
 
 /** All targets except controls, which are left out of matrices and totals. */
 export const publishedTargets = memo((report: Report) => report.targets.filter(({ control }) => !control));
 
 /** The same without earlier releases. These decide their subjects' verdicts. */
 export const decidingTargets = memo((report: Report) => report.targets.filter(decides));
-
-/** The claim and every claim that it depends on, each once. */
-function claimAndGrounds(report: Report, claim: ClaimReport): ClaimReport[] {
-  const found = new Set([claim]);
-  for (const { claims } of found) {
-    for (const { id } of claims) found.add(claimsById(report).get(id) ?? claim);
-  }
-  return [...found];
-}
-
-/** The targets that hold a claim's evidence, through other claims too. */
-export function targetsBehind(report: Report, claim: ClaimReport): TargetReport[] {
-  const ids = claimAndGrounds(report, claim).flatMap(({ cells }) => cells.map(({ target }) => target));
-  return [...new Set(ids)].flatMap((id) => targetsById(report).get(id) ?? []);
-}
 
 const entriesByScenario = memo(({ baseline }: Report) =>
   Map.groupBy(baseline, ({ target, scenario }) => `${target}\0${scenario}`),

@@ -194,9 +194,3 @@ function readFolder(folder: string, seen?: SeenScenarios): StoredRun {
   const facts = seen ? readSharedFacts(path, factsBytes.toString(), seen) : readFacts(path, factsBytes);
   return { id: basename(folder), folder, run, facts };
 }
-
-/** A target's newest run, whatever it found. */
-export function currentRun(resultsDir: string, targetId: string): StoredRun | undefined {
-  const folder = listRuns(resultsDir, targetId).at(-1);
-  return folder === undefined ? undefined : readRun(folder);
-}

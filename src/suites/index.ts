@@ -35,6 +35,13 @@ export function unknownFormatHint(typed: string): string {
   return `${suggest(typed, formatNames)} ${own}`;
 }
 
+/** The stored name of a format that was typed on the command line. */
+export async function requireFormat(typed: string, root: string): Promise<string> {
+  const name = await resolveFormat(typed, root);
+  if (name) return name;
+  throw new InputError({ message: `--format cannot be "${typed}"`, hint: unknownFormatHint(typed) });
+}
+
 export async function loadFormat(name: string): Promise<Format> {
   const load = formatNames.includes(name) ? builtIn[name] : customName.test(name) ? loadCustom : undefined;
   if (load) return (await load()).default;

@@ -10,7 +10,7 @@ import { countChecks, runnerExitStatuses } from './reading/exit-statuses.ts';
 import { readJsonReports, type Entry } from './reading/json-report.ts';
 import { idleSettings } from './reading/settings.ts';
 
-export const mappingSchema = z.strictObject({
+const mappingSchema = z.strictObject({
   list: text.optional().describe('Dotted path to the list of results. Leave out if the file is the list.'),
   id: text.describe('The field that holds the id.'),
   title: text.optional().describe('The field that holds the title.'),
@@ -91,7 +91,8 @@ const exampleMapping = {
 export default {
   settings,
   read(paths, { mapping }) {
-    if (!mapping) throw new InputError(needsMapping);
+    if (!mapping)
+      throw new InputError({ ...needsMapping, hint: 'Put its keys in a file, and give that as --mapping.' });
     return readJsonReports(paths, {
       expected: 'what the mapping describes',
       list: mapping.list,

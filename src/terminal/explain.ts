@@ -1,3 +1,4 @@
+import { resultId } from '../model/verdict.ts';
 import { messageLine, oneLine } from '../util/printable.ts';
 import { firstSightings } from '../site/evidence/exchange.ts';
 import { minute } from '../site/parts/stamp.ts';
@@ -11,11 +12,7 @@ const messageLines = (message: string, { target }: Answer) =>
   target ? excerpt(message).split('\n') : [messageLine(message, 500)];
 
 function evidenceLines(item: Evidence, answer: Answer, exchanges: Evidence['exchanges']): string[] {
-  const id = item.claim
-    ? `claim ${item.claim}`
-    : answer.target
-      ? item.check
-      : [item.scenario, item.check].filter(Boolean).join(':');
+  const id = item.claim ? `claim ${item.claim}` : answer.target ? item.check : resultId(item);
   const name = [
     id,
     item.target && `on ${item.target}`,

@@ -1,17 +1,19 @@
 import { styleText } from 'node:util';
 import { gateCauses, type Gate, type GateItem } from '../model/gate.ts';
+import { resultId } from '../model/verdict.ts';
+import { tallyText } from '../site/parts/words.ts';
 import { messageLine, oneLine } from '../util/printable.ts';
 import { formatProblem, type Problem } from '../util/problem.ts';
 import { reasons } from '../model/reasons.ts';
 import type { Report, TargetReport } from '../model/report.ts';
-import { bold, dim, tallyText } from './style.ts';
+import { bold, dim } from './style.ts';
 
 const itemsShown = 25;
 const unknownFreshness =
   'Where freshness is unknown, no change to the subject makes a pass stale. Set `sources` or `maxAge`, or ingest with `--commit`.';
 
 export function itemName({ target, scenario, check }: Omit<GateItem, 'message'>): string {
-  return oneLine([target, [scenario, check].filter(Boolean).join(':')].filter(Boolean).join(' '));
+  return oneLine(`${target} ${resultId({ scenario, check })}`);
 }
 
 function itemLine(item: GateItem): string {

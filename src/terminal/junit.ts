@@ -1,5 +1,5 @@
 import { escapeUTF8 } from 'entities/escape';
-import { decidingResults, failedChecks } from '../judge/outcomes.ts';
+import { decidingResults, failedChecks } from '../judge/compare.ts';
 import type { ClaimReport, Report, ScenarioResult, TargetReport } from '../model/report.ts';
 import type { Tally } from '../model/verdict.ts';
 import { safeText } from '../site/document/safe.ts';

@@ -1,14 +1,15 @@
 import { styleText } from 'node:util';
 import { failureText } from '../judge/check.ts';
+import { failedChecks } from '../judge/compare.ts';
+import { claimLists } from '../judge/subjects.ts';
+import { tallyText, total } from '../site/parts/words.ts';
 import { messageLine, oneLine } from '../util/printable.ts';
-import { failedChecks } from '../judge/outcomes.ts';
 import { sinceText } from '../model/release.ts';
 import type { ClaimReport, Report, ScenarioResult, TargetReport } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
-import { isStale, severity, tally, type Tally } from '../model/verdict.ts';
-import { claimFor } from '../site/claims/subjects.ts';
+import { isStale, severity, type Tally } from '../model/verdict.ts';
 import { subjectName } from '../site/parts/target.ts';
-import { bold, dim, isEmpty, reasonText, tallyText, verdictRows } from './style.ts';
+import { bold, dim, reasonText, verdictRows } from './style.ts';
 
 const rowsShown = 40;
 
@@ -83,7 +84,7 @@ function targetLines(target: TargetReport, all: boolean): string[] {
     `${bold(oneLine(target.id))}${role}  ${dim(asOf(target))}`,
     `  scenarios: ${tallyText(counts.scenarios)}`,
     `  checks:    ${tallyText(counts.checks)}`,
-    ...(isEmpty(counts.unscored.scenarios)
+    ...(total(counts.unscored.scenarios) === 0
       ? []
       : [`  unscored scenarios: ${tallyText(counts.unscored.scenarios)}`]),
     ...(freshness.state === 'stale' ? [styleText('yellow', `  Stale. ${oneLine(freshness.detail)}`)] : []),
@@ -104,22 +105,12 @@ function claimLines(title: string, claims: ClaimReport[], counts: Tally): string
   return [`${bold(oneLine(title))}: ${tallyText(counts)}`].concat(verdictRows(rows));
 }
 
-/** One block of claims for each subject that shares some with others, and one for the rest. */
 function claimBlocks(report: Report): string[][] {
-  const { true: shared = [], false: others = [] } = Object.groupBy(
-    report.claims,
-    ({ subjects }) => `${!!subjects}`,
+  const lists = claimLists(report);
+  const rest = lists.some(({ subject }) => subject) ? 'Other claims' : 'Claims';
+  return lists.map(({ subject, claims, counts }) =>
+    claimLines(subject ? `Claims for ${subjectName(report, subject)}` : rest, claims, counts),
   );
-  const blocks = (report.subjects ?? []).map((subject): [string, ClaimReport[]] => [
-    `Claims for ${subjectName(report, subject)}`,
-    shared
-      .filter(({ subjects }) => subjects?.some(({ id }) => id === subject.id))
-      .map((claim) => claimFor(report, claim, subject.id)),
-  ]);
-  blocks.push([shared.length > 0 ? 'Other claims' : 'Claims', others]);
-  return blocks
-    .filter(([, claims]) => claims.length > 0)
-    .map(([title, claims]) => claimLines(title, claims, tally(claims)));
 }
 
 /** The Report for a terminal. Unless `all` is set, a target lists only what needs a look. */

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import { oneLine } from '../util/printable.ts';
-import type { Tally, Verdict } from '../model/verdict.ts';
+import type { Verdict } from '../model/verdict.ts';
 
 const colours = { passed: 'green', failed: 'red', blocked: 'yellow' } as const;
 
@@ -14,14 +14,6 @@ export function verdictWord({ verdict }: Pick<Verdict, 'verdict'>): string {
 
 export function reasonText(result: Verdict): string {
   return result.verdict === 'blocked' ? `${result.reason.code}: ${oneLine(result.reason.detail, 160)}` : '';
-}
-
-export function tallyText({ passed, failed, blocked }: Tally): string {
-  return `${passed} passed, ${failed} failed, ${blocked} blocked`;
-}
-
-export function isEmpty({ passed, failed, blocked }: Tally): boolean {
-  return passed + failed + blocked === 0;
 }
 
 /** Rows of a verdict, a name and a remark, in columns. */

@@ -1,7 +1,8 @@
 import type { CheckResult, Report, ScenarioResult, TargetReport } from '../model/report.ts';
+import { tallyText, total } from '../site/parts/words.ts';
 import { oneLine } from '../util/printable.ts';
 import { exchangeLines } from './exchange.ts';
-import { bold, dim, isEmpty, tallyText, verdictWord } from './style.ts';
+import { bold, dim, verdictWord } from './style.ts';
 
 /** A result, and the versions at which the same was found. */
 interface Row {
@@ -55,9 +56,8 @@ function rowLines({ scenario, versions }: Row): string[] {
 }
 
 function summaryLines({ protocol, counts, incomplete, scenarios }: TargetReport): string[] {
-  const unscored = isEmpty(counts.unscored.scenarios)
-    ? ''
-    : dim(`  unscored: ${tallyText(counts.unscored.scenarios)}`);
+  const unscored =
+    total(counts.unscored.scenarios) === 0 ? '' : dim(`  unscored: ${tallyText(counts.unscored.scenarios)}`);
   const line = `${bold(protocol ?? '')}  MUST: ${tallyText(counts.scenarios)}${unscored}`;
   if (!incomplete) return [line];
   const evidence = scenarios

@@ -7,17 +7,16 @@ export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(controls, '');
 }
 
+const cut = (line: string, maxLength: number) =>
+  line.length > maxLength ? `${line.slice(0, maxLength - 1).toWellFormed()}…` : line;
+
 /** Printable text on one line, cut to a length. */
 export function oneLine(text: string, maxLength = Infinity): string {
-  const line = printable(text).replace(/\s+/g, ' ').trim();
-  return line.length > maxLength ? `${line.slice(0, maxLength - 1).toWellFormed()}…` : line;
+  return cut(printable(text).replace(/\s+/g, ' ').trim(), maxLength);
 }
 
-/** A message on one line with all its whitespace kept in sight, since that may be how two values differ. */
+/** The same with all whitespace kept visible, since that may be how two values in a message differ. */
 export function messageLine(text: string, maxLength = Infinity): string {
-  const line = printable(text.slice(0, maxLength * 4))
-    .trim()
-    .replaceAll('\n', '↵')
-    .replaceAll('\t', '⇥');
-  return line.length > maxLength ? `${line.slice(0, maxLength - 1).toWellFormed()}…` : line;
+  const start = printable(text.slice(0, maxLength * 4)).trim();
+  return cut(start.replaceAll('\n', '↵').replaceAll('\t', '⇥'), maxLength);
 }

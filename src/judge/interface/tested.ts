@@ -10,9 +10,13 @@ export function judgeInterface(offered: Interface, scenarios: ScenarioResult[]):
     if (!scenario) return [];
     const checks = scenario.checks.filter(({ id }) => id === test.check);
     const result = test.check === undefined ? scenario : worst(checks);
-    return result
-      ? { ...test, result: verdictOf(result), ...(!scenario.scored && { unscored: true as const }) }
-      : [];
+    if (!result) return [];
+    return {
+      ...test,
+      result: verdictOf(result),
+      ...(!scenario.scored && { unscored: true as const }),
+      ...(scenario.retry && scenario.verdict === 'passed' && { onRetry: true as const }),
+    };
   }
   return {
     ...offered,
@@ -21,7 +25,7 @@ export function judgeInterface(offered: Interface, scenarios: ScenarioResult[]):
 }
 
 type JudgedItem = InterfaceReport['items'][number];
-export type DecidingTest = Verdict & { target: string; scenario: string };
+export type DecidingTest = Verdict & { target: string; scenario: string; onRetry?: true };
 
 export interface SubjectItem extends Omit<JudgedItem, 'tests'> {
   /** The worst scored test of how it is listed. */
@@ -56,6 +60,8 @@ export function subjectInterface(ofSubject: readonly TargetReport[]): SubjectInt
       const tests = all.flatMap(({ target, item }) =>
         item.tests.map(({ result, ...test }) => ({ ...test, ...result, target })),
       );
+      // Of equal verdicts the first is shown, and a pass on retry must not hide behind a plain one.
+      tests.sort((a, b) => Number(b.onRetry ?? false) - Number(a.onRetry ?? false));
       const listers = [...new Set(all.map(({ target }) => target))];
       return all.slice(0, 1).map(({ item }) => ({
         ...item,

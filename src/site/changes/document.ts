@@ -3,7 +3,7 @@ import type { InterfaceChange } from '../../model/interface.ts';
 import { code, joined, link, strong, type Inline } from '../document/nodes.ts';
 import { outcomeText } from '../evidence/exchange.ts';
 import { verdictPhrase } from '../parts/verdict.ts';
-import { brief, capital } from '../parts/words.ts';
+import { brief, capital, inlineMessage } from '../parts/words.ts';
 import * as words from './words.ts';
 
 export interface RowOptions {
@@ -19,7 +19,7 @@ export function changeSections(
   changes: Changes,
   options: RowOptions,
 ): { title: string; rows: (() => Inline)[] }[] {
-  const { name = (id) => code(brief(id)), quote = (text) => brief(text) } = options;
+  const { name = (id) => code(brief(id)), quote = inlineMessage } = options;
 
   function resultRow(change: ResultChange): Inline {
     const { title, target, before, after, exchange } = change;

@@ -10,8 +10,7 @@ import {
 } from '../../model/changes.ts';
 import { gateCauses } from '../../model/gate.ts';
 import { impactNames, impacts, type InterfaceChange } from '../../model/interface.ts';
-import { reasons } from '../../model/reasons.ts';
-import type { Verdict } from '../../model/verdict.ts';
+import { reasonSuffix, resultId } from '../../model/verdict.ts';
 import { capital, count, number } from '../parts/words.ts';
 
 function unitsText(counts: UnitCounts): string {
@@ -22,12 +21,8 @@ function unitsText(counts: UnitCounts): string {
     .replace(/, (?=\S+ \w+$)/, ' and ');
 }
 
-function verdictText(result: Verdict): string {
-  return result.verdict === 'blocked' ? `blocked (${reasons[result.reason.code].label})` : result.verdict;
-}
-
 export function transition({ before, after }: ResultChange): string {
-  return `${before ? verdictText(before) : 'new'} → ${after ? verdictText(after) : 'gone'}`;
+  return `${before ? before.verdict + reasonSuffix(before) : 'new'} → ${after ? after.verdict + reasonSuffix(after) : 'gone'}`;
 }
 
 /** The suite's message, or the reason's detail. */
@@ -35,9 +30,7 @@ export function detailOf({ message, after }: ResultChange): string | undefined {
   return message ?? (after?.verdict === 'blocked' ? after.reason.detail : undefined);
 }
 
-export function idOf({ claim, scenario, check }: ResultChange): string {
-  return claim ?? (check === undefined ? (scenario ?? '') : `${scenario}:${check}`);
-}
+export const idOf = (change: ResultChange): string => change.claim ?? resultId(change);
 
 export const unitOf = ({ unit, unscored }: ResultChange) => (unscored ? `unscored ${unit}` : unit);
 

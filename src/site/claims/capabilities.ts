@@ -1,5 +1,7 @@
 import type { TableCell, TableRow } from 'mdast';
 import { resultsDiffer } from '../../judge/compare.ts';
+import { claimsById, targetsBehind, targetsById } from '../../judge/lookup.ts';
+import { subjectsDiffer } from '../../judge/subjects.ts';
 import type { ClaimCell, ClaimReport, TargetReport } from '../../model/report.ts';
 import { severity } from '../../model/verdict.ts';
 import {
@@ -15,7 +17,6 @@ import {
 } from '../document/nodes.ts';
 import type { Block, Inline } from '../document/nodes.ts';
 import { anchor } from '../links.ts';
-import { claimsById, targetsBehind, targetsById } from '../lookup.ts';
 import { columnHead, noVerdict } from '../matrix/cells.ts';
 import { changeMark } from '../parts/changed.ts';
 import { ownText, titleText } from '../parts/own-text.ts';
@@ -35,7 +36,7 @@ import {
 import { allOf, brief } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { cellFigures, cellHref, claimHref, exceptText, inGroups, selectorText } from './evidence.ts';
-import { claimPhrase, restsOnImports, shownSince, subjectsDiffer } from './subjects.ts';
+import { claimPhrase, restsOnImports, shownSince } from './subjects.ts';
 
 /** With more targets than this, a group lists each claim's targets in one column, unless it compares subjects. */
 const mostColumns = 4;

@@ -1,8 +1,9 @@
 import type { ClaimCell, ClaimReport, Report } from '../../model/report.ts';
+import { resultId } from '../../model/verdict.ts';
+import { memo } from '../../util/memo.ts';
 import { code, link, type Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { anchor, generatedHref, listHref } from '../links.ts';
-import { memo } from '../memo.ts';
 import { paginate } from '../parts/paging.ts';
 import { shortTally } from '../parts/tally.ts';
 import { allOf, brief, count, total } from '../parts/words.ts';
@@ -52,8 +53,7 @@ export function cellFigures(
   return words && link(listHref(context, target, { claim: claim.id }), words);
 }
 
-export const itemId = ({ scenario, check }: { scenario: string; check?: string }): string =>
-  brief(check === undefined ? scenario : `${scenario}:${check}`);
+export const itemId = (item: { scenario: string; check?: string }): string => brief(resultId(item));
 
 /** Claims in the order of their page, where each group stands together. */
 export const inGroups = (claims: ClaimReport[]): ClaimReport[] =>

@@ -1,8 +1,8 @@
 import { toString } from 'mdast-util-to-string';
+import { targetsBehind } from '../../judge/lookup.ts';
 import type { ClaimReport, TargetReport } from '../../model/report.ts';
 import { aside, footnote, paragraph, phrasing, span, strong, styled } from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
-import { targetsBehind } from '../lookup.ts';
 import { ownText, titleText } from '../parts/own-text.ts';
 import { asOf } from '../parts/stamp.ts';
 import { brief, withFullStop } from '../parts/words.ts';

@@ -1,9 +1,10 @@
+import { claimsById, targetsBehind, targetsById } from '../../judge/lookup.ts';
+import { subjectsDiffer } from '../../judge/subjects.ts';
 import type { ClaimCell, ClaimReport } from '../../model/report.ts';
 import { aside, box, bullets, code, footnote, link, paragraph, strong } from '../document/nodes.ts';
 import type { Block, Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { listHref } from '../links.ts';
-import { claimsById, targetsBehind, targetsById } from '../lookup.ts';
 import { ownText, titleText } from '../parts/own-text.ts';
 import { asOf } from '../parts/stamp.ts';
 import { targetLink } from '../parts/target.ts';
@@ -11,7 +12,7 @@ import { reasonText, verdictPhrase } from '../parts/verdict.ts';
 import { brief, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { cellFigures, cellHref, claimHref, exceptText, itemId } from './evidence.ts';
-import { claimPhrase, subjectsDiffer } from './subjects.ts';
+import { claimPhrase } from './subjects.ts';
 
 function cellLine(context: ViewContext, claim: ClaimReport, cell: ClaimCell): Inline {
   const target = targetsById(context.report).get(cell.target);

@@ -1,25 +1,13 @@
 import { toString } from 'mdast-util-to-string';
 import { outcomeOf } from '../../judge/compare.ts';
+import { subjectsById, targetsBehind, targetsById } from '../../judge/lookup.ts';
+import { subjectsDiffer } from '../../judge/subjects.ts';
 import { sinceText, type Since } from '../../model/release.ts';
 import type { ClaimReport, Report } from '../../model/report.ts';
-import { verdictOf, type Verdict } from '../../model/verdict.ts';
 import { joined, phrasing, type Inline } from '../document/nodes.ts';
-import { subjectsById, targetsBehind, targetsById } from '../lookup.ts';
 import { subjectName, tag } from '../parts/target.ts';
 import { verdictPhrase, verdictWords } from '../parts/verdict.ts';
 import { count, namedInSummary } from '../parts/words.ts';
-
-/** A claim as it stands for one subject. It is blocked for a subject of which it has no evidence. */
-export function claimFor(report: Report, claim: ClaimReport, subject: string): ClaimReport {
-  const targets = targetsBehind(report, claim).filter((target) => target.subject.id === subject);
-  if (!claim.subjects && (targets.length > 0 || claim.basis === 'declared')) return claim;
-  const own = claim.subjects?.find(({ id }) => id === subject);
-  const verdict: Verdict = own
-    ? verdictOf(own)
-    : { verdict: 'blocked', reason: { code: 'no-evidence', detail: `It has no evidence of ${subject}.` } };
-  const cells = claim.cells.filter((cell) => targets.some(({ id }) => id === cell.target));
-  return { ...claim, ...verdict, since: own?.since, subjects: undefined, cells };
-}
 
 /** The `since` of a claim about one subject. With one release tested, it would say no more than the version. */
 export function shownSince(report: Report, claim: ClaimReport): Since | undefined {
@@ -30,10 +18,6 @@ export function shownSince(report: Report, claim: ClaimReport): Since | undefine
 
 export const restsOnImports = (report: Report, claim: ClaimReport): boolean =>
   targetsBehind(report, claim).some(({ selfReported }) => selfReported);
-
-/** Whether its subjects got different verdicts, so that no one word would be true of them all. */
-export const subjectsDiffer = ({ subjects = [] }: ClaimReport): boolean =>
-  new Set(subjects.map(outcomeOf)).size > 1;
 
 function nameAndSince(report: Report, { id, since }: { id: string; since?: Since }): string {
   const subject = subjectsById(report).get(id);

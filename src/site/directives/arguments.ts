@@ -1,8 +1,9 @@
+import { claimsById } from '../../judge/lookup.ts';
+import { claimFor } from '../../judge/subjects.ts';
 import type { ClaimReport, TargetReport } from '../../model/report.ts';
 import { refersTo } from '../../model/target.ts';
 import { InputError, suggest } from '../../util/problem.ts';
-import { claimFor } from '../claims/subjects.ts';
-import { claimsById, publishedTargets } from '../lookup.ts';
+import { publishedTargets } from '../lookup.ts';
 import type { Directive, ViewContext } from '../types.ts';
 
 /** A directive, with the site that it is expanded for. */

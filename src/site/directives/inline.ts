@@ -1,12 +1,13 @@
+import { areaIn, sumTallies, worstResult } from '../../judge/compare.ts';
+import { scenariosById, subjectsById, targetsBehind } from '../../judge/lookup.ts';
 import { sinceText } from '../../model/release.ts';
 import type { TargetReport } from '../../model/report.ts';
-import { blocked, worst, type Tally, type Verdict, type VerdictWord } from '../../model/verdict.ts';
+import type { VerdictWord } from '../../model/verdict.ts';
 import { suggest } from '../../util/problem.ts';
 import { claimVerdict, dated } from '../claims/inline.ts';
 import { scriptLink, type Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { filtered, generatedHref, listHref } from '../links.ts';
-import { scenariosById, subjectsById, targetsBehind } from '../lookup.ts';
 import type { ListOf } from '../parts/tally.ts';
 import { verdictPhrase, verdictWords } from '../parts/verdict.ts';
 import { number, tallyOf, total } from '../parts/words.ts';
@@ -22,24 +23,12 @@ import {
   type Call,
 } from './arguments.ts';
 
-function resultOf(call: Call, target: TargetReport, id: string): Verdict {
+/** With no list of scenarios, an unknown one may be a result that the run lost. That must not stop the build. */
+function refuseUnknown(call: Call, target: TargetReport, id: string): void {
   const scenarios = scenariosById(target);
-  const scenario = scenarios.get(id);
-  if (scenario) return scenario;
-  // With no list this may be a result that the run lost, which must not stop the build. `check` reports it.
-  if ((target.scenarioSet ?? 'open') === 'open') return blocked('not-run', 'The run holds no such result.');
-  return refuse(
-    call,
-    `names "${id}", which is no scenario of ${target.id}`,
-    suggest(id, [...scenarios.keys()]),
-  );
+  if (scenarios.has(id) || (target.scenarioSet ?? 'open') === 'open') return;
+  refuse(call, `names "${id}", which is no scenario of ${target.id}`, suggest(id, [...scenarios.keys()]));
 }
-
-const areaIn = ({ groups }: TargetReport, area: string, isScored = true) =>
-  groups.find(({ id, scored }) => id === area && scored === isScored);
-
-const areaResult = (target: TargetReport, area: string): Verdict =>
-  areaIn(target, area) ?? blocked('not-run', 'The run holds no scored result in this area.');
 
 const importMark = (targets: TargetReport[]) =>
   targets.some(({ selfReported }) => selfReported) && ' (self-reported)';
@@ -64,16 +53,8 @@ export function verdict(call: Call): Inline {
   const isOfSubject =
     subject !== undefined && !subject.includes(',') && (reference ?? scenario) === undefined;
   const targets = isOfSubject ? newestOf(call) : [oneTarget(call)];
-  const results = targets.map((target) => {
-    const result =
-      scenario !== undefined
-        ? resultOf(call, target, scenario)
-        : group !== undefined
-          ? areaResult(target, group)
-          : target;
-    return { ...result, owner: target };
-  });
-  const result = worst(results);
+  if (scenario !== undefined) for (const target of targets) refuseUnknown(call, target, scenario);
+  const result = worstResult(targets, { scenario, area: group });
   if (!result) return undefined;
   const { owner } = result;
   const href =
@@ -86,11 +67,6 @@ export function verdict(call: Call): Inline {
     since && `, ${sinceText(since)}`,
     importMark(targets),
   ]);
-}
-
-function sum(tallies: Tally[]): Tally {
-  const of = (word: keyof Tally) => tallies.reduce((figure, tally) => figure + tally[word], 0);
-  return { passed: of('passed'), failed: of('failed'), blocked: of('blocked') };
 }
 
 export function figure(call: Call): Inline {
@@ -116,7 +92,7 @@ export function figure(call: Call): Inline {
     if (area !== undefined) return areaIn(each, area, isScored)?.counts ?? [];
     return (isScored ? each.counts : each.counts.unscored)[unit === 'checks' ? unit : 'scenarios'];
   };
-  const tally = unit === 'claims' && claims ? claims : sum(targets.flatMap(countsOf));
+  const tally = unit === 'claims' && claims ? claims : sumTallies(targets.flatMap(countsOf));
   const [only, second] = targets;
   const listOf: ListOf = (verdict) => {
     if (unit === 'claims') return filtered(generatedHref(context, 'capabilities'), { verdict });

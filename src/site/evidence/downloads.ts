@@ -1,8 +1,8 @@
 import type { TargetReport } from '../../model/report.ts';
+import { memo } from '../../util/memo.ts';
 import { safeName } from '../../util/names.ts';
 import { code, footnote, link, paragraph, type Blocks, type Inline } from '../document/nodes.ts';
 import { fileHref } from '../links.ts';
-import { memo } from '../memo.ts';
 import { stamp } from '../parts/stamp.ts';
 import { plainRow, table } from '../parts/table.ts';
 import type { ViewContext } from '../types.ts';

@@ -1,10 +1,11 @@
+import { scenariosById, targetsById } from '../../judge/lookup.ts';
 import { reasonCodes } from '../../model/reasons.ts';
 import type { ScenarioResult, TargetReport } from '../../model/report.ts';
 import { measured } from '../../model/verdict.ts';
+import { memo } from '../../util/memo.ts';
 import { link, type Inline } from '../document/nodes.ts';
 import { anchor, evidenceName, generatedHref, targetHref } from '../links.ts';
-import { flakyScenarios, scenariosById, targetsById } from '../lookup.ts';
-import { memo } from '../memo.ts';
+import { flakyScenarios } from '../lookup.ts';
 import { paginate } from '../parts/paging.ts';
 import { brief } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';

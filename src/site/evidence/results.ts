@@ -1,3 +1,4 @@
+import { areasById } from '../../judge/lookup.ts';
 import { suiteDisagreed } from '../../judge/suite-tally.ts';
 import { reasons } from '../../model/reasons.ts';
 import type { ScenarioResult, TargetReport } from '../../model/report.ts';
@@ -18,7 +19,7 @@ import {
 } from '../document/nodes.ts';
 import type { Blocks } from '../document/nodes.ts';
 import { anchor } from '../links.ts';
-import { areasById, claimsOn } from '../lookup.ts';
+import { claimsOn } from '../lookup.ts';
 import type { Pages } from '../parts/paging.ts';
 import { sinceLine, specLink } from '../parts/since.ts';
 import { filterData, mark } from '../parts/verdict.ts';

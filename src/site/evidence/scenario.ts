@@ -5,6 +5,7 @@ import { sinceDetail } from '../../model/release.ts';
 import type { CheckResult, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { measured, severity } from '../../model/verdict.ts';
 import { shellWord } from '../../util/shell-word.ts';
+import { isWebUrl } from '../../util/url.ts';
 import {
   aside,
   box,
@@ -23,7 +24,6 @@ import {
   styled,
 } from '../document/nodes.ts';
 import type { Attributes, Block, Blocks } from '../document/nodes.ts';
-import { isWebUrl } from '../document/safe.ts';
 import { anchor, generatedHref } from '../links.ts';
 import { claimsOn, entriesFor, flakyScenarios, unexpectedIn } from '../lookup.ts';
 import { ownText } from '../parts/own-text.ts';
@@ -31,7 +31,7 @@ import { sinceLine } from '../parts/since.ts';
 import { webLink } from '../parts/stamp.ts';
 import { tag } from '../parts/target.ts';
 import { chip, filterData, reasonLabel, reasonText } from '../parts/verdict.ts';
-import { brief, capital, count, excerpt, withFullStop } from '../parts/words.ts';
+import { brief, capital, count, excerpt, inlineMessage, withFullStop } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { scenarioFiles } from './downloads.ts';
 import { exchangeList, firstSightings } from './exchange.ts';
@@ -106,7 +106,9 @@ function earlierAttempts({ retry }: ScenarioResult): Blocks {
       `This is the last of ${count(retry.attempts, 'attempt')}.`,
       failures.length > 0 && ' Before it, these failed:',
     ),
-    bullets(failures.map(({ check, message }) => [code(brief(check)), message && `: ${brief(message)}`])),
+    bullets(
+      failures.map(({ check, message }) => [code(brief(check)), message && [': ', inlineMessage(message)]]),
+    ),
   ];
 }
 

@@ -1,5 +1,7 @@
 import type { TargetReport } from '../../model/report.ts';
 import { refersTo } from '../../model/target.ts';
+import { memo } from '../../util/memo.ts';
+import { isWebUrl } from '../../util/url.ts';
 import {
   box,
   code,
@@ -12,8 +14,6 @@ import {
   styled,
 } from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
-import { isWebUrl } from '../document/safe.ts';
-import { memo } from '../memo.ts';
 import { testedReleases } from '../parts/since.ts';
 import { asOf } from '../parts/stamp.ts';
 import { checkList, scenarioList, tallyWords, targetTally } from '../parts/tally.ts';

@@ -1,9 +1,10 @@
+import { targetsBehind } from '../../judge/lookup.ts';
+import { subjectsDiffer } from '../../judge/subjects.ts';
 import { reasons } from '../../model/reasons.ts';
 import { sinceDetail } from '../../model/release.ts';
 import type { CheckResult, ClaimReport, Report, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { severity, verdictOf, worst, type Verdict } from '../../model/verdict.ts';
-import { claimWords, subjectsDiffer } from '../claims/subjects.ts';
-import { targetsBehind } from '../lookup.ts';
+import { claimWords } from '../claims/subjects.ts';
 import { capital } from '../parts/words.ts';
 import type { Match } from './search.ts';
 

@@ -1,4 +1,5 @@
 import type { Verdict } from '../../model/verdict.ts';
+import { messageLine } from '../../util/printable.ts';
 import { claimHref } from '../claims/evidence.ts';
 import { restsOnImports } from '../claims/subjects.ts';
 import { toMarkdown } from '../document/markdown.ts';
@@ -47,7 +48,7 @@ function evidenceLine(context: ViewContext, item: Evidence, answer: Answer): Inl
   );
   const href = claim ? claimHref(context, claim) : target && scenarioHref(context, target, scenario);
   const details = item.verdict !== 'passed' && [
-    item.message && ['. ', code(brief(item.message, messageLength))],
+    item.message && ['. ', code(messageLine(item.message, messageLength))],
     item.links?.slice(0, 3).map(({ title, url }) => [' ', webLink(url, brief(title))]),
   ];
   return [

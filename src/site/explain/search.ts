@@ -1,9 +1,9 @@
+import { subjectsById, targetsBehind } from '../../judge/lookup.ts';
+import { claimFor } from '../../judge/subjects.ts';
 import type { CheckResult, ClaimReport, Report, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { refersTo } from '../../model/target.ts';
 import { severity, type VerdictWord } from '../../model/verdict.ts';
 import { InputError, suggest } from '../../util/problem.ts';
-import { claimFor } from '../claims/subjects.ts';
-import { subjectsById, targetsBehind } from '../lookup.ts';
 import { isLooseWord, stemOf, topicOf, wordsOf } from './question.ts';
 
 export type Match =
@@ -19,13 +19,14 @@ interface Test {
   check(check: CheckResult, scenario: ScenarioResult, target: TargetReport): boolean;
 }
 
+/** Whether a question has one of these names in it, as whole words. */
+const mentions = (query: string, ...names: string[]) =>
+  names.some((name) => ` ${wordsOf(query).join(' ')} `.includes(` ${wordsOf(name).join(' ')} `));
+
 /** A claim about several subjects answers for the one that the question names. */
 function asAsked(report: Report, claim: ClaimReport, query: string): ClaimReport {
-  const words = ` ${wordsOf(query).join(' ')} `;
   const [only, second] = (claim.subjects ?? []).filter(({ id }) =>
-    [id, subjectsById(report).get(id)?.title ?? id].some((name) =>
-      words.includes(` ${wordsOf(name).join(' ')} `),
-    ),
+    mentions(query, id, subjectsById(report).get(id)?.title ?? id),
   );
   return only && !second && query !== claim.id ? claimFor(report, claim, only.id) : claim;
 }
@@ -177,7 +178,10 @@ function nothingFound(report: Report, query: string): InputError {
 
 const unitOrder = ['claim', 'target', 'scenario', 'check'];
 
-/** What has this id, or else answers these words. Claims come first, and within a unit the worst. */
+/**
+ * What has this id, or else answers these words. Claims come first.
+ * Within a unit, the results of a target that the question names lead, and then the worst.
+ */
 export function findMatches(report: Report, query: string): Match[] {
   let matches = collect(report, exactly(query), query);
   for (const test of matches.length > 0 ? [] : readings(report, query)) {
@@ -187,9 +191,16 @@ export function findMatches(report: Report, query: string): Match[] {
     if (named.length > 0 || matches.length === 0) matches = named.length > 0 ? named : found;
     if (named.length > 0) break;
   }
+  const asked = new Set(report.targets.filter(({ name, subject }) => mentions(query, name, subject.id)));
+  function isAsked(match: Match): boolean {
+    if (match.unit === 'claim') return targetsBehind(report, match.result).some((each) => asked.has(each));
+    return asked.has(match.unit === 'target' ? match.result : match.target);
+  }
   return matches.sort(
     (a, b) =>
-      unitOrder.indexOf(a.unit) - unitOrder.indexOf(b.unit) || severity(b.result) - severity(a.result),
+      unitOrder.indexOf(a.unit) - unitOrder.indexOf(b.unit) ||
+      Number(isAsked(b)) - Number(isAsked(a)) ||
+      severity(b.result) - severity(a.result),
   );
 }
 

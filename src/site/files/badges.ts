@@ -1,13 +1,15 @@
 import { createRequire } from 'node:module';
+import { subjectsById, targetsById } from '../../judge/lookup.ts';
 import { withoutRelease } from '../../judge/releases.ts';
+import { countSubjects, subjectsDiffer } from '../../judge/subjects.ts';
 import { reasons } from '../../model/reasons.ts';
 import type { ClaimReport, Report, SubjectReport, TargetReport } from '../../model/report.ts';
-import { isStale, tally, type Tally, type Verdict } from '../../model/verdict.ts';
+import { isStale, type Tally, type Verdict } from '../../model/verdict.ts';
+import { memo } from '../../util/memo.ts';
 import { safeName } from '../../util/names.ts';
-import { restsOnImports, subjectsDiffer } from '../claims/subjects.ts';
+import { restsOnImports } from '../claims/subjects.ts';
 import { safeText } from '../document/safe.ts';
-import { publishedTargets, subjectsById, targetsById } from '../lookup.ts';
-import { memo } from '../memo.ts';
+import { publishedTargets } from '../lookup.ts';
 import { plainText } from '../parts/own-text.ts';
 import { shortTally } from '../parts/tally.ts';
 import { subjectName } from '../parts/target.ts';
@@ -60,7 +62,7 @@ function claimBadges(report: Report, claim: ClaimReport): Badge[] {
   const [path, title] = [`badges/claims/${safeName(claim.id)}`, plainText(claim.title)];
   const except = claim.except.length > 0 ? `, with ${count(claim.except.length, 'exception')}` : '';
   const whole = subjectsDiffer(claim)
-    ? `${shortTally(tally(subjects))} of ${count(subjects.length, 'subject')}`
+    ? `${shortTally(countSubjects(claim))} of ${count(subjects.length, 'subject')}`
     : words(claim);
   const imported = restsOnImports(report, claim) ? `, ${claim.subjects ? 'partly ' : ''}self-reported` : '';
   const each = subjects.flatMap((own) => {

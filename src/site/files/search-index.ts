@@ -1,6 +1,6 @@
-import { reasons } from '../../model/reasons.ts';
+import { subjectsDiffer } from '../../judge/subjects.ts';
 import type { ClaimReport, ScenarioResult, TargetReport } from '../../model/report.ts';
-import type { Verdict } from '../../model/verdict.ts';
+import { reasonSuffix, type Verdict } from '../../model/verdict.ts';
 import type { IndexedList, IndexedName, SearchIndex } from '../assets/browser/search-index.ts';
 import { inGroups } from '../claims/evidence.ts';
 import { layoutOf } from '../evidence/layout.ts';
@@ -10,13 +10,11 @@ import { paginate } from '../parts/paging.ts';
 import { targetLabel } from '../parts/target.ts';
 import { verdictText } from '../parts/verdict.ts';
 import type { ViewContext } from '../types.ts';
-import { subjectsDiffer } from '../claims/subjects.ts';
 import { plainText } from '../parts/own-text.ts';
 
 /** A result's verdict as the search shows it, such as "blocked (skipped)". */
 function outcomeText(result: Verdict & { scored?: boolean }): string {
-  const reason = result.verdict === 'blocked' ? ` (${reasons[result.reason.code].label})` : '';
-  return verdictText(result) + reason + (result.scored === false ? ', not scored' : '');
+  return verdictText(result) + reasonSuffix(result) + (result.scored === false ? ', not scored' : '');
 }
 
 /** Every claim, scenario and check, with the page that it is on. The browser searches it. */

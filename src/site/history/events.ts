@@ -1,12 +1,12 @@
+import { targetsById } from '../../judge/lookup.ts';
 import { changeKindNames, changeKinds } from '../../model/changes.ts';
 import type { HistoryPoint } from '../../model/history.ts';
 import { impacts, type InterfaceChange } from '../../model/interface.ts';
 import { reasons } from '../../model/reasons.ts';
 import type { TargetReport } from '../../model/report.ts';
+import { memo } from '../../util/memo.ts';
 import { kindOf } from '../changes/words.ts';
 import { filtered, generatedHref } from '../links.ts';
-import { targetsById } from '../lookup.ts';
-import { memo } from '../memo.ts';
 import { brief, number } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 

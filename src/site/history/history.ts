@@ -1,4 +1,5 @@
 import type { TableRow } from 'mdast';
+import { targetsById } from '../../judge/lookup.ts';
 import type { ResultChange } from '../../model/changes.ts';
 import type { HistoryPoint, TargetHistory } from '../../model/history.ts';
 import type { TargetReport } from '../../model/report.ts';
@@ -19,7 +20,6 @@ import { scenarioLink } from '../evidence/layout.ts';
 import { unknown } from '../evidence/provenance.ts';
 import { callout } from '../evidence/summary.ts';
 import { listHref } from '../links.ts';
-import { targetsById } from '../lookup.ts';
 import { pageLink } from '../parts/page-link.ts';
 import { pagesOf, type Pages } from '../parts/paging.ts';
 import { commitOf, day, minute, timeOf } from '../parts/stamp.ts';

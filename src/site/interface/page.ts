@@ -2,6 +2,7 @@ import { subjectInterface } from '../../judge/interface/tested.ts';
 import type { DecidingTest, SubjectInterface, SubjectItem } from '../../judge/interface/tested.ts';
 import { itemKinds, type ItemKind } from '../../model/interface.ts';
 import type { Report } from '../../model/report.ts';
+import { memo } from '../../util/memo.ts';
 import { safeName } from '../../util/names.ts';
 import {
   aside,
@@ -21,7 +22,6 @@ import { unknown } from '../evidence/provenance.ts';
 import { callout } from '../evidence/summary.ts';
 import { generatedHref } from '../links.ts';
 import { decidingTargets } from '../lookup.ts';
-import { memo } from '../memo.ts';
 import { pagesOf, type Pages } from '../parts/paging.ts';
 import { asOf } from '../parts/stamp.ts';
 import { plainRow, table } from '../parts/table.ts';
@@ -77,8 +77,12 @@ export function sizesText({ items, unread = [], resourceCount = 0 }: SubjectInte
 }
 
 function testPhrase(context: ViewContext, test: DecidingTest): Inline {
-  const { target, scenario } = test;
-  return [verdictPhrase(test, scenarioHref(context, target, scenario)), ' in ', code(brief(scenario))];
+  const { target, scenario, onRetry: retry } = test;
+  return [
+    verdictPhrase({ ...test, retry }, scenarioHref(context, target, scenario)),
+    ' in ',
+    code(brief(scenario)),
+  ];
 }
 
 const usePhrase = (context: ViewContext, { kind, use }: SubjectItem): Inline =>

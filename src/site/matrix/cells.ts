@@ -1,11 +1,12 @@
 import type { TableCell } from 'mdast';
 import { verdictOfAbsent } from '../../judge/compare.ts';
+import { scenariosById } from '../../judge/lookup.ts';
 import type { ScenarioResult, TargetReport } from '../../model/report.ts';
 import { suiteRevision } from '../../model/run.ts';
 import type { Tally, Verdict } from '../../model/verdict.ts';
 import { aside, joined, link, scriptLink, span, type Inline } from '../document/nodes.ts';
 import { targetHref } from '../links.ts';
-import { flakyScenarios, scenariosById } from '../lookup.ts';
+import { flakyScenarios } from '../lookup.ts';
 import { changeMark } from '../parts/changed.ts';
 import { ownText } from '../parts/own-text.ts';
 import { sinceLine } from '../parts/since.ts';

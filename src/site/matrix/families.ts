@@ -1,6 +1,7 @@
+import { targetsById } from '../../judge/lookup.ts';
 import type { Report, TargetReport } from '../../model/report.ts';
-import { publishedTargets, targetsById } from '../lookup.ts';
-import { memo } from '../memo.ts';
+import { memo } from '../../util/memo.ts';
+import { publishedTargets } from '../lookup.ts';
 import { subjectTitle } from '../parts/target.ts';
 
 /** Targets that are shown side by side. */

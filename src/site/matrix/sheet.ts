@@ -1,7 +1,7 @@
 import { scenariosOfAny } from '../../judge/compare.ts';
 import type { ScenarioResult, TargetReport } from '../../model/report.ts';
 import type { Tally } from '../../model/verdict.ts';
-import { memo } from '../memo.ts';
+import { memo } from '../../util/memo.ts';
 import type { Family } from './families.ts';
 
 export interface Area {

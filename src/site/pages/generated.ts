@@ -1,11 +1,11 @@
 import GithubSlugger from 'github-slugger';
 import type { RootContent } from 'mdast';
 import { toString } from 'mdast-util-to-string';
+import { memo } from '../../util/memo.ts';
 import { toHtml } from '../document/html.ts';
 import { toMarkdown } from '../document/markdown.ts';
 import { box, link, paragraph, styled } from '../document/nodes.ts';
 import { mirrorHref, nthName, pageHref, slugOf } from '../links.ts';
-import { memo } from '../memo.ts';
 import type { GeneratedPage, ViewContext } from '../types.ts';
 import { planPages, type PagePlan } from './plan.ts';
 import { fillTemplate } from './template.ts';

@@ -1,9 +1,9 @@
 import type { TargetReport } from '../../model/report.ts';
+import { memo } from '../../util/memo.ts';
 import { changePages } from '../changes/page.ts';
 import { capabilityPages } from '../claims/capabilities.ts';
 import { historyPages } from '../history/history.ts';
 import { comparisonPages, matrixPages } from '../matrix/pages.ts';
-import { memo } from '../memo.ts';
 import type { PageName } from '../parts/page-link.ts';
 import type { Pages } from '../parts/paging.ts';
 import { baselinePages } from '../sections/baseline.ts';

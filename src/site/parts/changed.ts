@@ -1,7 +1,7 @@
 import type { ResultChange } from '../../model/changes.ts';
-import { reasons } from '../../model/reasons.ts';
+import { reasonSuffix } from '../../model/verdict.ts';
+import { memo } from '../../util/memo.ts';
 import type { Inline } from '../document/nodes.ts';
-import { memo } from '../memo.ts';
 import type { ViewContext } from '../types.ts';
 import { tag } from './target.ts';
 
@@ -20,8 +20,5 @@ export function changeMark(context: ViewContext, where: Where): Inline {
   if (!change) return undefined;
   const { before } = change;
   if (!before) return tag('new', 'changed');
-  return tag(
-    `was ${before.verdict}${before.verdict === 'blocked' ? ` (${reasons[before.reason.code].label})` : ''}`,
-    'changed',
-  );
+  return tag(`was ${before.verdict}${reasonSuffix(before)}`, 'changed');
 }

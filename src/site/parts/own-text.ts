@@ -2,8 +2,8 @@
 import { createRequire } from 'node:module';
 import type { PhrasingContent } from 'mdast';
 import { toString } from 'mdast-util-to-string';
+import { isWebUrl } from '../../util/url.ts';
 import { phrasing, type Inline } from '../document/nodes.ts';
-import { isWebUrl } from '../document/safe.ts';
 import { brief } from './words.ts';
 
 /** The constructs of CommonMark that stay text. What remains is code, emphasis, links, escapes and entities. */

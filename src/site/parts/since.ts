@@ -1,5 +1,6 @@
 import { sinceDetail, sinceText, type Since } from '../../model/release.ts';
 import type { TargetReport } from '../../model/report.ts';
+import { isWebUrl } from '../../util/url.ts';
 import {
   aside,
   footnote,
@@ -10,7 +11,6 @@ import {
   type Blocks,
   type Inline,
 } from '../document/nodes.ts';
-import { isWebUrl } from '../document/safe.ts';
 import { subjectTitle } from './target.ts';
 
 /** "since 12.0.0", below a verdict. Its tooltip says what was not tested. */

@@ -1,7 +1,7 @@
 import type { TargetReport } from '../../model/report.ts';
 import type { Provenance } from '../../model/run.ts';
+import { isWebUrl } from '../../util/url.ts';
 import { code, joined, link, phrasing, type Inline, type Span } from '../document/nodes.ts';
-import { isWebUrl } from '../document/safe.ts';
 import type { ViewContext } from '../types.ts';
 import { brief } from './words.ts';
 

@@ -1,9 +1,9 @@
+import { targetsById } from '../../judge/lookup.ts';
 import { reasons } from '../../model/reasons.ts';
 import type { Report, SubjectReport, TargetReport } from '../../model/report.ts';
 import { suiteRevision } from '../../model/run.ts';
 import { code, link, separator, span, styled, type Inline } from '../document/nodes.ts';
 import { targetHref } from '../links.ts';
-import { targetsById } from '../lookup.ts';
 import type { ViewContext } from '../types.ts';
 import { webLink } from './stamp.ts';
 import { brief } from './words.ts';

@@ -1,11 +1,11 @@
 import { reasons } from '../../model/reasons.ts';
 import type { ScenarioResult } from '../../model/report.ts';
-import type { Reason, Verdict, VerdictWord } from '../../model/verdict.ts';
+import { reasonSuffix, type Reason, type Verdict, type VerdictWord } from '../../model/verdict.ts';
 import { aside, link, separator, span, styled, type Attributes, type Inline } from '../document/nodes.ts';
 import type { Filter } from '../links.ts';
 import { brief, number } from './words.ts';
 
-type Qualified = Verdict & Pick<ScenarioResult, 'advisory' | 'retry'>;
+type Qualified = Verdict & Pick<ScenarioResult, 'advisory'> & { retry?: ScenarioResult['retry'] | true };
 
 export const verdictWords: VerdictWord[] = ['passed', 'failed', 'blocked'];
 
@@ -26,10 +26,7 @@ export const chip = (result: Qualified, href?: string): Inline =>
 /** A verdict for a sentence. A blocked one always includes its reason. */
 export function verdictPhrase(result: Qualified, href?: string, times?: number): Inline {
   const words = (times ? `${number(times)} ` : '') + verdictText(result);
-  return [
-    mark(result.verdict, words, href),
-    result.verdict === 'blocked' && ` (${reasons[result.reason.code].label})`,
-  ];
+  return [mark(result.verdict, words, href), reasonSuffix(result)];
 }
 
 export const reasonLabel = ({ code }: Reason): Inline => span('vd-reason', reasons[code].label);

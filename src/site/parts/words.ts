@@ -1,5 +1,5 @@
 import type { Tally } from '../../model/verdict.ts';
-import { oneLine, printable } from '../../util/printable.ts';
+import { messageLine, oneLine, printable } from '../../util/printable.ts';
 import { joined, link, span, type Inline } from '../document/nodes.ts';
 
 export const number = (value: number): string => String(value).replace(/\B(?=(?:\d{3})+$)/g, ',');
@@ -29,6 +29,9 @@ export function brief(text: string, length = longestText): string {
   const line = oneLine(start, length);
   return start.length < text.length && !line.endsWith('…') ? `${line}…` : line;
 }
+
+/** A test's message on one line, with every space that it has. */
+export const inlineMessage = (text: string): Inline => span('vd-message', messageLine(text, longestText));
 
 /** A message with its line breaks. */
 export function excerpt(text: string): string {

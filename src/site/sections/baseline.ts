@@ -1,4 +1,5 @@
 import type { TableRow } from 'mdast';
+import { targetsById } from '../../judge/lookup.ts';
 import type { BaselineReport, TargetReport } from '../../model/report.ts';
 import { itemId, selectorText } from '../claims/evidence.ts';
 import {
@@ -15,7 +16,6 @@ import {
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { unknown } from '../evidence/provenance.ts';
-import { targetsById } from '../lookup.ts';
 import { pagesOf, type Pages } from '../parts/paging.ts';
 import { asOf, webLink } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';

@@ -1,4 +1,5 @@
 import type { TableRow } from 'mdast';
+import { targetsBehind } from '../../judge/lookup.ts';
 import { reasonCodes, reasons, type ReasonCode } from '../../model/reasons.ts';
 import type { ClaimReport, ScenarioResult, TargetReport } from '../../model/report.ts';
 import type { Reason } from '../../model/verdict.ts';
@@ -7,7 +8,7 @@ import { box, heading, link, paragraph, section, sentence, strong } from '../doc
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { listHref } from '../links.ts';
-import { decidingTargets, targetsBehind } from '../lookup.ts';
+import { decidingTargets } from '../lookup.ts';
 import { ownText, titleText } from '../parts/own-text.ts';
 import { pageRows, pagesOf, type Pages } from '../parts/paging.ts';
 import { cell, row, table } from '../parts/table.ts';

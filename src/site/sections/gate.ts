@@ -21,7 +21,7 @@ import { scenarioHref } from '../evidence/layout.ts';
 import { filtered, generatedHref, listHref } from '../links.ts';
 import { unexpectedIn } from '../lookup.ts';
 import { policySentences, targetIdLink, targetLink } from '../parts/target.ts';
-import { allOf, andMore, brief, namedInSummary, number } from '../parts/words.ts';
+import { allOf, andMore, inlineMessage, namedInSummary, number } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
 export function gateLine({ report: { gate, totals } }: ViewContext): Inline {
@@ -50,7 +50,7 @@ function gateItem(context: ViewContext, { target, scenario, check, message }: Ga
     link(scenarioHref(context, target, scenario), code(itemId({ scenario, check }))),
     ' on ',
   ];
-  return [result, targetIdLink(context, target), aside(brief(message))];
+  return [result, targetIdLink(context, target), aside(inlineMessage(message))];
 }
 
 const unexpectedVerdicts: Partial<Record<GateCause, VerdictWord>> = {
@@ -120,7 +120,7 @@ export function gate(context: ViewContext): Blocks {
     paragraph('The gate is ', gateLine(context)),
     gateCauseList(context),
     footnote(
-      'The gate is red for a scored result that is failed or blocked and not in the baseline, a baseline entry that no longer holds, a target with no run, stale evidence, or a control that did not fail.',
+      'The gate is red for a scored result that is failed or blocked and not in the baseline, a baseline entry that no longer holds, a run that is missing, incomplete or stale, or a control that did not fail.',
       lines.length > 0 && ' These targets have other settings:',
     ),
     bullets(lines),

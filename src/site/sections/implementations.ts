@@ -1,9 +1,9 @@
 import type { TableRow } from 'mdast';
+import { targetsById } from '../../judge/lookup.ts';
 import type { SubjectReport, TargetReport } from '../../model/report.ts';
 import { aside, footnote, joined, link, separator, span } from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { filtered, generatedHref, targetHref } from '../links.ts';
-import { targetsById } from '../lookup.ts';
 import { suiteVersionTag } from '../matrix/cells.ts';
 import { comparisonsOf } from '../matrix/families.ts';
 import { pageLink } from '../parts/page-link.ts';

@@ -1,4 +1,5 @@
 import type { TableRow } from 'mdast';
+import { scenariosById } from '../../judge/lookup.ts';
 import type { InteropRow } from '../../model/interop.ts';
 import type { TargetReport } from '../../model/report.ts';
 import { verdictOf } from '../../model/verdict.ts';
@@ -7,7 +8,7 @@ import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref, scenarioLink } from '../evidence/layout.ts';
 import { unknown } from '../evidence/provenance.ts';
 import { targetHref } from '../links.ts';
-import { publishedTargets, scenariosById } from '../lookup.ts';
+import { publishedTargets } from '../lookup.ts';
 import { changeMark } from '../parts/changed.ts';
 import { ownText } from '../parts/own-text.ts';
 import { pageLink } from '../parts/page-link.ts';
@@ -53,7 +54,7 @@ function peerRow(context: ViewContext, target: TargetReport, pairing: InteropRow
       : id !== undefined && aside(someOf(scenarios, named, targetHref(context, target.id))),
   ];
   const result = [
-    verdictBlock(pairing, scenarioHref(context, target.id, id)),
+    verdictBlock({ ...pairing, retry: only?.retry }, scenarioHref(context, target.id, id)),
     scenarios.length > 1 && aside(shortTally(counts)),
     only && changeMark(context, { target: target.id, scenario: only.id }),
     only?.note && aside(['Note: ', ownText(only.note)]),

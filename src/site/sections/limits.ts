@@ -10,7 +10,7 @@ import { pagesOf, type Pages } from '../parts/paging.ts';
 import { cell, row, table } from '../parts/table.ts';
 import { targetLink } from '../parts/target.ts';
 import { filterable, verdictPhrase } from '../parts/verdict.ts';
-import { allOf, brief, total } from '../parts/words.ts';
+import { allOf, brief, inlineMessage, total } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 
 function isWarningOrSkip(check: CheckResult): boolean {
@@ -35,7 +35,7 @@ function warningRow(
       link(scenarioHref(context, target.id, scenario.id), id),
       aside([check.name && check.name !== check.id && `${brief(check.name)} · `, target.title]),
     ],
-    [cell([verdictPhrase(check), aside(words && brief(words)), aside(effect)])],
+    [cell([verdictPhrase(check), aside(words && inlineMessage(words)), aside(effect)])],
     filterable([check]),
   );
 }

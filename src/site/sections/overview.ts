@@ -1,4 +1,5 @@
 import type { TableRow } from 'mdast';
+import { targetsBehind } from '../../judge/lookup.ts';
 import type { ClaimReport, TargetReport } from '../../model/report.ts';
 import { claimHref, exceptText } from '../claims/evidence.ts';
 import {
@@ -14,7 +15,7 @@ import {
 } from '../document/nodes.ts';
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { filtered, generatedHref } from '../links.ts';
-import { decidingTargets, publishedTargets, targetsBehind } from '../lookup.ts';
+import { decidingTargets, publishedTargets } from '../lookup.ts';
 import { paginate } from '../parts/paging.ts';
 import { asOf, runStamp, stamp } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';

@@ -1,6 +1,7 @@
 // Another site's results as facts. Its text is untrusted, and it may be of an older or a later version of Verdicts.
 import { z } from 'zod';
 import type { CheckFact, Facts, ScenarioFact } from '../../model/facts.ts';
+import { webUrl } from '../../model/fields.ts';
 import { releaseName } from '../../model/release.ts';
 import { recordedCodeSchema, type RecordedReason } from '../../model/verdict.ts';
 import { cleanName, refuseTooMany } from '../reading/collector.ts';
@@ -8,11 +9,7 @@ import { clip } from '../reading/files.ts';
 
 export const name = z.string().transform((value) => cleanName(value));
 export const message = z.string().transform((value) => clip(value));
-export const address = z
-  .url({ protocol: /^https?$/ })
-  .max(2000)
-  .optional()
-  .catch(undefined);
+export const address = webUrl.optional().catch(undefined);
 export const reasonSchema = z.object({ code: name, detail: message });
 
 export const releases = z.array(releaseName).max(1000);

@@ -5,8 +5,10 @@ import { factsSchema } from '../../../src/model/facts.ts';
 import { loadProject } from '../../../src/config/load.ts';
 import { loadReport } from '../../../src/report/report.ts';
 import { settingsDigest } from '../../../src/config/settings.ts';
-import { currentRun } from '../../../src/store/read.ts';
+import { listRuns, readRun } from '../../../src/store/read.ts';
 import { repository } from '../../support/cli.js';
+
+const currentRun = (results, target) => readRun(listRuns(results, target).at(-1));
 
 const project = await loadProject(join(repository, 'tests/fixtures/stored-format-1'));
 

@@ -12,10 +12,12 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { safeName } from '../../../src/util/names.ts';
 import { removeLeftovers } from '../../../src/store/scratch.ts';
-import { currentRun, listRuns } from '../../../src/store/read.ts';
+import { listRuns, readRun } from '../../../src/store/read.ts';
 import { writeRun } from '../../../src/store/write.ts';
 import { makeFolder } from '../../support/cli.js';
 import { scenariosOf } from '../../support/project.js';
+
+const currentRun = (results, target) => readRun(listRuns(results, target).at(-1));
 
 function store(
   results,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { loadProject } from '../../../src/config/load.ts';
 import { runTarget } from '../../../src/record/target.ts';
-import { loadReport, reportOfReading } from '../../../src/report/report.ts';
+import { loadReport, reportOfUnstored } from '../../../src/report/report.ts';
 import { loadFormat } from '../../../src/suites/index.ts';
 import { makeFolder, repository } from '../../support/cli.js';
 import { verdictsOf } from './reading.js';
@@ -15,7 +15,7 @@ async function read(files) {
   const root = makeFolder({ 'verdicts.yaml': config('./reader.mjs'), 'report.txt': 'a', ...files });
   const [target] = (await loadProject(root)).targets;
   const reading = await (await loadFormat(target.format)).read([join(root, 'report.txt')], target, root);
-  return (await reportOfReading(target, reading, root)).targets[0];
+  return (await reportOfUnstored([{ target, ...reading }], root)).targets[0];
 }
 const reader = (body) => `export default { extensions: ['.txt'], ${body} };`;
 

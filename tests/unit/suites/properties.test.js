@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { loadFormat } from '../../../src/suites/index.ts';
 import { factsSchema } from '../../../src/model/facts.ts';
 import { InputError } from '../../../src/util/problem.ts';
-import { reportOfReading } from '../../../src/report/report.ts';
+import { reportOfUnstored } from '../../../src/report/report.ts';
 import { makeFolder } from '../../support/cli.js';
 import { targetOf } from './reading.js';
 
@@ -132,7 +132,7 @@ describe.each(Object.entries(writers))('%s', (format, write) => {
     const ids = factsSchema.parse(reading.facts).scenarios.map(({ id }) => id);
     expect(new Set(ids).size).toBe(ids.length);
     expect(ids).not.toContain('');
-    return (await reportOfReading(target, reading, '.')).targets[0];
+    return (await reportOfUnstored([{ target, ...reading }], '.')).targets[0];
   }
 
   test('every test of a valid report is one check, with its own verdict', async () => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { allFormats, loadFormat, targetSchema } from '../../../src/suites/index.ts';
 import { expandTarget } from '../../../src/model/target.ts';
-import { reportOfReading } from '../../../src/report/report.ts';
+import { reportOfUnstored } from '../../../src/report/report.ts';
 import { makeFolder } from '../../support/cli.js';
 
 const formats = await allFormats();
@@ -19,7 +19,7 @@ export async function read(format, content, settings = {}) {
   const reading = await (
     await loadFormat(format)
   ).read([isFolder ? folder : join(folder, 'report')], target, folder);
-  const [{ scenarios, counts }] = (await reportOfReading(target, reading, folder)).targets;
+  const [{ scenarios, counts }] = (await reportOfUnstored([{ target, ...reading }], folder)).targets;
   return { scenarios, counts, verdicts: verdictsOf(scenarios), provenance: reading.provenance };
 }
 

@@ -45,7 +45,7 @@ function withWords(index: SearchIndex, words: string[]): Hit[] {
   return hits;
 }
 
-/** Hits for any part of an id or else for a question, closest first, and of those the worst. */
+/** Hits for any part of an id or else for a question, closest first, then of a named target, then worst. */
 export function find(index: SearchIndex, query: string): Hit[] {
   const words = wordsIn(query);
   if (words.length === 0) return [];
@@ -53,8 +53,11 @@ export function find(index: SearchIndex, query: string): Hit[] {
   const stems = stemsOf(query);
   if (hits.length === 0 && stems.length > 0) hits = withWords(index, stems);
   const phrase = words.join(' ');
-  const rank = ({ number, outcome }: Hit) =>
-    3 * distance(lower(index.names[number]?.[1] ?? ''), phrase) + 'fbp'.indexOf(outcome.charAt(0));
+  const isNamed = ({ path }: IndexedList) => words.includes(path.replace(/^evidence\/|@.*/g, ''));
+  const rank = ({ number, outcome, list }: Hit) =>
+    6 * distance(lower(index.names[number]?.[1] ?? ''), phrase) +
+    (isNamed(list) ? 0 : 3) +
+    ['failed', 'blocked', 'passed'].findIndex((word) => outcome.startsWith(word));
   return hits
     .map((hit) => ({ hit, rank: rank(hit) }))
     .sort((a, b) => a.rank - b.rank || a.hit.number - b.hit.number)

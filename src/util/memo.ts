@@ -1,4 +1,4 @@
-/** Caches a function by its first argument. That is safe because a Report is never modified. */
+/** Caches a function by its first argument. That argument, such as a finished Report, must not change afterwards. */
 export function memo<Key extends object, Value, Rest extends unknown[]>(
   compute: (key: Key, ...rest: Rest) => Value,
 ): (key: Key, ...rest: Rest) => Value {
