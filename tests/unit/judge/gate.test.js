@@ -11,10 +11,10 @@ const entry = (fields) => ({
   ...fields,
 });
 
-async function expectRedThenGreen(project, cause, mend) {
+async function expectRedThenGreen(project, cause, mend, state = 'green') {
   expect(await project.causes()).toEqual([cause]);
   await mend();
-  expect((await project.report()).gate).toMatchObject({ state: 'green', causes: [] });
+  expect((await project.report()).gate).toMatchObject({ state, causes: [] });
 }
 
 async function recorded(results, { settings, baseline = [], files, provenance } = {}) {
@@ -199,8 +199,11 @@ describe('the gate goes red, then green, for', () => {
 
   test('a failure, until its target is report-only', async () => {
     const project = await recorded({ a: 'fail' });
-    await expectRedThenGreen(project, 'unexpected-failure', () =>
-      project.configure(unit({ reportOnly: true })),
+    await expectRedThenGreen(
+      project,
+      'unexpected-failure',
+      () => project.configure(unit({ reportOnly: true })),
+      'none',
     );
   });
 });
