@@ -22,7 +22,7 @@ export function workFolder(project: Project, command: Command): string {
     if (age > 24 * 60 * 60 * 1000) rmSync(path, { recursive: true, force: true });
   }
   const folder = mkdtempSync(join(scratch, `${command}-`));
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   process.once('SIGINT', () => process.exit(130)).once('SIGTERM', () => process.exit(143));
   return folder;
 }

@@ -21,11 +21,15 @@ export async function buildSite(
   const unchanged = fingerprint && unchangedBuild(project, out, fingerprint);
   if (unchanged) return { ...unchanged, isUnchanged: true };
 
-  const { makeSite } = await import('./make.ts');
-  const { files, ...built } = await makeSite(
-    { project, base, site, compareSources },
-    { host, out, previous },
-  );
-  if (fingerprint && files) rememberBuild(project, out, { fingerprint, files, built });
-  return built;
+  // The writer starts first, since a small site is finished when its thread is.
+  const maker = host ?? (await import('./shell/page-writer.ts')).startPageWriter();
+  try {
+    const { makeSite } = await import('./make.ts');
+    const request = { project, base, site, compareSources };
+    const { files, ...built } = await makeSite(request, { maker, out, previous });
+    if (fingerprint && files) rememberBuild(project, out, { fingerprint, files, built });
+    return built;
+  } finally {
+    if (typeof maker !== 'string') await maker.stop();
+  }
 }

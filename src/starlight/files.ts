@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { mirrorOf, siteFiles } from '../site/site.ts';
 import type { MirroredPage, SiteFile } from '../site/types.ts';
@@ -6,7 +7,7 @@ import { pathFrom } from '../util/paths.ts';
 import { joinRoute } from './address.ts';
 import type { Site } from './site.ts';
 import { sitemapFiles } from './standalone/sitemap.ts';
-import type { WriteNew } from './writer.ts';
+import { writeNew } from './writer.ts';
 import { resolveLink } from './written-links.ts';
 import { splitPage, type PageFile } from './written.ts';
 
@@ -70,6 +71,10 @@ export function filesOf(site: Site): SiteFile[] {
 }
 
 /** Adds the files that are not pages to a built site. A route for each would cost a request through Astro. */
-export async function writeSiteFiles(site: Site, writeNew: WriteNew): Promise<void> {
-  for (const file of filesOf(site)) await writeNew(file);
+export async function writeSiteFiles(site: Site, folder: string): Promise<void> {
+  for (const file of filesOf(site)) {
+    writeNew(folder, file);
+    // Nothing else here waits, and Ctrl-C is only noticed while something does.
+    await setImmediate();
+  }
 }

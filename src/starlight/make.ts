@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { writeEditorSchemas } from '../config/editor-schemas.ts';
 import type { Project } from '../model/project.ts';
-import { InputError } from '../util/problem.ts';
 import { requestedConfig } from './address.ts';
 import { loadAstro, requireAstro, rethrowAsInput, workFolder } from './astro-project.ts';
 import { relocate } from './preview.ts';
@@ -9,6 +8,7 @@ import { publish } from './publish.ts';
 import type { Built } from './reuse.ts';
 import { currentSite, shared, type Request } from './shared.ts';
 import { openShell } from './shell/open.ts';
+import { noSearchIndex, type PageWriter } from './shell/page-writer.ts';
 import { renderSite } from './shell/render.ts';
 import { recordInputs } from './standalone/scaffold.ts';
 import { loadStandalone } from './standalone/site.ts';
@@ -16,8 +16,7 @@ import { loadStandalone } from './standalone/site.ts';
 /** When Pagefind's process dies, as on a full disk, its client waits forever and Node would exit with 0. */
 function toItsEnd<Result>(build: Promise<Result>): Promise<Result> {
   const { promise: abandoned, reject } = Promise.withResolvers<never>();
-  const hint = 'Check that the disk has space, and the machine memory.';
-  const abandon = () => reject(new InputError({ message: 'the search index could not be written', hint }));
+  const abandon = () => reject(noSearchIndex());
   process.once('beforeExit', abandon);
   return Promise.race([build, abandoned]).finally(() => process.off('beforeExit', abandon));
 }
@@ -34,13 +33,15 @@ async function buildHost(project: Project, root: string, outDir: string): Promis
  */
 async function buildStandalone(
   project: Project,
+  writer: PageWriter,
   scratch: string,
   outDir: string,
 ): Promise<string[] | undefined> {
   const shell = await openShell();
   const { parseFrontmatter } = shell;
   const site = (shared.site = await loadStandalone(project, { isDev: false, parseFrontmatter }));
-  if (await renderSite(shell, site, outDir)) return [];
+  if (await renderSite(shell, writer, site, outDir)) return [];
+  await writer.stop();
 
   requireAstro('a page with MDX, a code block or an image file');
   const astro = await loadAstro(project, 'build');
@@ -53,11 +54,11 @@ async function buildStandalone(
 
 /**
  * Builds aside and then replaces the `previous` files in `out`, so that a build that fails leaves them whole.
- * `files` are those that it read or wrote, where they are known.
+ * `maker` is the folder of the user's own Astro site, or else the writer of a standalone one. `files` are those that it read or wrote, where they are known.
  */
 export async function makeSite(
   request: Request & { project: Project },
-  { host, out, previous }: { host?: string; out: string; previous: string[] },
+  { maker, out, previous }: { maker: string | PageWriter; out: string; previous: string[] },
 ): Promise<Built & { files?: string[] }> {
   const { project } = (shared.request = request);
   const scratch = workFolder(project, 'build');
@@ -65,7 +66,9 @@ export async function makeSite(
   // They are not committed, so a fresh clone gets them here.
   await writeEditorSchemas(project);
   const read = await toItsEnd(
-    host ? buildHost(project, host, outDir) : buildStandalone(project, scratch, outDir),
+    typeof maker === 'string'
+      ? buildHost(project, maker, outDir)
+      : buildStandalone(project, maker, scratch, outDir),
   );
   const { address, changes, report } = currentSite().context;
   if (changes) relocate(outDir, address, request.site);

@@ -12,7 +12,6 @@ import { serveSite } from './dev-server.ts';
 import { addDirectives } from './directives.ts';
 import { everyPage } from './entries.ts';
 import { writeSiteFiles } from './files.ts';
-import { writingInto } from './writer.ts';
 import type { StatusLocales } from './locale-middleware.ts';
 import { parseOptions, type VerdictsOptions } from './options.ts';
 import { distantComponents } from './private/component-paths.ts';
@@ -89,8 +88,7 @@ function integration({ site, reload }: Loaded): AstroIntegration {
       'astro:build:start'() {
         if (!site.entries) throw new InputError(noLoader);
       },
-      'astro:build:generated': ({ dir }) =>
-        writingInto(fileURLToPath(dir), (writeNew) => writeSiteFiles(site, writeNew)),
+      'astro:build:generated': ({ dir }) => writeSiteFiles(site, fileURLToPath(dir)),
     },
   };
 }

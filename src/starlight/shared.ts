@@ -2,6 +2,7 @@ import type { ViteUserConfig } from 'astro';
 import type { Project } from '../model/project.ts';
 import type { CompareSources } from '../sources/compare.ts';
 import type { Site } from './site.ts';
+import type { Branding } from './standalone/branding.ts';
 
 /** The type of a plugin for Astro's own copy of Vite. */
 export type VitePlugin = NonNullable<ViteUserConfig['plugins']>[number];
@@ -29,6 +30,8 @@ export const titleMark = 'starlight-verdicts:title';
 interface Shared {
   request: Request;
   site?: Site;
+  /** Set on the thread that lays out pages, which has no `site`. */
+  branding?: Branding;
   scaffolded?: Scaffolded;
 }
 
@@ -39,6 +42,8 @@ const holder = globalThis as { [key: symbol]: Shared | undefined };
 export const sharedKey = 'starlight-verdicts';
 
 export const shared = (holder[Symbol.for(sharedKey)] ??= { request: {} });
+
+export const currentBranding = (): Branding | undefined => shared.branding ?? shared.site?.branding;
 
 export function currentSite(): Site {
   if (shared.site) return shared.site;

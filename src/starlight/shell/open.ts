@@ -52,10 +52,15 @@ function compileIntoCache(): string {
   return folder;
 }
 
-/** Loads the shell. The source has none, so there it is compiled on first use and after each edit. */
+/** The source has no shell, so there it is compiled on first use and after each edit. */
+function shellFolder(): string {
+  const folder = existsSync(packagedShell) ? packagedShell : cachedShell();
+  return existsSync(folder) ? folder : compileIntoCache();
+}
+
+export const shellEntry = (): string => pathToFileURL(join(shellFolder(), 'server/entry.mjs')).href;
+
 export async function openShell(): Promise<Shell> {
-  let folder = existsSync(packagedShell) ? packagedShell : cachedShell();
-  if (!existsSync(folder)) folder = compileIntoCache();
-  const server = (await import(pathToFileURL(join(folder, 'server/entry.mjs')).href)) as typeof Server;
-  return { ...server, assets: join(folder, 'client/_astro') };
+  const server = (await import(shellEntry())) as typeof Server;
+  return { ...server, assets: join(shellFolder(), 'client/_astro') };
 }

@@ -11,6 +11,8 @@ import { InputError } from '../../util/problem.ts';
 /** What a site with no Astro config takes from `verdicts.yaml` in its place. */
 export interface Branding {
   title: string;
+  description?: string;
+  address: SiteAddress;
   home: string;
   styles: string;
   logos: { light?: string; dark?: string };
@@ -36,6 +38,8 @@ export function brandingOf(project: Project, address: SiteAddress): Branding {
   const href = (file?: SiteFile) => file && address.base + file.path;
   return {
     title: project.config.title,
+    description: project.config.description,
+    address,
     home: pageHref(address, ''),
     styles: accentStyles(project.config.colors),
     logos: { light: href(light), dark: href(dark) },

@@ -1,12 +1,12 @@
 import { defineRouteMiddleware } from '@astrojs/starlight/route-data';
 import { escape } from 'html-escaper';
-import { currentSite, titleMark } from '../shared.ts';
+import { currentBranding, titleMark } from '../shared.ts';
 
 /** Gives a page the project's title, address and colours, which the compiled shell cannot know. */
 export const onRequest = defineRouteMiddleware(({ url, locals: { starlightRoute: route } }) => {
-  const { branding, context } = currentSite();
+  const branding = currentBranding();
   if (!branding) return;
-  const { origin, base } = context.address;
+  const { origin, base } = branding.address;
   const { head } = route;
   const find = (key: string) =>
     head.find(({ attrs = {} }) => key === (attrs.name ?? attrs.property ?? attrs.rel));
@@ -23,8 +23,8 @@ export const onRequest = defineRouteMiddleware(({ url, locals: { starlightRoute:
     if (tag.attrs?.content === titleMark) tag.attrs.content = branding.title;
     if (tag.attrs?.rel === 'shortcut icon') tag.attrs.href = `${base}favicon.svg`;
   }
-  meta('property', 'og:description', context.description);
-  meta('name', 'description', context.description);
+  meta('property', 'og:description', branding.description);
+  meta('name', 'description', branding.description);
   if (origin && !/(?:^|\/)404$/.test(route.id)) {
     link('canonical', origin + url.pathname);
     meta('property', 'og:url', origin + url.pathname);

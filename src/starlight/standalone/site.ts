@@ -5,7 +5,9 @@ import { decodeText } from '../../util/text.ts';
 import { addressOf, requestedConfig, siteAndBase } from '../address.ts';
 import { shared } from '../shared.ts';
 import { loadSite, type Site, type SiteSettings } from '../site.ts';
-import { brandingOf } from './branding.ts';
+import { brandingOf, type Branding } from './branding.ts';
+
+export type StandaloneSite = Site & { branding: Branding };
 
 /** The address that a `public/CNAME` file gives a site on GitHub Pages. */
 function customDomain({ dirs }: Project): string | undefined {
@@ -18,7 +20,7 @@ function customDomain({ dirs }: Project): string | undefined {
 export async function loadStandalone(
   project: Project,
   settings: Pick<SiteSettings, 'isDev' | 'parseFrontmatter'>,
-): Promise<Site> {
+): Promise<StandaloneSite> {
   const { site: url = customDomain(project), trailingSlash } = project.config;
   const astro = {
     ...{ base: '/', trailingSlash, build: { format: 'directory' as const } },
