@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
+import { yamlPath } from '../config/yaml-path.ts';
 import { canUpdate, planBaselineUpdate } from '../judge/baseline-update.ts';
 import { isGated } from '../judge/unexpected.ts';
 import { collecting, InputError, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { editBaseline } from '../config/baseline-edit.ts';
 import { loadBaseline } from '../config/baseline.ts';
-import { yamlPath } from '../config/content-file.ts';
 import { loadProject } from '../config/load.ts';
 import { pathFrom } from '../util/paths.ts';
 import { loadReport } from '../report/report.ts';
@@ -19,7 +19,7 @@ import { gateSummary, itemName } from '../terminal/gate.ts';
 const linesShown = 40;
 
 /** Refuses an edit that would leave the file unreadable, as dropping an entry whose anchor others use would. */
-async function assertSound(project: Project, text: string, file: string): Promise<void> {
+async function refuseInvalid(project: Project, text: string, file: string): Promise<void> {
   const draft = join(scratchFolder(project), `baseline-${process.pid}.yaml`);
   const problems: Problem[] = [];
   writeFileSync(draft, text);
@@ -67,7 +67,7 @@ async function updateBaseline({ reviewed = false }: { reviewed?: boolean }): Pro
   const exists = existsSync(path);
   const revisions = new Map(plan.revisions.map((revision) => [entries.indexOf(revision.entry), revision]));
   const text = editBaseline(exists ? readTypedFile(path, file) : '', revisions, plan.additions);
-  await assertSound(project, text, file);
+  await refuseInvalid(project, text, file);
   mkdirSync(dirname(path), { recursive: true });
   replaceFile(
     project,

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
+import { selectTargets } from '../config/targets.ts';
 import { git } from '../util/git.ts';
 import { loadProject } from '../config/load.ts';
-import { selectTargets } from '../config/select.ts';
 import { narrowedTo } from '../judge/gate.ts';
 import { checkPages } from '../prose/project.ts';
 import { loadReport } from '../report/report.ts';

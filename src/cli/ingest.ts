@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { z } from 'zod';
+import { selectTargets } from '../config/targets.ts';
 import { expandPaths, findFiles, shownPath } from '../suites/reading/files.ts';
 import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
@@ -7,7 +8,6 @@ import { clockSkew } from '../model/run.ts';
 import { readRun } from '../store/read.ts';
 import type { Target } from '../model/target.ts';
 import { loadProject } from '../config/load.ts';
-import { selectTargets } from '../config/select.ts';
 import { ingest, type IngestFlags } from '../record/ingest.ts';
 import { platformsDiffer } from '../record/platform.ts';
 import { rememberReports } from '../sources/outputs.ts';
@@ -81,7 +81,6 @@ async function action(reference: string, patterns: string[], flags: Flags) {
     );
   const hasParts = stored.run.batch ?? stored.run.alongside;
   await printRecorded(project, target, hasParts ? readRun(stored.folder) : stored);
-  if (current !== stored.folder) console.log(`  A newer run stays the current one: ${shownPath(current)}`);
 }
 
 export default function define(command: Command): void {

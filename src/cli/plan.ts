@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { selectTargets } from '../config/targets.ts';
 import { closeBatch, noRunner, planOf, planSchema, runnerOf } from '../github/batch.ts';
 import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
@@ -6,7 +7,6 @@ import { isRunnable, type Target } from '../model/target.ts';
 import { loadProject } from '../config/load.ts';
 import { parseData, readDataFile } from '../store/published/data.ts';
 import { hasChanged } from '../report/report.ts';
-import { selectTargets } from '../config/select.ts';
 
 async function plan(project: Project, references: string[], onlyChanged: boolean): Promise<void> {
   const targets: Target[] = [];

@@ -1,9 +1,9 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { selectTargets } from '../config/targets.ts';
 import { duration } from '../model/fields.ts';
 import { collecting, InputError, throwIfAny, type Problem } from '../util/problem.ts';
 import { loadProject } from '../config/load.ts';
 import { pathFrom } from '../util/paths.ts';
-import { selectTargets } from '../config/select.ts';
 import type { Target } from '../model/target.ts';
 import { releasesOf } from '../report/report.ts';
 import { targetRuns } from '../store/releases.ts';

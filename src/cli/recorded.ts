@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { tallyText } from '../site/parts/words.ts';
+import { targetRuns } from '../store/releases.ts';
 import { shownPath } from '../suites/reading/files.ts';
 import { oneLine } from '../util/printable.ts';
 import type { Project } from '../model/project.ts';
@@ -53,5 +54,12 @@ export async function printRecorded(
   );
   if (incomplete) console.log(`  The run is incomplete. ${incomplete.code}: ${oneLine(incomplete.detail)}`);
   for (const notice of run?.notices ?? []) console.log(dim(`  ${oneLine(notice)}`));
+  // `target` may be marked with `--release`, which must not change how its runs are ordered.
+  const current = targetRuns(
+    project.dirs.results,
+    project.targets.find(({ id }) => id === target.id) ?? target,
+  ).at(-1);
+  if (current && current !== stored.folder)
+    console.log(`  A newer run stays the current one: ${shownPath(current)}`);
   return judged;
 }

@@ -1,7 +1,7 @@
 import { availableParallelism, constants } from 'node:os';
 import { Option, type Command } from 'commander';
 import { loadProject } from '../config/load.ts';
-import { selectTargets } from '../config/select.ts';
+import { selectTargets } from '../config/targets.ts';
 import type { Project } from '../model/project.ts';
 import { isRunnable, type Target } from '../model/target.ts';
 import { watchSources } from '../record/freshness.ts';
@@ -33,7 +33,7 @@ function whyNotHere(target: Target): string | undefined {
 }
 
 /** Naming a target that cannot run here is an error. */
-function refuseIdleNames(project: Project, references: string[]) {
+function refuseUnrunnable(project: Project, references: string[]) {
   throwIfAny(
     references.flatMap((reference) => {
       const reasons = selectTargets(project, [reference]).map(whyNotHere);
@@ -89,11 +89,11 @@ async function runAll(project: Project, targets: Target[], interrupt: AbortSigna
   const together = targets.filter((target) => !alone.has(target));
   // Read before any starts, or what one target writes would count among the sources of another.
   const watches = new Map(together.map((target) => [target, watchSources(project, target, batch)]));
-  await runSideBySide(together, jobs, async (target, hadCompany) => {
+  await runSideBySide(together, jobs, async (target, overlapped) => {
     try {
       const finished = await attempt(project, target, { interrupt, batch, watch: watches.get(target) });
       if (!finished) return;
-      const disturbed = hadCompany()
+      const disturbed = overlapped()
         ? await possiblyDisturbed(project, target, await finished.judge(), finished.logTail)
         : [];
       if (disturbed.length === 0) return await record(project, target, finished);
@@ -154,7 +154,7 @@ async function run(references: string[], options: Options) {
     });
   const project = await loadProject(process.cwd());
   const targets = ofRelease(selectTargets(project, references), options.release);
-  refuseIdleNames(project, references);
+  refuseUnrunnable(project, references);
 
   const interruption = new AbortController();
   let received: NodeJS.Signals | undefined;

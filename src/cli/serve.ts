@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
-import { isProject, openSource } from '../serve/source.ts';
+import { isProject } from '../config/yaml-path.ts';
+import { openSource } from '../serve/source.ts';
 import { InputError } from '../util/problem.ts';
 import { portNumber } from './options.ts';
 

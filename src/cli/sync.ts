@@ -1,13 +1,14 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { isProject } from '../config/yaml-path.ts';
+import { addressAt } from '../site/links.ts';
 import { printable } from '../util/printable.ts';
 import { collecting, InputError, throwIfAny, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { decodeText } from '../util/text.ts';
 import { git, records } from '../util/git.ts';
-import { yamlPath } from '../config/content-file.ts';
 import { loadProject } from '../config/load.ts';
 import { isWithin, pathFrom } from '../util/paths.ts';
 import { loadReport } from '../report/report.ts';
@@ -31,8 +32,7 @@ async function markdownFiles({ root, dirs }: Project): Promise<string[]> {
       ).glob(`**/*.{${endings.join()}}`, { cwd: root, ignore: '**/node_modules' });
   const others = [dirs.out, dirs.results, dirs.scratch].map((folder) => pathFrom(root, folder));
   const isNested = (folder: string): boolean =>
-    folder !== '.' &&
-    (existsSync(yamlPath(root, join(root, folder), 'verdicts')) || isNested(dirname(folder)));
+    folder !== '.' && (isProject(join(root, folder)) || isNested(dirname(folder)));
   const isOwn = (file: string) =>
     !others.some((folder) => isWithin(file, folder)) &&
     !file.includes('node_modules/') &&
@@ -54,19 +54,15 @@ function readMarked(root: string, file: string): string | undefined {
 async function contextOf(project: Project, sources: string[]): Promise<ViewContext> {
   const { site, trailingSlash, description, repository } = project.config;
   const report = await loadReport(project);
-  const url = site === undefined ? undefined : new URL(site);
   const needsHistory = sources.some((source) =>
     /verdicts:start\s+:*(?:history|latest-changes|matrix|results)/.test(source),
   );
   return {
-    ...{ report, description, repository },
+    report,
+    description,
+    repository,
     history: needsHistory ? await (await import('../report/history.ts')).loadHistory(project, report) : [],
-    address: {
-      origin: url?.origin,
-      base: (url?.pathname ?? '').replace(/\/?$/, '/'),
-      prefix: '',
-      trailingSlash,
-    },
+    address: addressAt(site, '', trailingSlash),
   };
 }
 

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 
 /** An Astro site that uses the plugin. */
-export interface Host {
+interface Host {
   root: string;
   /** Its `srcDir`. */
   source: string;

@@ -5,11 +5,11 @@ import { collecting, formatProblem, InputError, type Problem } from '../util/pro
 import type { Project } from '../model/project.ts';
 import { loadBaseline } from './baseline.ts';
 import { loadClaims } from './claims.ts';
-import { yamlPath } from './content-file.ts';
 import { hostIn } from './host.ts';
 import { readConfig } from './read.ts';
 import { checkTargets, resolveTargets } from './targets.ts';
 import { loadFormat } from '../suites/index.ts';
+import { isProject, yamlPath } from './yaml-path.ts';
 
 function resolveDirs(root: string, dirs: Config['dirs']): Project['dirs'] {
   return {
@@ -28,7 +28,7 @@ export async function loadProject(folder: string): Promise<Project> {
   if (!existsSync(configPath)) {
     // An Astro site's folder stands for the project that the plugin's `root` names.
     const published = hostIn(root)?.project;
-    if (published && existsSync(yamlPath(published, published, 'verdicts'))) return loadProject(published);
+    if (published && isProject(published)) return loadProject(published);
     const hint = 'Go to the project’s folder, or start one here with `verdicts init`.';
     throw new InputError({ message: 'there is no verdicts.yaml in this folder', hint });
   }

@@ -17,12 +17,12 @@ async function schemaFor(target: unknown, root: string): Promise<z.ZodType> {
     return targetSchema().extend({ format }).loose();
   }
   const schema = targetSchema(await loadFormat(name)).extend({ format: z.unknown().transform(() => name) });
-  const strangers = Object.keys(target as object).filter((key) => !Object.hasOwn(schema.shape, key));
-  if (strangers.length === 0) return schema;
+  const unknownKeys = Object.keys(target as object).filter((key) => !Object.hasOwn(schema.shape, key));
+  if (unknownKeys.length === 0) return schema;
 
   // "Unknown key" would mislead where the key belongs to another format.
   const formats = [...(await allFormats())];
-  const misplaced = strangers.flatMap((key) => {
+  const misplaced = unknownKeys.flatMap((key) => {
     const owners = formats.filter(([, { settings }]) => Object.hasOwn(settings?.shape ?? {}, key));
     const only = owners.map(([owner]) => owner).join(' or ');
     return only ? [[key, z.never(`has no effect on the format ${name}, only on ${only}`)]] : [];

@@ -3,7 +3,7 @@ import type { Path } from '../util/issues.ts';
 import { idIndex } from '../util/id-index.ts';
 import { suggest, type Problem } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
-import { targetsNamed, unknownTarget } from './select.ts';
+import { targetsNamed, unknownTarget } from './targets.ts';
 
 export type Catalog = Pick<Project, 'targets' | 'known'>;
 
@@ -67,13 +67,13 @@ export function selectorProblems(selector: Selector, catalog: Catalog, path: Pat
   const problem = selector.target !== undefined && referenceProblem(catalog, selector.target);
   if (problem) return [{ path: [...path, 'target'], ...problem }];
   const subjects = [...new Set(catalog.targets.map(({ subject }) => subject))];
-  const stranger = selector.subject?.find((id) => !subjects.includes(id));
-  if (stranger)
+  const unknown = selector.subject?.find((id) => !subjects.includes(id));
+  if (unknown)
     return [
       {
         path: [...path, 'subject'],
-        message: `unknown subject "${stranger}"`,
-        hint: suggest(stranger, subjects),
+        message: `unknown subject "${unknown}"`,
+        hint: suggest(unknown, subjects),
       },
     ];
   const list = knownIds(catalog, selector.target);

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
+import { selectTargets } from '../config/targets.ts';
 import { safeName } from '../util/names.ts';
 import type { Project } from '../model/project.ts';
 import type { Provenance } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
-import { selectTargets } from '../config/select.ts';
 import { Checkout } from '../sources/checkout.ts';
 import { ciProvenance } from '../record/ci.ts';
 import { platformsDiffer } from '../record/platform.ts';

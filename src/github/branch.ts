@@ -2,15 +2,24 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { git as ask, GitError, gitOrThrow, listFiles, type GitOptions, type TreeEntry } from '../util/git.ts';
+import {
+  git,
+  GitError,
+  gitOrThrow,
+  isShallow,
+  listFiles,
+  type GitOptions,
+  type TreeEntry,
+} from '../util/git.ts';
 import { InputError } from '../util/problem.ts';
 
 /** How many times in a row git may fail, when the cause is not that another job pushed first. */
-const maxStalls = 4;
+const maxFailures = 4;
 
 export type BranchFile = Pick<TreeEntry, 'path' | 'object'>;
 
-function git(cwd: string, args: string[], options?: GitOptions): string {
+/** Git, with a hint about the remote if it fails. */
+function gitWithHint(cwd: string, args: string[], options?: GitOptions): string {
   const hint = 'This needs a git clone whose `origin` can be read and, to publish, written.';
   return gitOrThrow(cwd, args, { hint, ...options });
 }
@@ -18,28 +27,35 @@ function git(cwd: string, args: string[], options?: GitOptions): string {
 /** Fetches a branch of `origin` and gives its commit. Undefined if there is no such branch. */
 export function fetchBranch(cwd: string, branch: string): string | undefined {
   const ref = `refs/heads/${branch}`;
-  if (ask(cwd, ['check-ref-format', ref]) === undefined) {
+  if (git(cwd, ['check-ref-format', ref]) === undefined) {
     throw new InputError({ message: `"${branch}" is not a valid name for a branch` });
   }
-  if (!git(cwd, ['ls-remote', 'origin', ref])) return undefined;
+  if (!gitWithHint(cwd, ['ls-remote', 'origin', ref])) return undefined;
   // Only in a shallow clone: --depth would make a full one shallow.
-  const depth = git(cwd, ['rev-parse', '--is-shallow-repository']) === 'true' ? ['--depth=1'] : [];
-  git(cwd, ['fetch', '--quiet', '--no-tags', ...depth, 'origin', `+${ref}:refs/remotes/origin/${branch}`]);
-  return git(cwd, ['rev-parse', `refs/remotes/origin/${branch}`]);
+  const depth = isShallow(cwd) ? ['--depth=1'] : [];
+  gitWithHint(cwd, [
+    'fetch',
+    '--quiet',
+    '--no-tags',
+    ...depth,
+    'origin',
+    `+${ref}:refs/remotes/origin/${branch}`,
+  ]);
+  return gitWithHint(cwd, ['rev-parse', `refs/remotes/origin/${branch}`]);
 }
 
 /** Stores files of a folder in git byte for byte, whatever its attributes and ignore rules say. */
 export function storeFiles(cwd: string, folder: string, paths: string[]): BranchFile[] {
   const quoted = (path: string) =>
     `"${join(folder, path).replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`;
-  const objects = git(cwd, ['hash-object', '-w', '--no-filters', '--stdin-paths'], {
+  const objects = gitWithHint(cwd, ['hash-object', '-w', '--no-filters', '--stdin-paths'], {
     input: paths.map(quoted).join(''),
   }).split('\n');
   return paths.map((path, index) => ({ path, object: objects[index] ?? '' }));
 }
 
 export function emptyFile(cwd: string, path: string): BranchFile {
-  return { path, object: git(cwd, ['hash-object', '-w', '--stdin']) };
+  return { path, object: gitWithHint(cwd, ['hash-object', '-w', '--stdin']) };
 }
 
 function writeTree(cwd: string, files: BranchFile[]): string {
@@ -47,18 +63,18 @@ function writeTree(cwd: string, files: BranchFile[]): string {
   try {
     const env = { GIT_INDEX_FILE: join(scratch, 'index') };
     const input = files.map(({ path, object }) => `100644 ${object}\t${path}\0`).join('');
-    git(ask(cwd, ['rev-parse', '--show-toplevel']) ?? cwd, ['update-index', '-z', '--index-info'], {
+    gitWithHint(git(cwd, ['rev-parse', '--show-toplevel']) ?? cwd, ['update-index', '-z', '--index-info'], {
       env,
       input,
     });
-    return git(cwd, ['write-tree'], { env });
+    return gitWithHint(cwd, ['write-tree'], { env });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
 function identity(cwd: string): Record<string, string> {
-  if (ask(cwd, ['config', 'user.email'])) return {};
+  if (git(cwd, ['config', 'user.email'])) return {};
   const [name, email] = ['Verdicts', 'verdicts@invalid'];
   return {
     GIT_AUTHOR_NAME: name,
@@ -79,21 +95,25 @@ export async function updateBranch(
 ): Promise<boolean> {
   let parent: string | undefined;
   // Retries after a lost race are not limited: each means that another job has finished, so they end.
-  for (let attempt = 1, stalls = 1; ; attempt++, stalls++) {
+  for (let attempt = 1, failures = 1; ; attempt++, failures++) {
     try {
       const tip = fetchBranch(cwd, branch);
-      if (tip !== parent) stalls = 1;
+      if (tip !== parent) failures = 1;
       parent = tip;
       const files = edit(parent ? listFiles(cwd, parent) : []);
       const tree = files && writeTree(cwd, files);
-      if (!tree || (parent && tree === git(cwd, ['rev-parse', `${parent}^{tree}`]))) return false;
-      const commit = git(cwd, ['commit-tree', tree, ...(parent ? ['-p', parent] : []), '-m', message], {
-        env: identity(cwd),
-      });
-      git(cwd, ['push', '--quiet', 'origin', `${commit}:refs/heads/${branch}`]);
+      if (!tree || (parent && tree === gitWithHint(cwd, ['rev-parse', `${parent}^{tree}`]))) return false;
+      const commit = gitWithHint(
+        cwd,
+        ['commit-tree', tree, ...(parent ? ['-p', parent] : []), '-m', message],
+        {
+          env: identity(cwd),
+        },
+      );
+      gitWithHint(cwd, ['push', '--quiet', 'origin', `${commit}:refs/heads/${branch}`]);
       return true;
     } catch (error) {
-      if (!(error instanceof GitError) || stalls === maxStalls) throw error;
+      if (!(error instanceof GitError) || failures === maxFailures) throw error;
       await setTimeout(Math.random() * Math.min(200 * 2 ** attempt, 10_000));
     }
   }
@@ -109,5 +129,5 @@ export const isRerun = (): boolean => Number(process.env.GITHUB_RUN_ATTEMPT) > 1
 export function isRerunOfOldCommit(cwd: string): boolean {
   const { GITHUB_REF: ref, GITHUB_SHA: commit } = process.env;
   if (!isRerun() || !ref?.startsWith('refs/heads/') || !commit) return false;
-  return !git(cwd, ['ls-remote', 'origin', ref]).includes(`${commit}\t${ref}`);
+  return !gitWithHint(cwd, ['ls-remote', 'origin', ref]).includes(`${commit}\t${ref}`);
 }

@@ -14,7 +14,7 @@ import { emptyFile, fetchBranch, isRerun, isRerunOfOldCommit, storeFiles, update
 import type { BranchFile } from './branch.ts';
 import { currentPullRequest, openPullRequests } from './pull-request.ts';
 
-export interface PagesBranch {
+interface PagesBranch {
   /** A folder of the clone. */
   cwd: string;
   branch: string;
@@ -144,12 +144,12 @@ export function removePreviews({ cwd, branch }: PagesBranch, numbers: number[]):
 }
 
 /** Makes a call that may fail without undoing a deployment. Does nothing without a token. */
-async function tryApi<Result>(trouble: string, needs: string, work: (api: Api) => Promise<Result>) {
+async function tryApi<Result>(failure: string, needs: string, work: (api: Api) => Promise<Result>) {
   try {
     return process.env.GITHUB_TOKEN ? await withApi(needs, work) : undefined;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    console.error(`::warning::${trouble} ${oneLine(error.message)}`);
+    console.error(`::warning::${failure} ${oneLine(error.message)}`);
     return undefined;
   }
 }

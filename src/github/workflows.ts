@@ -5,7 +5,7 @@ import { globSync } from 'tinyglobby';
 import { parseDocument } from 'yaml';
 import { findHost } from '../config/host.ts';
 import type { Project } from '../model/project.ts';
-import { git } from '../util/git.ts';
+import { commitNamed, git } from '../util/git.ts';
 import { sha256 } from '../util/names.ts';
 import { pathFrom } from '../util/paths.ts';
 import { packThisBuild, readPackageFile } from './pack.ts';
@@ -13,7 +13,7 @@ import { packThisBuild, readPackageFile } from './pack.ts';
 const actionFolder = '.github/actions/verdicts';
 const tarball = `${actionFolder}/starlight-verdicts.tgz`;
 
-export interface GitHubSetup {
+interface GitHubSetup {
   /** By absolute path. */
   files: Record<string, string | Uint8Array>;
   /** What the user still has to do. */
@@ -26,7 +26,7 @@ function defaultBranch(root: string): string {
   const ask = (...args: string[]) => git(root, args);
   return (
     ask('symbolic-ref', '--short', 'refs/remotes/origin/HEAD')?.replace(/^origin\//, '') ||
-    ['main', 'master'].find((name) => ask('rev-parse', '--verify', '--quiet', `refs/heads/${name}`)) ||
+    ['main', 'master'].find((name) => commitNamed(root, `refs/heads/${name}`)) ||
     ask('branch', '--show-current') ||
     'main'
   );

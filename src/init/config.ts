@@ -12,10 +12,9 @@ import { scratchFolder } from '../store/scratch.ts';
 import { loadFormat, requireFormat } from '../suites/index.ts';
 import type { Draft, Setup, Trial } from '../suites/setup.ts';
 import { printable } from '../util/printable.ts';
-import { InputError } from '../util/problem.ts';
-import type { Answers } from './answers.ts';
+import { InputError, problemsIn } from '../util/problem.ts';
+import { givenTarget, type Answers } from './answers.ts';
 import { findExpectedFailures, freeDirs } from './survey.ts';
-import { givenTarget } from './target.ts';
 import { configComments, yamlText } from './texts.ts';
 
 const usualSetup: Setup = { draft: (given) => ({ targets: { tests: given } }) };
@@ -27,9 +26,8 @@ async function loadDraft(root: string, config: object): Promise<Project> {
     writeFileSync(join(folder, configFile), stringify(config));
     return await loadProject(folder);
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
     // Two targets may have the same problem, and the scratch file is no place to point to.
-    const problems = new Map(error.problems.map(({ message, hint }) => [message, { message, hint }]));
+    const problems = new Map(problemsIn(error).map(({ message, hint }) => [message, { message, hint }]));
     throw new InputError([...problems.values()]);
   } finally {
     rmSync(folder, { recursive: true, force: true });
@@ -37,7 +35,7 @@ async function loadDraft(root: string, config: object): Promise<Project> {
 }
 
 /** A trial that cannot be made, as for want of a variable, is no reason to write no project. */
-async function fitted(
+async function fitToTrial(
   root: string,
   setup: Setup,
   draft: Draft,
@@ -50,8 +48,7 @@ async function fitted(
   try {
     return (await setup.fit?.(draft, trial, named)) ?? draft;
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    console.log(printable(`The trial showed nothing: ${error.problems[0]?.message}`));
+    console.log(printable(`The trial showed nothing: ${problemsIn(error)[0]?.message}`));
     return draft;
   }
 }
@@ -81,7 +78,7 @@ export async function firstConfig(root: string, answers: Answers) {
   const first = setup.draft(given, answers.format !== undefined);
   const project = await loadDraft(root, { ...head, targets: first.targets });
 
-  const draft = answers.trial === false ? first : await fitted(root, setup, first, answers);
+  const draft = answers.trial === false ? first : await fitToTrial(root, setup, first, answers);
   if (setup.fit && draft === first && project.targets.some(isRunnable))
     console.log('After the first run, `verdicts baseline` accepts what cannot be tested.');
   for (const [name, settings] of Object.entries(draft.targets)) {

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { yamlPath } from '../config/yaml-path.ts';
 import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import { isRunnable, refersTo } from '../model/target.ts';
 import type { Addition } from '../judge/baseline-update.ts';
 import { editBaseline } from '../config/baseline-edit.ts';
-import { yamlPath } from '../config/content-file.ts';
 import { loadProject } from '../config/load.ts';
 import type { DraftClaim } from '../suites/setup.ts';
 import { pathFrom } from '../util/paths.ts';

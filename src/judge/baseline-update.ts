@@ -32,7 +32,7 @@ const classes: Partial<Record<ReasonCode, BaselineEntry['class']>> = {
 };
 
 /** These say that something went wrong in the run, so only a person can say why that is acceptable. */
-const mishaps: ReasonCode[] = [
+const runFailures: ReasonCode[] = [
   'no-result',
   'subject-unreachable',
   'unauthorized',
@@ -112,7 +112,7 @@ function toAddition(result: Unexpected, target: TargetReport | undefined): Addit
     };
   const { code, detail } = result.reason;
   // What Verdicts saw for itself, such as a program that is not installed, is no reason to accept it.
-  const needsPerson = result.observed || mishaps.includes(code);
+  const needsPerson = result.observed || runFailures.includes(code);
   return {
     ...where,
     expect: 'blocked',

@@ -4,7 +4,7 @@ import { isRevisionOf, suiteRevision } from '../model/run.ts';
 import { measured, verdictOf, worst, type Verdict } from '../model/verdict.ts';
 import { describeSelectors, judgeEvidence, verdictOfEvidence } from './evidence.ts';
 import type { TargetLookup } from './lookup.ts';
-import { isMeantBy } from './releases.ts';
+import { isNamedBy } from './releases.ts';
 import { preferRealChecks } from './scenario.ts';
 
 /** An entry holds through the whole of its last day. */
@@ -83,7 +83,7 @@ export function judgeBaseline(
   now: Date,
 ): BaselineReport[] {
   return entries.flatMap((entry) => {
-    const named = targets.filter(({ report }) => isMeantBy(entry.target, report));
+    const named = targets.filter(({ report }) => isNamedBy(entry.target, report));
     // An entry for all versions of a target applies to those that have its scenario.
     const having = named.filter((lookup) => !lookup.hasList || lookup.named(entry.scenario).length > 0);
     return (having.length > 0 ? having : named).map((lookup) => judgeEntry(entry, lookup, targets, now));

@@ -96,12 +96,12 @@ export function shareScenarioLists(inputs: TargetInput[]): TargetInput[] {
     if (countOf(members, ({ target }) => `${target.subject}@${target.release}`) < 2) continue;
     const file = members.find(({ target }) => target.suite?.scenarios)?.known;
     const byVersion = Map.groupBy(members, ({ current }) => current?.run.suite?.version);
-    for (const [version, owing] of byVersion) {
+    for (const [version, sameVersion] of byVersion) {
       const lists = [...byVersion]
         .filter(([other]) => !version || !other || compareReleases(other, version) >= 0)
         .flatMap(([, each]) => each.map(ownScenarios));
       const list = { scenarios: file ?? union(lists), isFromFile: file !== undefined };
-      for (const input of owing) if (!input.target.suite?.scenarios) shared.set(input, list);
+      for (const input of sameVersion) if (!input.target.suite?.scenarios) shared.set(input, list);
     }
   }
   return inputs.map((input) => (shared.has(input) ? { ...input, shared: shared.get(input) } : input));

@@ -1,12 +1,12 @@
 import { policyKindNames, type PolicyChange } from '../model/changes.ts';
 import type { Report, TargetReport, ClaimReport, ScenarioResult, BaselineReport } from '../model/report.ts';
-import { suiteRevision } from '../model/run.ts';
+import { suiteLabel } from '../model/run.ts';
 import { resultId } from '../model/verdict.ts';
 import { firstFew } from '../util/first-few.ts';
 import { fits } from '../util/pattern.ts';
-import { byId, eachPair } from './diff-results.ts';
+import { idOf, eachPair } from './diff-results.ts';
 import { TargetLookup } from './lookup.ts';
-import { looksIn, alignReleases } from './releases.ts';
+import { selectsTarget, alignReleases } from './releases.ts';
 
 type Found = Pick<PolicyChange, 'kind' | 'message'>;
 
@@ -22,8 +22,8 @@ function ageText(milliseconds: number | undefined): string {
 }
 
 function noLongerScored(base: TargetReport, head: TargetReport): string[] {
-  const unscored = new Set(head.scenarios.filter(({ scored }) => !scored).map(byId));
-  return base.scenarios.filter(({ id, scored }) => scored && unscored.has(id)).map(byId);
+  const unscored = new Set(head.scenarios.filter(({ scored }) => !scored).map(idOf));
+  return base.scenarios.filter(({ id, scored }) => scored && unscored.has(id)).map(idOf);
 }
 
 function* loosenings(base: TargetReport, head: TargetReport): Generator<string> {
@@ -52,9 +52,7 @@ function* loosenings(base: TargetReport, head: TargetReport): Generator<string> 
   if (unscored.length > 0) yield `no longer scored: ${firstFew(unscored)}`;
 }
 
-function suiteText({ run }: TargetReport): string {
-  return [run?.suite?.name, suiteRevision(run?.suite)].filter(Boolean).join(' ') || 'not named';
-}
+const suiteText = ({ run }: TargetReport) => suiteLabel(run?.suite) || 'not named';
 
 function* targetChanges(base: TargetReport | undefined, head: TargetReport | undefined): Generator<Found> {
   if (!base) return yield { kind: 'target-added', message: `its format is ${head?.format}` };
@@ -80,7 +78,7 @@ function* targetChanges(base: TargetReport | undefined, head: TargetReport | und
 
 function targetPolicyChanges(base: Report, head: Report): PolicyChange[] {
   const changes: PolicyChange[] = [];
-  eachPair(base.targets, head.targets, byId, ({ id }, before, after) => {
+  eachPair(base.targets, head.targets, idOf, ({ id }, before, after) => {
     for (const found of targetChanges(before, after)) changes.push({ ...found, target: id });
   });
   return changes;
@@ -93,7 +91,7 @@ function picks(selectors: Selector[], lookup: TargetLookup): Map<ScenarioResult,
   const picked = new Map<ScenarioResult, string[] | true>();
   for (const selector of selectors) {
     const { scenarios, checks, scored = !scenarios } = selector;
-    if (!looksIn(selector, lookup.report)) continue;
+    if (!selectsTarget(selector, lookup.report)) continue;
     for (const scenario of (scenarios ?? ['*']).flatMap((pattern) =>
       lookup.matching(pattern, selector.group),
     )) {
@@ -125,7 +123,7 @@ function lostResults(before: Selector[], after: Selector[], lookup: TargetLookup
 function* narrowings(base: ClaimReport, head: ClaimReport, lookups: TargetLookup[]): Generator<string> {
   const excepted = missingFrom(base.except, head.except);
   if (excepted.length > 0) yield `it now leaves out ${firstFew(excepted)}`;
-  const claims = missingFrom(head.claims.map(byId), base.claims.map(byId));
+  const claims = missingFrom(head.claims.map(idOf), base.claims.map(idOf));
   if (claims.length > 0) yield `it no longer rests on the claim ${firstFew(claims)}`;
   const targetsOf = ({ cells }: ClaimReport) => cells.map(({ target }) => target);
   const targets = missingFrom(targetsOf(head), targetsOf(base));
@@ -153,7 +151,7 @@ function claimPolicyChanges(base: Report, head: Report): PolicyChange[] {
   const changes: PolicyChange[] = [];
   // The head's results count too: a change can add a failing test and narrow the claim around it.
   const lookups = [...base.targets, ...head.targets].map((target) => new TargetLookup(target, false));
-  eachPair(base.claims, head.claims, byId, ({ id: claim }, before, after) => {
+  eachPair(base.claims, head.claims, idOf, ({ id: claim }, before, after) => {
     if (!before || !after) return;
     for (const message of narrowings(before, after, lookups))
       changes.push({ kind: 'evidence-narrowed', claim, message });

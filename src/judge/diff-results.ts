@@ -6,14 +6,20 @@ import { messageLine } from '../util/printable.ts';
 import { failureText } from './check.ts';
 
 /** Codes whose detail a person wrote. The others quote logs and system errors, which vary from run to run. */
-const worded = new Set<ReasonCode>(['skipped', 'not-built', 'by-design', 'no-suite', 'needs-infrastructure']);
+const codesWithWrittenDetail = new Set<ReasonCode>([
+  'skipped',
+  'not-built',
+  'by-design',
+  'no-suite',
+  'needs-infrastructure',
+]);
 
 const numberOrPath = /[\d/\\]|^\W*(?:tmp|[a-f]{6,}\W*$)/i;
 const timeWord =
   /^\W*(?:[nµum]?s|(?:milli|micro|nano)?sec(?:ond)?s?|min(?:ute)?s?|h|hours?|days?|[ap]m|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|utc|[a-z]{1,2}[sdem]t)\W*$/i;
 
 /** A detail without what differs from run to run: times, ports, durations, paths and ids. */
-function steadyWords(detail: string): string {
+function stableWords(detail: string): string {
   return detail
     .split(/\s+/)
     .filter((word) => !numberOrPath.test(word) && !timeWord.test(word))
@@ -22,8 +28,8 @@ function steadyWords(detail: string): string {
 
 function isSameReason(before: Reason, after: Reason, byWords: boolean): boolean {
   if (before.code !== after.code) return false;
-  if (!byWords || !worded.has(after.code) || before.detail === after.detail) return true;
-  return steadyWords(before.detail) === steadyWords(after.detail);
+  if (!byWords || !codesWithWrittenDetail.has(after.code) || before.detail === after.detail) return true;
+  return stableWords(before.detail) === stableWords(after.detail);
 }
 
 function kindOf(before: Verdict | undefined, after: Verdict | undefined, byWords: boolean) {
@@ -67,7 +73,7 @@ export function eachPair<Item>(
   for (const item of unmatched.values()) visit(item, item, undefined);
 }
 
-export const byId = ({ id }: { id: string }) => id;
+export const idOf = ({ id }: { id: string }) => id;
 
 /** Sorts by kind of change. Among those that vanished, passes come first. */
 export function worstFirst(changes: ResultChange[]): ResultChange[] {
@@ -115,7 +121,7 @@ function checkChanges(target: string, base: ScenarioResult, head: ScenarioResult
 }
 
 /** Whether the changes of a scenario's checks would only repeat its own. */
-function saysItAll(base: ScenarioResult, head: ScenarioResult): boolean {
+function checksAddNothing(base: ScenarioResult, head: ScenarioResult): boolean {
   const [before, after] = [base.checks, head.checks];
   if (before.length === 1 && after.length === 1) return before[0]?.id === after[0]?.id;
   // A scenario lost all its checks. List them only if some had passed although the scenario had not.
@@ -134,7 +140,7 @@ export function scenarioChanges(
 ): ResultChange[] {
   const changes: ResultChange[] = [];
   if (base === head) return changes;
-  eachPair(base, head, byId, ({ id, scored }, before, after) => {
+  eachPair(base, head, idOf, ({ id, scored }, before, after) => {
     const change = compare(before, after);
     if (change) {
       const failure = failureOf(worst(after?.checks.filter((check) => !check.outsideRollUp) ?? []));
@@ -149,7 +155,7 @@ export function scenarioChanges(
     }
     if (!before) return;
     const now = after ?? { ...before, checks: [] };
-    if (saysItAll(before, now)) return;
+    if (checksAddNothing(before, now)) return;
     const checks = checkChanges(target, before, now);
     // A suite often gives a scenario's main check the scenario's own id.
     if (checks.length === 1 && checks[0]?.check === id && checks[0].kind === change?.kind) return;
@@ -160,7 +166,7 @@ export function scenarioChanges(
 
 export function claimChanges(base: ClaimReport[], head: ClaimReport[]): ResultChange[] {
   const changes: ResultChange[] = [];
-  eachPair(base, head, byId, ({ id: claim, title, basis }, before, after) => {
+  eachPair(base, head, idOf, ({ id: claim, title, basis }, before, after) => {
     // Only a declared claim's wording is compared. Any other claim quotes a result, which has its own row.
     const change = compare(before, after, basis === 'declared');
     if (change) changes.push({ ...change, unit: 'claim', claim, title });

@@ -1,7 +1,7 @@
 import { isClaimCell, isRegression, type Changes, type ResultChange } from '../model/changes.ts';
 import type { Report, TargetReport } from '../model/report.ts';
 import { policyChanges } from './diff-policy.ts';
-import { byId, claimChanges, eachPair, scenarioChanges, worstFirst } from './diff-results.ts';
+import { idOf, claimChanges, eachPair, scenarioChanges, worstFirst } from './diff-results.ts';
 import { interfaceChanges } from './interface/changes.ts';
 import { claimsById, targetsBehind } from './lookup.ts';
 import { alignReleases, decides } from './releases.ts';
@@ -28,7 +28,7 @@ function resultChanges(base: Report, head: Report): ResultChange[] {
       : untested.size > 0 && after?.verdict === 'blocked' && restsOnUntested(claim);
 
   const changes = [claimChanges(base.claims, head.claims).filter((change) => !isUntested(change))];
-  eachPair(published(base), published(head), byId, ({ id }, before, after) => {
+  eachPair(published(base), published(head), idOf, ({ id }, before, after) => {
     if (untested.has(id)) return;
     // The scenarios of a target's first run count as added, and not as fixed.
     const known = before?.run || !after?.run ? before?.scenarios : undefined;
@@ -39,7 +39,7 @@ function resultChanges(base: Report, head: Report): ResultChange[] {
 
 function staleness(base: Report | undefined, head: Report): Changes['staleness'] {
   const isStale = (target: TargetReport) => target.freshness.state === 'stale';
-  const wasStale = new Set(base?.targets.filter(isStale).map(byId));
+  const wasStale = new Set(base?.targets.filter(isStale).map(idOf));
   return head.targets
     .map((target) => ({ target: target.id, before: wasStale.has(target.id), after: isStale(target) }))
     .filter(({ before, after }) => before || after);

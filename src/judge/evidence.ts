@@ -5,7 +5,7 @@ import type { Verdict } from '../model/verdict.ts';
 import { fits } from '../util/pattern.ts';
 import { TargetLookup } from './lookup.ts';
 import { countsAgainst, onlyBookkeeping, preferRealChecks } from './scenario.ts';
-import { looksIn } from './releases.ts';
+import { selectsTarget } from './releases.ts';
 import { wholeRun } from './target.ts';
 
 const itemsShown = 20;
@@ -130,7 +130,7 @@ function toCell(target: string, selected: Item[]): ClaimCell {
 export function judgeEvidence(selectors: Selector[], except: string[], targets: TargetLookup[]): ClaimCell[] {
   return targets.flatMap((lookup) => {
     const lists = selectors
-      .filter((selector) => looksIn(selector, lookup.report))
+      .filter((selector) => selectsTarget(selector, lookup.report))
       .map((selector) => select(lookup, selector, new Set([...except, ...(selector.except ?? [])])))
       .filter((list) => list !== undefined);
     return lists.length > 0 ? toCell(lookup.report.id, lists.flat()) : [];
@@ -143,7 +143,7 @@ export function claimsByScenario(claims: ClaimReport[], target: TargetReport): M
   const found = new Map<string, Set<string>>();
   for (const { id, selectors, except } of claims) {
     const items = selectors
-      .filter((selector) => looksIn(selector, target))
+      .filter((selector) => selectsTarget(selector, target))
       .flatMap((selector) => select(lookup, selector, new Set(except)) ?? []);
     for (const { scenario } of items) found.set(scenario, (found.get(scenario) ?? new Set<string>()).add(id));
   }

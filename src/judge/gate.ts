@@ -3,7 +3,7 @@ import { messageLine } from '../util/printable.ts';
 import type { BaselineReport, Report, TargetReport } from '../model/report.ts';
 import { suiteRevision } from '../model/run.ts';
 import { isStale, measured, type Verdict } from '../model/verdict.ts';
-import { decides, isMeantBy } from './releases.ts';
+import { decides, isNamedBy } from './releases.ts';
 import { isGated, unexpectedResults, wasTested, type Unexpected } from './unexpected.ts';
 
 const itemsKept = 100;
@@ -83,7 +83,7 @@ export function judgeGate(all: TargetReport[], baseline: BaselineReport[], asked
   const leftOut = [...new Set(all).difference(new Set(targets))];
   const hasGuardLeftOut = ({ guard }: BaselineReport) =>
     guard?.selectors.some((selector) =>
-      leftOut.some((target) => isMeantBy(selector.target ?? target.id, target)),
+      leftOut.some((target) => isNamedBy(selector.target ?? target.id, target)),
     );
   const found = new Map<GateCause, Gate['causes'][number]>();
   const add = (cause: GateCause, item: () => GateItem) => {

@@ -47,7 +47,7 @@ function stoppedAtFailure({ run, findings }: ReadRun): Reason | undefined {
 const placeholderRow = /(?:^|> )(?:\((?:exit status|subject|bail-out|plan|missing \w+|unnamed)\)|test \d+)$/;
 
 /** Version 0.1.0 stored no `omissions`. It left rows of its own among the results, or one of two notices. */
-function omissionOfFirstRelease({ run, findings }: ReadRun): Reason | undefined {
+function omissionInOldRun({ run, findings }: ReadRun): Reason | undefined {
   for (const { id, checks } of findings) {
     const last = checks.at(-1);
     if (!last?.observed || last.raw !== 'absent' || !last.code || last.code === 'skipped') continue;
@@ -73,6 +73,6 @@ export function whyIncomplete(read: ReadRun, target: Target): Reason | undefined
     (omission && omissionReason(omission)) ??
     unexplainedExit(read, target) ??
     stoppedAtFailure(read) ??
-    omissionOfFirstRelease(read)
+    omissionInOldRun(read)
   );
 }

@@ -33,7 +33,7 @@ function lapsedClaims(report: Report, old: TargetReport[]): ClaimReport[] {
           ? { ...lapsed(cell), items: cell.items.map((item) => lapsed(item)) }
           : cell,
       ),
-      claims: claim.claims.map((ground) => lapsed(ground, oldBehind(ground.id).length > 0)),
+      claims: claim.claims.map((dependency) => lapsed(dependency, oldBehind(dependency.id).length > 0)),
       subjects: claim.subjects?.map((own) =>
         lapsed(
           own,

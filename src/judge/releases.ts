@@ -26,12 +26,15 @@ export function successors(targets: Target[]): Map<string, Target> {
 export const decides = ({ control, supersededBy }: TargetReport): boolean => !control && !supersededBy;
 
 /** Whether a claim or baseline entry means this target. An earlier release is meant only by its full id. */
-export const isMeantBy = (reference: string, { id, supersededBy }: TargetReport): boolean =>
+export const isNamedBy = (reference: string, { id, supersededBy }: TargetReport): boolean =>
   supersededBy ? reference === id : refersTo(reference, id);
 
 /** Whether a selector looks in a target. With no `target`, it looks in all that speak for their subjects. */
-export function looksIn({ target, subject }: Pick<Selector, 'target' | 'subject'>, report: TargetReport) {
-  const isNamed = target === undefined ? decides(report) : isMeantBy(target, report);
+export function selectsTarget(
+  { target, subject }: Pick<Selector, 'target' | 'subject'>,
+  report: TargetReport,
+) {
+  const isNamed = target === undefined ? decides(report) : isNamedBy(target, report);
   return isNamed && (subject === undefined || subject.includes(report.subject.id));
 }
 

@@ -15,7 +15,7 @@ import { hasSeveralSubjects, judgeClaimsBySubject, judgeSubjects, totalScenarios
 import { timelinesOf } from './timelines.ts';
 import { expectedOf, judgeTarget, type TargetInput } from './target.ts';
 
-export interface ReportInput {
+interface ReportInput {
   title: string;
   targets: TargetInput[];
   claims: Claim[];

@@ -9,19 +9,19 @@ import { wholeRun } from './target.ts';
 import type { Timeline } from './timelines.ts';
 
 /** What one release showed of a feature: `+` it works, `-` it does not, `?` nothing either way. */
-type Showing = '+' | '-' | '?';
+type Support = '+' | '-' | '?';
 
 /** These blocks show that the feature is not there. Any other shows nothing. */
 const absences: ReasonCode[] = ['not-built', 'capability-not-declared', 'version-not-served'];
 
-function showing(result: Verdict | undefined): Showing {
+function supportIn(result: Verdict | undefined): Support {
   const verdict = result && measured(result);
   if (verdict?.verdict === 'blocked') return absences.includes(verdict.reason.code) ? '-' : '?';
   return !verdict ? '?' : verdict.verdict === 'passed' ? '+' : '-';
 }
 
-/** `past` has one `Showing` for each of the releases, oldest first. */
-function sinceOf(now: Showing, past: string, releases: string[]): Since | undefined {
+/** `past` has one `Support` for each of the releases, oldest first. */
+function sinceOf(now: Support, past: string, releases: string[]): Since | undefined {
   if (now === '?') return undefined;
   const before = past.lastIndexOf(now === '+' ? '-' : '+');
   const [previous, release] = [releases[before], releases[past.indexOf(now, before + 1)]];
@@ -39,7 +39,7 @@ function sinceOf(now: Showing, past: string, releases: string[]): Since | undefi
 function mark(results: (Verdict & { since?: Since })[], pasts: string[], releases: string[]): void {
   const known = new Map<string, Since | undefined>();
   results.forEach((result, index) => {
-    const [now, past = ''] = [showing(result), pasts[index]];
+    const [now, past = ''] = [supportIn(result), pasts[index]];
     if (!known.has(now + past)) known.set(now + past, sinceOf(now, past, releases));
     const since = known.get(now + past);
     if (since) result.since = since;
@@ -98,7 +98,7 @@ export function markSince(timelines: Timeline[], claims: Claim[], verdicts: Map<
       own.push(release);
       scenarios.forEach((scenario, index) => {
         const result = then === timeline.lookup ? scenario : then.named(scenario.id)[0];
-        pasts[index] = (pasts[index] ?? '') + showing(result);
+        pasts[index] = (pasts[index] ?? '') + supportIn(result);
       });
       return then;
     });
@@ -106,7 +106,7 @@ export function markSince(timelines: Timeline[], claims: Claim[], verdicts: Map<
     const then = isCurrent
       ? verdicts
       : judgeClaims(claims, lookups).map((claim) => [claim.id, claim] as const);
-    for (const [id, verdict] of then) claimPasts.set(id, (claimPasts.get(id) ?? '') + showing(verdict));
+    for (const [id, verdict] of then) claimPasts.set(id, (claimPasts.get(id) ?? '') + supportIn(verdict));
   }
 
   for (const { timeline, scenarios, releases: own, pasts } of tracks) {

@@ -32,16 +32,19 @@ export function judgeClaimsBySubject(claims: ClaimReport[], targets: TargetRepor
     if (judged.has(claim)) return verdicts;
     judged.set(claim, verdicts);
     const cells = Map.groupBy(claim.cells, ({ target }) => subjectOf.get(target) ?? target);
-    const grounds = claim.claims.flatMap(({ id }) => claimsById.get(id) ?? []);
+    const dependencies = claim.claims.flatMap(({ id }) => claimsById.get(id) ?? []);
     const ids = [
-      ...new Set([...cells.keys(), ...grounds.flatMap((ground) => [...bySubject(ground).keys()])]),
+      ...new Set([
+        ...cells.keys(),
+        ...dependencies.flatMap((dependency) => [...bySubject(dependency).keys()]),
+      ]),
     ];
     if (ids.length <= 1) return ids[0] === undefined ? verdicts : verdicts.set(ids[0], claim);
     const subjects = ids.map((id) => ({
       id,
       ...verdictOfEvidence([
         ...(cells.get(id) ?? []),
-        ...grounds.map((ground) => bySubject(ground).get(id) ?? ground),
+        ...dependencies.map((dependency) => bySubject(dependency).get(id) ?? dependency),
       ]),
     }));
     if (areListed) claim.subjects = subjects;

@@ -27,7 +27,7 @@ export function compareWithSuite(
   return { scenarios, checks: Object.fromEntries(words) };
 }
 
-export type SuiteSaid = NonNullable<ScenarioResult['suiteSaid']> | 'nothing';
+type SuiteSaid = NonNullable<ScenarioResult['suiteSaid']> | 'nothing';
 
 /** What the suite reported for a scored scenario, if that differs from its verdict. */
 export function suiteDisagreed(scenario: ScenarioResult): SuiteSaid | undefined {

@@ -14,7 +14,7 @@ export type Unexpected = Verdict & {
   observed?: true;
 };
 
-function objections(scenario: ScenarioResult): (Verdict & { check?: CheckResult })[] {
+function unpassedParts(scenario: ScenarioResult): (Verdict & { check?: CheckResult })[] {
   if (scenario.checks.length === 0) return [verdictOf(scenario)];
   const against = scenario.checks.filter(
     (check) => measured(check).verdict !== 'passed' && countsAgainst(check),
@@ -50,7 +50,7 @@ export function unexpectedResults(targets: TargetReport[], baseline: BaselineRep
       // An incomplete run is a cause of its own, which need not be repeated for each result that it lacks.
       const isAccountedFor = ({ code }: Reason) =>
         code === incomplete?.code || policy.allowBlocked.includes(code);
-      return objections(result)
+      return unpassedParts(result)
         .filter((item) => !(item.verdict === 'blocked' && isAccountedFor(item.reason)))
         .filter(({ check }) => !check || !isNamed(check.id))
         .map(({ check, ...verdict }) => ({

@@ -32,7 +32,7 @@ export const policyKinds = {
 export const changeUnits = ['claim', 'scenario', 'check'] as const;
 
 export type ChangeKind = keyof typeof changeKinds;
-export type PolicyKind = keyof typeof policyKinds;
+type PolicyKind = keyof typeof policyKinds;
 
 export const changeKindNames = Object.keys(changeKinds) as [ChangeKind, ...ChangeKind[]];
 export const policyKindNames = Object.keys(policyKinds) as [PolicyKind, ...PolicyKind[]];

@@ -92,7 +92,7 @@ export type ScenarioFact = z.infer<typeof scenarioFactSchema>;
 export type Facts = z.infer<typeof factsSchema>;
 
 /** A rule's correction of what the suite said. No rule can make a pass. */
-export type Ruling = { verdict: 'blocked'; reason: RecordedReason } | { verdict: 'failed'; why: string };
+type Ruling = { verdict: 'blocked'; reason: RecordedReason } | { verdict: 'failed'; why: string };
 
 /** A check as its format's rules read it. Findings are derived on each load, and never stored. */
 export interface CheckFinding extends CheckFact {

@@ -156,6 +156,15 @@ export function suiteRevision(suite: Suite | undefined): string | undefined {
   return [suite?.version, suite?.commit?.slice(0, 12)].filter(Boolean).join('+') || undefined;
 }
 
+/** Such as "CommonMark 0.31.2". Empty if there is no suite. */
+export const suiteLabel = (suite: Suite | undefined): string =>
+  [suite?.name, suiteRevision(suite)].filter(Boolean).join(' ');
+
+/** Such as " at 8082dcb", for a sentence. Empty if the commit is unknown. */
+export function atCommit({ commit, dirty }: Pick<Provenance, 'commit' | 'dirty'>, length = 7): string {
+  return commit ? ` at ${commit.slice(0, length)}${dirty ? ' with uncommitted changes' : ''}` : '';
+}
+
 /** Whether a machine whose clock was ahead recorded it. Its date then says nothing. */
 export function isFromFuture({ startedAt }: Provenance, now = new Date()): boolean {
   return Date.parse(startedAt) > now.getTime() + clockSkew;

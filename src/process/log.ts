@@ -5,7 +5,7 @@ const maxLogBytes = 8 * 2 ** 20;
 const tailBytes = 16 * 2 ** 10;
 const tailLines = 20;
 
-export interface Log {
+interface Log {
   write(chunk: Buffer): void;
   /** The last lines, as printable text. */
   tail(): string;

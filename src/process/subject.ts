@@ -10,7 +10,7 @@ import { describeExit } from '../model/exit.ts';
 import { limited, startProcess, type ProcessOptions, type RunningProcess } from './process.ts';
 import type { RunContext } from './runner.ts';
 
-export interface Subject {
+interface Subject {
   /** It may hold credentials and a query, which are marked secret. */
   url: string;
   port: number;

@@ -1,9 +1,10 @@
 import type { Nodes } from 'mdast';
 import { parseDocument } from 'yaml';
 import { scenariosById } from '../judge/lookup.ts';
-import { InputError, suggest, type Problem } from '../util/problem.ts';
+import { addressAt } from '../site/links.ts';
+import { problemsIn, suggest, type Problem } from '../util/problem.ts';
 import type { Report } from '../model/report.ts';
-import { looksIn } from '../judge/releases.ts';
+import { selectsTarget } from '../judge/releases.ts';
 import { colons } from '../site/directives/arguments.ts';
 import { directivesIn } from '../site/directives/description.ts';
 import { expandDirective } from '../site/directives/expand.ts';
@@ -55,7 +56,7 @@ function leakIn(block: DirectiveNode, source: string): Problem | undefined {
 function absentResult(node: DirectiveNode, report: Report): Problem | undefined {
   const { target: reference, subject, scenario } = readDirective(node).directive.attributes;
   const target = report.targets.find((each) =>
-    looksIn({ target: reference, subject: subject?.split(',') }, each),
+    selectsTarget({ target: reference, subject: subject?.split(',') }, each),
   );
   // The gate already reports a run that is missing or incomplete.
   if (scenario === undefined || !target?.run || target.incomplete || target.policy.reportOnly)
@@ -69,12 +70,10 @@ function absentResult(node: DirectiveNode, report: Report): Problem | undefined 
 }
 
 function wrongName(node: DirectiveNode, report: Report): Problem | undefined {
-  const address = { base: '/', prefix: '', trailingSlash: 'always' } as const;
   try {
-    expandDirective(readDirective(node).directive, { report, history: [], address });
+    expandDirective(readDirective(node).directive, { report, history: [], address: addressAt() });
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return error.problems[0];
+    return problemsIn(error)[0];
   }
   return node.name === 'verdict' ? absentResult(node, report) : undefined;
 }

@@ -4,8 +4,7 @@ import type { Problem } from '../util/problem.ts';
 import type { Report } from '../model/report.ts';
 import { parse } from '../site/directives/parse.ts';
 import { directiveFaults } from './directive-faults.ts';
-import { lineAt, notProse } from './passages.ts';
-import { readPage, type Comment } from './read-page.ts';
+import { lineAt, notProse, readPage, type Comment } from './read-page.ts';
 import { createRules, type Finding } from './rules.ts';
 
 const optOutHint = 'If it states no result, add the comment `verdicts-ignore: <reason>` to the line.';
@@ -77,7 +76,7 @@ export function guardProse(
       const [what, remedy] = wording[kind];
       return { file, line, message: `"${oneLine(text)}" ${what}`, hint: `${remedy} ${optOutHint}` };
     });
-  const unsound = exceptions.flatMap(({ line, reason, covers }) => {
+  const badOptOuts = exceptions.flatMap(({ line, reason, covers }) => {
     if (!reason)
       return {
         file,
@@ -89,5 +88,5 @@ export function guardProse(
     return { file, line, message: 'this opt-out is not needed', hint: 'Remove it.' };
   });
   const faults = directiveFaults(root, source, report).map((fault) => ({ ...fault, file }));
-  return [...typed, ...unsound, ...faults].sort((a, b) => a.line - b.line);
+  return [...typed, ...badOptOuts, ...faults].sort((a, b) => a.line - b.line);
 }

@@ -1,6 +1,6 @@
 import type { Config } from '../model/config.ts';
 import { directiveNames } from '../site/directives/expand.ts';
-import { notProse, type Passage } from './passages.ts';
+import { notProse, type Passage } from './read-page.ts';
 import {
   assertionPatterns,
   conditionalEnd,

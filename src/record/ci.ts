@@ -44,7 +44,7 @@ interface GitHubEvent {
 }
 
 /** Who started this GitHub Actions job, if it is someone whose jobs get no secrets. */
-function outsider(env: NodeJS.ProcessEnv): string | undefined {
+function actorWithoutSecrets(env: NodeJS.ProcessEnv): string | undefined {
   if (env.GITHUB_ACTOR === 'dependabot[bot]') return 'Dependabot';
   if (env.GITHUB_EVENT_NAME !== 'pull_request' || !env.GITHUB_EVENT_PATH) return undefined;
   const event = JSON.parse(readFileSync(env.GITHUB_EVENT_PATH, 'utf8')) as GitHubEvent;
@@ -57,7 +57,7 @@ export function withheldSecrets(
   env = process.env,
 ): Pick<Provenance, 'blocked' | 'secretsWithheld'> | undefined {
   const empty = variableNames(target).filter((name) => env[name] === '');
-  const who = empty.length > 0 && outsider(env);
+  const who = empty.length > 0 && actorWithoutSecrets(env);
   if (!who) return undefined;
   const detail = `It needs ${empty.join(' and ')}, and GitHub gives no secrets to a run for ${who}.`;
   return {

@@ -10,7 +10,7 @@ import { ciProvenance } from './ci.ts';
 import { isSecretVariable, type Secrets } from './redact/secrets.ts';
 
 /** What a run stores about the files that it tested. */
-export interface RecordedSources {
+interface RecordedSources {
   provenance: Pick<Provenance, 'sources' | 'sameSources'>;
   evidence: EvidenceFile[];
 }
@@ -45,7 +45,8 @@ function isJobOf({ root }: Project, commit: string, batch: string | undefined): 
 /** A job's sources as a clean checkout has them. Build output that is absent there makes the whole repository count. */
 function committedSources(project: Project, { sources }: Target, commit: string, built: Checkout): Snapshot {
   const committed = new Checkout(project, commit);
-  const namesBuild = committed.read(sources).idleGlobs.length > built.read(sources).idleGlobs.length;
+  const namesBuild =
+    committed.read(sources).unmatchedGlobs.length > built.read(sources).unmatchedGlobs.length;
   return committed.read(namesBuild ? undefined : sources).snapshot;
 }
 
@@ -61,7 +62,7 @@ export function sourcesOfIngest(
   if (isJobOf(project, commit, batch))
     return recorded(committedSources(project, target, commit, here), [present.snapshot]);
   const committed = new Checkout(project, commit).read(target.sources);
-  if (committed.idleGlobs.length > present.idleGlobs.length) return recorded(new Map());
+  if (committed.unmatchedGlobs.length > present.unmatchedGlobs.length) return recorded(new Map());
   // The untracked files that are here by now may well be what the suite left behind.
   return recorded(committed.snapshot, [new Map([...here.untracked(target.sources), ...committed.snapshot])]);
 }
@@ -87,7 +88,7 @@ export function watchSources(project: Project, target: Target, batch: string | u
       project,
       written.map(([path]) => [path, outputs.get(path) ?? '']),
     );
-    if (!hasSources(target)) return { ...recorded(tested), idleGlobs: [] };
+    if (!hasSources(target)) return { ...recorded(tested), unmatchedGlobs: [] };
 
     const { commit } = state;
     const isJob = commit !== undefined && isJobOf(project, commit, batch);
@@ -107,7 +108,7 @@ export function watchSources(project: Project, target: Target, batch: string | u
       ...(isJob
         ? recorded(committedSources(project, target, commit, after), [atStart, after.read(sources).snapshot])
         : recorded(tested, [withOutputs])),
-      idleGlobs: after.read(sources).idleGlobs,
+      unmatchedGlobs: after.read(sources).unmatchedGlobs,
     };
   }
   return { state, finish };

@@ -5,7 +5,7 @@ import { InputError } from '../util/problem.ts';
 import type { Project } from '../model/project.ts';
 import type { Provenance, StoredRun, Suite, Reading } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
-import { git } from '../util/git.ts';
+import { commitNamed } from '../util/git.ts';
 import { currentSuite, settingsDigest } from '../config/settings.ts';
 import { listRuns, partFolders, readRunRecord } from '../store/read.ts';
 import { ciProvenance } from './ci.ts';
@@ -32,7 +32,7 @@ export interface IngestFlags {
 }
 
 /** `stored` is absent when the current run is this very one. */
-export interface Ingested {
+interface Ingested {
   stored?: StoredRun;
   /** The folder of the target's current run. */
   current: string;
@@ -40,7 +40,7 @@ export interface Ingested {
 
 function resolveCommit({ root }: Project, revision: string | undefined): string | undefined {
   if (revision === undefined) return undefined;
-  const found = git(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]);
+  const found = commitNamed(root, revision);
   // A shallow checkout may not have it.
   if (found || commitHash.test(revision.toLowerCase())) return found ?? revision.toLowerCase();
   throw new InputError({ message: `--commit "${revision}" names no commit`, hint: 'Give its hash.' });

@@ -51,8 +51,11 @@ export function placeRun(run: Provenance, folders: string[]): Pick<Provenance, '
   const current = folders.findLast((folder) => !isFromFuture(readRunRecord(folder)));
   if (current === undefined) return after(last, run);
   if (isOlder(run, readRunRecord(current))) return {};
-  const { shards, alongside } = partFolders(current);
-  const undecided = [...alongside, ...shards, current].filter((folder) => {
+  // The last run by time may be a late one of a release, which says nothing about unreleased code.
+  const isUnreleased = (other: Run) => !other.release && !isFromFuture(other);
+  const previous = (!run.release && folders.findLast((each) => isUnreleased(readRunRecord(each)))) || current;
+  const { shards, alongside } = partFolders(previous);
+  const undecided = [...alongside, ...shards, previous].filter((folder) => {
     const other = readRunRecord(folder);
     return run.release === other.release && !isSameBatch(run, other) && !isNewer(run, other);
   });

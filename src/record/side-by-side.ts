@@ -29,14 +29,14 @@ export function addressesOf({ start, url = '', env = {} }: Target): string[] {
 export async function runSideBySide(
   targets: Target[],
   jobs: number,
-  run: (target: Target, hadCompany: () => boolean) => Promise<void>,
+  run: (target: Target, overlapped: () => boolean) => Promise<void>,
 ): Promise<void> {
   const addresses = new Map(targets.map((target) => [target, addressesOf(target)]));
   const clash = (a: Target, b: Target) =>
     addresses.get(a)?.some((address) => addresses.get(b)?.includes(address));
   const waiting = [...targets];
   const running = new Map<Target, Promise<unknown>>();
-  const accompanied = new Set<Target>();
+  const overlapping = new Set<Target>();
   while (waiting.length > 0) {
     const next = waiting.find((target) => ![...running.keys()].some((other) => clash(target, other)));
     if (!next || running.size >= jobs) {
@@ -44,18 +44,18 @@ export async function runSideBySide(
       continue;
     }
     waiting.splice(waiting.indexOf(next), 1);
-    if (running.size > 0) for (const target of [next, ...running.keys()]) accompanied.add(target);
+    if (running.size > 0) for (const target of [next, ...running.keys()]) overlapping.add(target);
     running.set(
       next,
-      run(next, () => accompanied.has(next)).finally(() => running.delete(next)),
+      run(next, () => overlapping.has(next)).finally(() => running.delete(next)),
     );
   }
   await Promise.all(running.values());
 }
 
-const crowdingCodes = ['timed-out', 'rate-limited'];
+const contentionCodes = ['timed-out', 'rate-limited'];
 // What systems and test runners say of a port or a lock that is taken, and of a wait that was too long.
-const crowdingWords = /EADDRINUSE|address already in use|\b(?:is|already) locked|\btimed? ?out\b/i;
+const contentionWords = /EADDRINUSE|address already in use|\b(?:is|already) locked|\btimed? ?out\b/i;
 
 /**
  * The scenarios whose results another target may have caused: those that passed last time, and those that newly
@@ -76,17 +76,17 @@ export async function possiblyDisturbed(
     .catch(() => undefined);
   const { code } = judged.incomplete ?? {};
   if (code && code !== previous?.incomplete?.code) {
-    if (previous || crowdingCodes.includes(code) || crowdingWords.test(logTail)) return ['(the run)'];
+    if (previous || contentionCodes.includes(code) || contentionWords.test(logTail)) return ['(the run)'];
   }
   const before = new Map(previous?.scenarios.map((result) => [result.id, outcomeOf(result)]));
-  const looksCrowded = (result: ScenarioResult) =>
-    crowdingCodes.includes(outcomeOf(result)) ||
-    result.checks.some(({ verdict, message = '' }) => verdict === 'failed' && crowdingWords.test(message));
+  const looksLikeContention = (result: ScenarioResult) =>
+    contentionCodes.includes(outcomeOf(result)) ||
+    result.checks.some(({ verdict, message = '' }) => verdict === 'failed' && contentionWords.test(message));
   return unpassed
     .filter(
       (result) =>
         before.get(result.id) === 'passed' ||
-        (before.get(result.id) !== outcomeOf(result) && looksCrowded(result)),
+        (before.get(result.id) !== outcomeOf(result) && looksLikeContention(result)),
     )
     .map(({ id }) => id);
 }

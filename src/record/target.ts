@@ -82,7 +82,7 @@ export async function runTarget(
     const sources = watch.finish();
     const execution = await running;
     if (interrupt.aborted) return undefined;
-    const idle = sources.idleGlobs.map(
+    const unmatched = sources.unmatchedGlobs.map(
       (glob) => `No file matches "${glob}" in \`sources\`, which may be mistyped.`,
     );
     const provenance = layered(
@@ -101,7 +101,7 @@ export async function runTarget(
             ci: ciProvenance().ci,
           },
       execution.provenance,
-      idle.length > 0 ? { notices: [...(execution.provenance?.notices ?? []), ...idle] } : {},
+      unmatched.length > 0 ? { notices: [...(execution.provenance?.notices ?? []), ...unmatched] } : {},
       { startedAt, finishedAt: new Date().toISOString(), timeSource: 'clock' },
     );
     return {

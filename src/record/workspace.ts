@@ -6,7 +6,7 @@ import type { Project } from '../model/project.ts';
 import type { Target } from '../model/target.ts';
 import { scratchFolder } from '../store/scratch.ts';
 
-export interface Workspace {
+interface Workspace {
   scratch: string;
   /** The scratch folder's `out`, by a path that needs no quotes in a shell. */
   out: string;

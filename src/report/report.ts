@@ -112,7 +112,7 @@ export async function presentOf(
   };
 }
 
-export interface ReportOptions {
+interface ReportOptions {
   ignoreStaleness?: boolean;
   /** By default, with those of the work tree. */
   compareSources?: CompareSources;
@@ -179,7 +179,7 @@ export async function hasChanged(project: Project, target: Target): Promise<bool
 }
 
 /** A run of a target that belongs to no project, as `read`, `test` and `init` have. */
-export interface UnstoredRun extends Reading {
+interface UnstoredRun extends Reading {
   target: Target;
   expected?: KnownScenario[];
 }

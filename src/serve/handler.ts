@@ -32,7 +32,7 @@ const respond = (status: number, text: string, headers?: Record<string, string>)
   });
 
 /** A built mirror cannot promise this, since a static host would not keep the promise. */
-function invitation({ origin, pathname }: URL): string {
+function askNote({ origin, pathname }: URL): string {
   return `\n---\n\nTo ask a question, request \`${origin}${pathname}?ask=<question>\`. The answer is verdicts with their reasons and links, or "No evidence". A read-only MCP server is at \`${origin}/mcp\`.\n`;
 }
 
@@ -77,7 +77,7 @@ export function handlerOf(source: Source, { fallback, hosts }: Omit<HandlerOptio
     const response = await page(request, url);
     const isMirror =
       response.status === 200 && /\.md$|\/llms\.txt$/.test(url.pathname) && !url.searchParams.get('ask');
-    return isMirror ? respond(200, (await response.text()) + invitation(url)) : response;
+    return isMirror ? respond(200, (await response.text()) + askNote(url)) : response;
   }
 
   return (request) =>

@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { isProject } from '../config/yaml-path.ts';
 import { reportAt } from '../judge/lapse.ts';
+import { addressAt } from '../site/links.ts';
 import { isUrl, openPublished, statusFileIn } from '../store/published/source.ts';
 import type { SiteAddress, ViewContext } from '../site/types.ts';
 import { pathFrom } from '../util/paths.ts';
@@ -43,15 +45,6 @@ function reloading(version: () => number, load: () => Promise<Loaded>): Source['
 
 const every = (seconds: number) => () => Math.floor(Date.now() / 1000 / seconds);
 
-function addressAt(
-  site = '/',
-  prefix = '',
-  trailingSlash: SiteAddress['trailingSlash'] = 'always',
-): SiteAddress {
-  const url = URL.parse(site);
-  return { origin: url?.origin, base: (url?.pathname ?? site).replace(/\/?$/, '/'), prefix, trailingSlash };
-}
-
 /** A build says where it is published in the link from its llms.txt to its status.json. */
 function addressOfBuild(folder: string, statusFile: string): SiteAddress {
   const home = dirname(statusFile);
@@ -77,9 +70,6 @@ function projectSource(root: string): Source {
     }),
   };
 }
-
-export const isProject = (folder: string): boolean =>
-  ['yaml', 'yml'].some((ending) => existsSync(join(folder, `verdicts.${ending}`)));
 
 /** `from` is a built site's folder, a project's folder, or the path or URL of a site or its status.json. */
 export function openSource(from: string): Source {

@@ -2,6 +2,16 @@ import { hash } from 'node:crypto';
 import { safeName } from '../util/names.ts';
 import type { SiteAddress, ViewContext } from './types.ts';
 
+/** The address of a site that is published at a URL or a path. */
+export function addressAt(
+  site = '/',
+  prefix = '',
+  trailingSlash: SiteAddress['trailingSlash'] = 'always',
+): SiteAddress {
+  const url = URL.parse(site);
+  return { origin: url?.origin, base: (url?.pathname ?? site).replace(/\/?$/, '/'), prefix, trailingSlash };
+}
+
 export function pageHref({ base, trailingSlash }: SiteAddress, slug: string): string {
   const folder = slug ? `${base}${encodePath(slug)}/` : base;
   return trailingSlash === 'always' ? folder : folder.slice(0, -1) || '/';

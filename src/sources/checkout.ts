@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import type { Project } from '../model/project.ts';
 import type { Target } from '../model/target.ts';
 import { contentDigest } from '../store/layout.ts';
-import { git, GitError, isRepository, readBlobs } from '../util/git.ts';
+import { commitNamed, git, GitError, isRepository, readBlobs } from '../util/git.ts';
 import { sha256 } from '../util/names.ts';
 import { fileMatcher, matcher, splitGlobs } from './globs.ts';
 import {
@@ -24,7 +24,7 @@ export type Snapshot = Map<string, string>;
 interface Sources {
   snapshot: Snapshot;
   /** The globs that match no file. */
-  idleGlobs: string[];
+  unmatchedGlobs: string[];
 }
 
 /** One digest for all of them. It is stored with each run, so its formula stays as it is. */
@@ -65,7 +65,7 @@ function digestOnDisk(root: string, { path, origin = path, kind, object }: Sourc
 /** The files of the work tree or of a commit. Each is read once, when it is first asked for. */
 export class Checkout {
   /** Why git could not list the files, if it could not. */
-  readonly trouble?: GitError;
+  readonly gitError?: GitError;
   readonly #project: Project;
   readonly #commit?: string;
   #listed: SourceFile[] = [];
@@ -83,7 +83,7 @@ export class Checkout {
       this.#listed = commit ? files : files.concat(changesInSubmodules(root, files));
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
-      this.trouble = error;
+      this.gitError = error;
     }
     rememberRedirects(
       project,
@@ -145,7 +145,7 @@ export class Checkout {
     const direct = new Set(files.map(({ path }) => path));
     return {
       files: files.filter(({ origin }) => origin === undefined || !direct.has(origin)),
-      idleGlobs: unmatched(unseen, onDisk),
+      unmatchedGlobs: unmatched(unseen, onDisk),
     };
   }
 
@@ -154,8 +154,8 @@ export class Checkout {
     const key = JSON.stringify(sources ?? null);
     let read = this.#read.get(key);
     if (!read) {
-      const { files, idleGlobs } = this.#select(sources);
-      this.#read.set(key, (read = { snapshot: this.#snapshot(files), idleGlobs }));
+      const { files, unmatchedGlobs } = this.#select(sources);
+      this.#read.set(key, (read = { snapshot: this.#snapshot(files), unmatchedGlobs }));
     }
     return read;
   }
@@ -168,8 +168,8 @@ export class Checkout {
   /** The checked-out commit, and whether the checkout differs from it: in a tracked file, or by a new source. */
   state(sources?: string[]): { commit?: string; dirty?: boolean } {
     const { root } = this.#project;
-    const commit = git(root, ['rev-parse', '--verify', '--quiet', 'HEAD']);
-    if (!commit || this.trouble) return { commit };
+    const commit = commitNamed(root, 'HEAD');
+    if (!commit || this.gitError) return { commit };
     const isSiteFile = siteFileTest(this.#project, this.#listed, splitGlobs(sources).include);
     const isChanged = changedSince(root, commit).some(
       (path) => !isSiteFile(path) && !isSyncedDocument(path, () => readIfThere(join(root, path))),

@@ -4,7 +4,7 @@ import type { SourcesNow } from '../judge/freshness.ts';
 import type { Project } from '../model/project.ts';
 import { sourcesFile, type EvidenceFile, type StoredRun } from '../model/run.ts';
 import type { Target } from '../model/target.ts';
-import { git, isInRepository } from '../util/git.ts';
+import { isInRepository, isShallow } from '../util/git.ts';
 import { Checkout, digestOf, hasSources, type Snapshot } from './checkout.ts';
 
 /** The run's overall digest decides whether it is stale. A file's digest only names what changed, so it can be short. */
@@ -50,19 +50,19 @@ export function comparingSources(project: Project, presentCommit?: string): Comp
     const commit = dirty ? undefined : stored.run.commit;
     if (!hasSources(target) || !(recorded || (commit && origin === 'ingest'))) return {};
     const present = checkoutAt(presentCommit);
-    const { snapshot, idleGlobs } = present.read(target.sources);
+    const { snapshot, unmatchedGlobs } = present.read(target.sources);
     const isAccepted = (files: Snapshot) =>
       [recorded, ...sameSources].some((digest) => digest && digest === digestOf(files));
     // Where build output is absent, the repository that it was built from stands in for it.
     if (
       isAccepted(snapshot) ||
-      (idleGlobs.length > 0 && sameSources.length > 0 && isAccepted(present.read().snapshot))
+      (unmatchedGlobs.length > 0 && sameSources.length > 0 && isAccepted(present.read().snapshot))
     )
       return { sources: 'same' };
 
-    if (present.trouble && isInRepository(root))
-      return { unconfirmed: `git cannot read this checkout (${present.trouble.said})` };
-    if (present.trouble && snapshot.size === 0)
+    if (present.gitError && isInRepository(root))
+      return { unconfirmed: `git cannot read this checkout (${present.gitError.said})` };
+    if (present.gitError && snapshot.size === 0)
       return recorded ? { unconfirmed: 'this folder is no git checkout, as an export is not' } : {};
 
     const list = storedList(stored);
@@ -76,14 +76,13 @@ export function comparingSources(project: Project, presentCommit?: string): Comp
     }
     // With no list, the run's commit says what it tested, unless `sources` names files that no commit holds.
     const then = commit === undefined ? undefined : checkoutAt(commit);
-    const tested = then && !then.trouble ? then.read(target.sources) : undefined;
-    if (tested && tested.snapshot.size > 0 && tested.idleGlobs.length === 0) {
+    const tested = then && !then.gitError ? then.read(target.sources) : undefined;
+    if (tested && tested.snapshot.size > 0 && tested.unmatchedGlobs.length === 0) {
       const changedFiles = differences(tested.snapshot, snapshot);
       return { sources: changedFiles.length > 0 ? 'changed' : 'same', changedFiles };
     }
     if (recorded) return { sources: 'changed' };
-    const mayLackIt =
-      then?.trouble && snapshot.size > 0 && git(root, ['rev-parse', '--is-shallow-repository']) === 'true';
+    const mayLackIt = then?.gitError && snapshot.size > 0 && isShallow(root);
     return mayLackIt
       ? { unconfirmed: `this shallow clone lacks its commit (run \`git fetch --depth=1 origin ${commit}\`)` }
       : {};

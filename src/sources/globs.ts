@@ -7,7 +7,7 @@ const require = createRequire(import.meta.url);
 const picomatch = () => require('picomatch') as typeof import('picomatch');
 const tinyglobby = () => require('tinyglobby') as typeof import('tinyglobby');
 
-export interface SourceGlobs {
+interface SourceGlobs {
   include: string[];
   exclude: string[];
 }

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
-import { git, gitOrThrow, isRepository, records } from '../util/git.ts';
+import { commitNamed, git, gitOrThrow, isRepository, records } from '../util/git.ts';
 import { isWithin, pathFrom } from '../util/paths.ts';
 import { findOnDisk } from './globs.ts';
 
@@ -15,7 +15,7 @@ export interface SourceFile {
 }
 
 /** What tools leave in a project that has no `.gitignore`. A file here is a source only if git tracks it. */
-const litter = `
+const toolOutput = `
   node_modules .npm .pnpm-store .astro .nyc_output .eslintcache *.tsbuildinfo
   __pycache__ *.pyc .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv *.egg-info
   .coverage .coverage.* coverage.xml coverage/lcov* coverage/*.json coverage/*.xml htmlcov .gradle .cache
@@ -46,7 +46,7 @@ function fileOnDisk(root: string, listed: string): SourceFile {
 }
 
 function untrackedPaths(folder: string): string[] {
-  const excludes = litter.map((pattern) => `--exclude=${pattern}`);
+  const excludes = toolOutput.map((pattern) => `--exclude=${pattern}`);
   return records(gitOrThrow(folder, ['ls-files', '--others', '--exclude-standard', ...excludes, '-z', ':/']));
 }
 
@@ -69,7 +69,7 @@ export function changesInSubmodules(root: string, files: SourceFile[]): SourceFi
   return files.flatMap(({ path, kind }) => {
     const folder = join(root, path);
     if (kind !== 'submodule' || !isRepository(folder)) return [];
-    const hasCommit = git(folder, ['rev-parse', '--verify', '--quiet', 'HEAD']);
+    const hasCommit = commitNamed(folder, 'HEAD');
     const changed = hasCommit ? changedSince(folder, 'HEAD') : trackedFiles(folder).map((file) => file.path);
     const changes = [...changed, ...untrackedPaths(folder)].map((inner) =>
       fileOnDisk(root, `${path}/${inner}`),
@@ -81,7 +81,7 @@ export function changesInSubmodules(root: string, files: SourceFile[]): SourceFi
 /** What globs match on the disk, whatever git says of it. Litter is left out, unless a glob names it. */
 export function filesOnDisk(root: string, globs: string[]): SourceFile[] {
   const named = globs.flatMap((glob) => glob.split('/').map((segment) => `**/${segment}`));
-  const ignore = litter.filter((pattern) => !named.includes(pattern));
+  const ignore = toolOutput.filter((pattern) => !named.includes(pattern));
   return findOnDisk(root, globs, ignore).map((path) => ({ path }));
 }
 

@@ -9,7 +9,7 @@ import { pathFrom } from '../util/paths.ts';
  * The untracked files of this checkout that runs and commands wrote, each with the digest that it was left with.
  * Such a file is no source until someone else changes it, or git tracks it.
  */
-export type Outputs = Map<string, string>;
+type Outputs = Map<string, string>;
 
 /** In place of a digest, for a file that is output whatever it holds. */
 export const anyContent = '*';

@@ -11,7 +11,7 @@ import { lastRuns, partFolders, readRunRecord, verifyRun } from './read.ts';
 import { targetRuns } from './releases.ts';
 
 /** A run is deleted only if it is outside every limit that is given. */
-export interface Retention {
+interface Retention {
   /** How many of the newest runs stay. */
   keep?: number;
   /** Runs that started at or after this time stay. */

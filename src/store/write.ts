@@ -6,7 +6,7 @@ import { contentDigest, encodeFacts, factsFile, isEvidencePath, runFile, runId }
 import { withHiddenFolder } from './scratch.ts';
 import { factsProblem, targetFolder } from './read.ts';
 
-export interface RunDraft {
+interface RunDraft {
   target: string;
   provenance: Provenance;
   expected?: KnownScenario[];

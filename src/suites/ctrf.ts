@@ -13,7 +13,7 @@ import {
 import type { Format } from './format.ts';
 import { runnerExitStatuses } from './reading/exit-statuses.ts';
 import { readJsonReports, type Entry } from './reading/json-report.ts';
-import { idleSettings } from './reading/settings.ts';
+import { refuseUnusedSettings } from './reading/settings.ts';
 
 const outcomes = {
   passed: 'success',
@@ -96,6 +96,6 @@ export default {
       entry,
       header,
     }),
-  validate: idleSettings,
+  validate: refuseUnusedSettings,
   exitStatuses: runnerExitStatuses,
 } satisfies Format;

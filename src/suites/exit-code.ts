@@ -4,7 +4,7 @@ import { fits } from '../util/pattern.ts';
 import { InputError, suggest } from '../util/problem.ts';
 import type { Target } from '../model/target.ts';
 import type { Format, SettingProblem } from './format.ts';
-import { idleCommandSettings, refuseSettings } from './reading/settings.ts';
+import { refuseUnusedCommandSettings, refuseSettings } from './reading/settings.ts';
 import type { Setup } from './setup.ts';
 
 const commandCheckSchema = z.strictObject({
@@ -39,7 +39,7 @@ function validate(target: Target & CheckSettings): SettingProblem[] {
     return [{ key: 'format', message: 'the format exit-code needs `checks`', hint }];
   }
   const problems = [
-    ...idleCommandSettings(target),
+    ...refuseUnusedCommandSettings(target),
     ...refuseSettings(target, ['command'], 'beside `checks`'),
   ];
   const ids = target.checks.map(({ id }) => id);

@@ -8,7 +8,7 @@ import type { Format, SettingProblem } from './format.ts';
 import { comparisonLines } from './reading/comparison.ts';
 import { countChecks, runnerExitStatuses } from './reading/exit-statuses.ts';
 import { readJsonReports, type Entry } from './reading/json-report.ts';
-import { idleSettings } from './reading/settings.ts';
+import { refuseUnusedSettings } from './reading/settings.ts';
 
 const mappingSchema = z.strictObject({
   list: text.optional().describe('Dotted path to the list of results. Leave out if the file is the list.'),
@@ -116,7 +116,7 @@ export default {
     comments: { mapping: 'Name the fields and outcome words of your own report.' },
   }),
   validate(target) {
-    const problems: SettingProblem[] = idleSettings(target);
+    const problems: SettingProblem[] = refuseUnusedSettings(target);
     if (!target.mapping) problems.push({ key: 'format', ...needsMapping });
     if (target.mapping?.reasons && !target.mapping.reason) {
       const hint = 'Name the field that holds the class.';

@@ -4,7 +4,7 @@ import { addScenario, cleanName, testCheck, type Collector } from './reading/col
 import { clip } from './reading/files.ts';
 import type { Format } from './format.ts';
 import { readJsonReports, type Entry } from './reading/json-report.ts';
-import { idleSettings } from './reading/settings.ts';
+import { refuseUnusedSettings } from './reading/settings.ts';
 
 const outcomes = { passed: 'success', failed: 'failure', skipped: 'untested' } as const;
 
@@ -31,30 +31,30 @@ function entry(result: Entry, collector: Collector) {
   });
 }
 
-type Obstacle = (typeof untested)[number]['code'] | undefined;
+type BlockCode = (typeof untested)[number]['code'] | undefined;
 
 const noSocket = 'WebSocket connection failed';
 
-function obstacleIn({ outcome, message = '' }: CheckFact): Obstacle {
+function blockCodeOf({ outcome, message = '' }: CheckFact): BlockCode {
   return outcome === 'failure' ? untested.find(({ words }) => words.test(message))?.code : undefined;
 }
 
 /** The runner does not say why a WebSocket failed. That is blocked only if every other request was blocked too. */
-function obstacleOfSockets(scenarios: ScenarioFact[]): Obstacle {
+function blockCodeOfSockets(scenarios: ScenarioFact[]): BlockCode {
   const requests = scenarios
     .flatMap(({ id, checks }) => (id === bookkeeping ? [] : checks))
     .filter(({ outcome, message }) => outcome !== 'untested' && message !== noSocket);
-  const obstacles = requests.map(obstacleIn);
-  return obstacles.every(Boolean) ? obstacles[0] : undefined;
+  const codes = requests.map(blockCodeOf);
+  return codes.every(Boolean) ? codes[0] : undefined;
 }
 
-function interpretCheck(check: CheckFact, ofSockets: Obstacle): CheckFinding {
+function interpretCheck(check: CheckFact, ofSockets: BlockCode): CheckFinding {
   const { outcome, message = '' } = check;
-  const code = outcome === 'failure' && message === noSocket ? ofSockets : obstacleIn(check);
+  const code = outcome === 'failure' && message === noSocket ? ofSockets : blockCodeOf(check);
   return code ? { ...check, ruling: { verdict: 'blocked', reason: { code, detail: message } } } : check;
 }
 
-function interpretScenario(scenario: ScenarioFact, ofSockets: Obstacle): ScenarioFinding {
+function interpretScenario(scenario: ScenarioFact, ofSockets: BlockCode): ScenarioFinding {
   if (scenario.id !== bookkeeping)
     return { ...scenario, checks: scenario.checks.map((check) => interpretCheck(check, ofSockets)) };
   return {
@@ -72,10 +72,10 @@ export default {
       totals: { tests: ['summary.total'], failures: ['summary.failed'], skips: ['summary.skipped'] },
       entry,
     }),
-  validate: idleSettings,
+  validate: refuseUnusedSettings,
   catalog: (target) => listedScenarios(target)?.map((id) => ({ id, scored: id !== bookkeeping })),
   interpret({ scenarios }) {
-    const ofSockets = obstacleOfSockets(scenarios);
+    const ofSockets = blockCodeOfSockets(scenarios);
     return scenarios.map((scenario) => interpretScenario(scenario, ofSockets));
   },
 } satisfies Format;

@@ -34,35 +34,24 @@ function policyLine({ kind, target, claim, message }: Changes['policy'][number])
 
 /** `all` lists every change, where the default stops at 100 of a kind. */
 export function changesText(changes: Changes, { all = false } = {}): string {
-  function block<Row>(heading: string, rows: Row[], line: (row: Row) => string): string[] {
-    const shown = all ? rows : rows.slice(0, rowsShown);
+  const sections = words.sectionsOf(changes, {
+    result: resultLines,
+    interface: interfaceLine,
+    policy: policyLine,
+    notCompared: (row) => `  target ${oneLine(row.target)} is blocked. ${oneLine(row.detail)}`,
+    staleness: (row) => `  target ${oneLine(row.target)} ${words.stalenessText(row)}`,
+  });
+  const blocks = sections.map(({ title, rows }) => {
+    const shown = (all ? rows : rows.slice(0, rowsShown)).map((row) => row());
     const left = rows.length - shown.length;
-    const lines = shown.map(line).concat(left > 0 ? `  ${words.moreText(left)} Add --all to see them.` : []);
-    return rows.length > 0 ? [`${styleText('bold', heading)}\n${lines.join('\n')}`] : [];
-  }
-  const results = ({ heading, rows }: words.Section) => block(heading, rows, resultLines);
-  const { losses, others } = words.sectionsOf(changes);
-  const offered = ({ heading, rows }: words.Section<InterfaceChange>) => block(heading, rows, interfaceLine);
-  const { breaking, milder } = words.interfaceSections(changes);
+    const more = left > 0 ? [`  ${words.moreText(left)} Add --all to see them.`] : [];
+    return [styleText('bold', title), ...shown, ...more].join('\n');
+  });
   const headline = styleText(['bold', changes.regressed ? 'red' : 'green'], words.headline(changes));
   return [
     `Against ${oneLine(changes.base)}: ${headline}.`,
     ...(changes.firstRun ? ['If runs are not committed, compare with the deployed site’s status.json.'] : []),
-    ...breaking.flatMap(offered),
-    ...losses.flatMap(results),
-    ...block(
-      'Not compared',
-      changes.notCompared,
-      (row) => `  target ${oneLine(row.target)} is blocked. ${oneLine(row.detail)}`,
-    ),
-    ...milder.flatMap(offered),
-    ...block(words.rulesHeading(changes), changes.policy, policyLine),
-    ...others.flatMap(results),
-    ...block(
-      'Staleness',
-      changes.staleness,
-      (row) => `  target ${oneLine(row.target)} ${words.stalenessText(row)}`,
-    ),
+    ...blocks,
     (changes.severalSubjects ? '' : `Scored scenarios now: ${tallyText(changes.totals.scenarios)}. `) +
       words.gateText(changes),
   ].join('\n\n');

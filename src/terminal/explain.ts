@@ -1,6 +1,7 @@
+import { atCommit } from '../model/run.ts';
 import { resultId } from '../model/verdict.ts';
 import { messageLine, oneLine } from '../util/printable.ts';
-import { firstSightings } from '../site/evidence/exchange.ts';
+import { repeatFilter } from '../site/evidence/exchange.ts';
 import { minute } from '../site/parts/stamp.ts';
 import { brief, count, excerpt, number } from '../site/parts/words.ts';
 import { exchangesLines } from './exchange.ts';
@@ -34,20 +35,12 @@ function evidenceLines(item: Evidence, answer: Answer, exchanges: Evidence['exch
   ];
 }
 
-function runLine({
-  target,
-  startedAt,
-  timeSource,
-  commit,
-  dirty,
-  freshness,
-  location,
-}: Answer['runs'][number]): string {
+function runLine(run: Answer['runs'][number]): string {
+  const { target, startedAt, timeSource, freshness, location } = run;
   const time =
     timeSource === 'ingest' ? `recorded ${minute(startedAt)}, time of execution unknown` : minute(startedAt);
-  const at = commit ? ` at ${commit.slice(0, 7)}${dirty ? ' with uncommitted changes' : ''}` : '';
   const remark = freshness.state === 'fresh' ? '' : ` ${freshness.detail}`;
-  return `  Run: ${oneLine(`${target}, ${time}${at}.${remark} ${location ?? ''}`)}`;
+  return `  Run: ${oneLine(`${target}, ${time}${atCommit(run)}.${remark} ${location ?? ''}`)}`;
 }
 
 function baselineLine({ check, class: kind, reason, link, state }: Answer['baseline'][number]): string {
@@ -61,7 +54,7 @@ function answerText(answer: Answer): string {
   const reason =
     answer.verdict === 'blocked' &&
     `${answer.reason.code}. ${answer.explanation} ${brief(answer.reason.detail, 1000)}`;
-  const unseen = firstSightings();
+  const withoutRepeats = repeatFilter();
   const part =
     evidenceCount > evidence.length ? `, the worst ${evidence.length} of ${number(evidenceCount)}` : '';
   return [
@@ -69,7 +62,7 @@ function answerText(answer: Answer): string {
     reason && `  Reason: ${reason}`,
     ...answer.remarks.map((remark) => `  Note: ${oneLine(remark)}`),
     evidence.length > 0 && `  Evidence${part}:`,
-    ...evidence.flatMap((item) => evidenceLines(item, answer, unseen(item.exchanges))),
+    ...evidence.flatMap((item) => evidenceLines(item, answer, withoutRepeats(item.exchanges))),
     ...answer.baseline.map(baselineLine),
     ...answer.runs.flatMap((run) => [runLine(run), ...exchangesLines(run.exchanges, '    ')]),
     remedy && `  Remedy: ${remedy}`,

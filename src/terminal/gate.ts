@@ -6,7 +6,7 @@ import { messageLine, oneLine } from '../util/printable.ts';
 import { formatProblem, type Problem } from '../util/problem.ts';
 import { reasons } from '../model/reasons.ts';
 import type { Report, TargetReport } from '../model/report.ts';
-import { bold, dim } from './style.ts';
+import { bold, dim, targetTerms } from './style.ts';
 
 const itemsShown = 25;
 const unknownFreshness =
@@ -35,12 +35,10 @@ function causeLines({ cause, count, items }: Gate['causes'][number]): string[] {
   ];
 }
 
-function targetLine({ id, counts, control, policy, run, freshness, ...target }: TargetReport): string {
+function targetLine(target: TargetReport): string {
+  const { id, counts, policy, run, freshness } = target;
   const terms = [
-    target.selfReported && 'self-reported',
-    target.supersededBy && 'earlier release',
-    control && `control for ${control}`,
-    policy.reportOnly && 'report only',
+    ...targetTerms(target),
     run && freshness.state === 'unknown' && 'freshness unknown',
     policy.allowBlocked.length > 0 && `allows ${policy.allowBlocked.join(', ')}`,
   ].filter(Boolean);

@@ -1,6 +1,6 @@
 import { oneLine } from '../util/printable.ts';
 
-export interface Progress {
+interface Progress {
   step(text: string): void;
   end(): void;
 }

@@ -1,5 +1,5 @@
 import type { CheckResult, ScenarioResult, TargetReport } from '../model/report.ts';
-import { firstSightings } from '../site/evidence/exchange.ts';
+import { repeatFilter } from '../site/evidence/exchange.ts';
 import { oneLine, printable } from '../util/printable.ts';
 import { exchangesLines } from './exchange.ts';
 import { bold, dim, verdictWord } from './style.ts';
@@ -20,14 +20,14 @@ export function scenarioText({ id: target, scenarios, incomplete, run }: TargetR
       `${target} gave no result for ${oneLine(id)}. ${oneLine(incomplete?.detail ?? '')}`,
       ...ofRun,
     ].join('\n');
-  const unseen = firstSightings();
+  const withoutRepeats = repeatFilter();
   return [
     `${verdictWord(scenario)}  ${bold(oneLine(scenario.id))} on ${target}`,
     ...messageLines(scenario),
     ...scenario.checks.flatMap((check) => [
       `  ${verdictWord(check)}  ${oneLine(check.id)}`,
       ...(check.verdict === 'passed' ? [] : messageLines(check, check.why, check.message)),
-      ...exchangesLines(unseen(check.exchanges), '    '),
+      ...exchangesLines(withoutRepeats(check.exchanges), '    '),
     ]),
     ...ofRun,
   ].join('\n');

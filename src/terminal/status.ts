@@ -2,14 +2,15 @@ import { styleText } from 'node:util';
 import { failureText } from '../judge/check.ts';
 import { failedChecks } from '../judge/compare.ts';
 import { claimLists } from '../judge/subjects.ts';
+import { minute } from '../site/parts/stamp.ts';
 import { tallyText, total } from '../site/parts/words.ts';
 import { messageLine, oneLine } from '../util/printable.ts';
 import { sinceText } from '../model/release.ts';
 import type { ClaimReport, Report, ScenarioResult, TargetReport } from '../model/report.ts';
-import { suiteRevision } from '../model/run.ts';
+import { atCommit, suiteLabel } from '../model/run.ts';
 import { isStale, severity, type Tally } from '../model/verdict.ts';
 import { subjectName } from '../site/parts/target.ts';
-import { bold, dim, reasonText, verdictRows } from './style.ts';
+import { bold, dim, reasonText, targetTerms, verdictRows } from './style.ts';
 
 const rowsShown = 40;
 
@@ -30,13 +31,12 @@ function remarkOn(scenario: ScenarioResult): string {
 
 function asOf({ run, version }: TargetReport): string {
   if (!run) return 'no run';
-  const time = `${run.startedAt.slice(0, 16).replace('T', ' ')} UTC`;
   return oneLine(
     [
       version && `version ${version}`,
-      run.timeSource === 'ingest' ? 'time of execution unknown' : `as of ${time}`,
-      run.commit && `at ${run.commit.slice(0, 7)}${run.dirty ? ' with uncommitted changes' : ''}`,
-      run.suite && [run.suite.name, suiteRevision(run.suite)].filter(Boolean).join(' '),
+      run.timeSource === 'ingest' ? 'time of execution unknown' : `as of ${minute(run.startedAt)}`,
+      atCommit(run).trim(),
+      suiteLabel(run.suite),
       run.system && `on ${run.system}`,
       run.witnessed === false && 'not witnessed',
     ]
@@ -74,11 +74,7 @@ function scenarioLines(target: TargetReport, all: boolean): string[] {
 
 function targetLines(target: TargetReport, all: boolean): string[] {
   const { counts, freshness, run } = target;
-  const terms = [
-    target.control ? `control for ${target.control}` : target.policy.reportOnly && 'report only',
-    target.selfReported && 'self-reported',
-    target.supersededBy && 'earlier release',
-  ].filter(Boolean);
+  const terms = targetTerms(target);
   const role = terms.length > 0 ? ` (${terms.join('; ')})` : '';
   return [
     `${bold(oneLine(target.id))}${role}  ${dim(asOf(target))}`,

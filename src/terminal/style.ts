@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import type { TargetReport } from '../model/report.ts';
 import { oneLine } from '../util/printable.ts';
 import type { Verdict } from '../model/verdict.ts';
 
@@ -27,4 +28,14 @@ export function verdictRows(rows: { result: Verdict; name: string; remark: strin
     ({ result, name, remark }) =>
       `  ${verdictWord(result)}  ${remark ? `${name.padEnd(width)}  ${dim(remark)}` : name}`,
   );
+}
+
+/** Why a target's results do not count as usual. */
+export function targetTerms({ selfReported, supersededBy, control, policy }: TargetReport): string[] {
+  return [
+    selfReported && 'self-reported',
+    supersededBy && 'earlier release',
+    control && `control for ${control}`,
+    policy.reportOnly && 'report only',
+  ].filter((term) => typeof term === 'string');
 }

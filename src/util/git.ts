@@ -48,6 +48,13 @@ export function git(cwd: string, args: string[]): string | undefined {
   }
 }
 
+/** The hash of the commit that a name such as `HEAD` or `v1.0` stands for, if this repository has it. */
+export const commitNamed = (cwd: string, name: string): string | undefined =>
+  git(cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`]);
+
+export const isShallow = (cwd: string): boolean =>
+  git(cwd, ['rev-parse', '--is-shallow-repository']) === 'true';
+
 export const isRepository = (folder: string): boolean => existsSync(join(folder, '.git'));
 
 /** Asks the disk, so that it holds even where git refuses to work. */

@@ -6,7 +6,7 @@ import { valueAt } from './value-at.ts';
 
 export type Path = PropertyKey[];
 
-export interface DescribedIssue {
+interface DescribedIssue {
   path: Path;
   message: string;
   hint?: string;

@@ -34,6 +34,12 @@ export function throwIfAny(problems: Problem[]): void {
   if (problems.length > 0) throw new InputError(problems);
 }
 
+/** The problems of an `InputError`. Any other error is thrown again. */
+export function problemsIn(error: unknown): Problem[] {
+  if (error instanceof InputError) return error.problems;
+  throw error;
+}
+
 /** Runs one step of many, adding its problems to the list so that all are reported at once. */
 export async function collecting<Result>(
   problems: Problem[],
@@ -42,8 +48,7 @@ export async function collecting<Result>(
   try {
     return await step();
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    for (const problem of error.problems) problems.push(problem);
+    for (const problem of problemsIn(error)) problems.push(problem);
     return undefined;
   }
 }

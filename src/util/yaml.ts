@@ -17,7 +17,7 @@ import { decodeText } from './text.ts';
 
 const maxBytes = 20 * 1024 * 1024;
 
-export interface YamlSource {
+interface YamlSource {
   text: string;
   document: Document;
   /** Where the key or item at a path stands, or else the nearest thing that holds it. */

@@ -4,7 +4,7 @@ import type { Interface, InterfaceChange, Item } from '../../model/interface.ts'
 import { schemaChanges, type Difference } from './schema-changes.ts';
 
 /** One target's interface at two times. Either is absent where its run did not see one. */
-export interface InterfacePair {
+interface InterfacePair {
   target: string;
   before?: Interface;
   after?: Interface;

@@ -4,7 +4,7 @@ import { holdsToken, isSecretName, isSettingName, looksRandom } from '../../util
 
 /** How sure it is that a value is secret. All are cut from messages, and only the surer ones from ids. */
 const certainties = ['possible', 'likely', 'certain'] as const;
-export type Certainty = (typeof certainties)[number];
+type Certainty = (typeof certainties)[number];
 
 /** The values to keep out of results. `source` is the variable, header or flag that each came from. */
 export type Secrets = Map<string, { certainty: Certainty; source: string }>;

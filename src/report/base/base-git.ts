@@ -1,9 +1,10 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { basename, join, posix, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { yamlPath } from '../../config/yaml-path.ts';
 import { configSchema } from '../../model/config.ts';
 import { safeName } from '../../util/names.ts';
-import { InputError } from '../../util/problem.ts';
+import { InputError, problemsIn } from '../../util/problem.ts';
 import type { Project } from '../../model/project.ts';
 import type { Report } from '../../model/report.ts';
 import { runFile, runFolderName, runTime } from '../../store/layout.ts';
@@ -12,7 +13,6 @@ import { parseLinks, readRunRecord, targetFolder } from '../../store/read.ts';
 import { findStatusFile } from '../../store/published/source.ts';
 import { judgeFreshness } from '../../judge/freshness.ts';
 import { loadReport, presentOf } from '../report.ts';
-import { yamlPath } from '../../config/content-file.ts';
 import { git, listFiles, listFolder, readBlobs, unpack, type TreeEntry } from '../../util/git.ts';
 import { loadProject } from '../../config/load.ts';
 import { pathFrom } from '../../util/paths.ts';
@@ -129,12 +129,11 @@ async function projectReport(project: Project, head: Report, origin: Origin, con
     for (const run of runs) unpack(root, listFiles(root, run.object), join(results, run.path));
     return await loadReport({ ...inPlace, dirs: { ...inPlace.dirs, results } }, { compareSources });
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
     // The scratch folder is about to go, and means nothing to the user.
     const inCommit = (file: string) => file.replace(/^.*\.verdicts[/\\]base-\w+[/\\]/, '');
     const short = commit.slice(0, 12);
     throw new InputError(
-      error.problems.map((problem) => ({ ...problem, file: `${short}:${inCommit(problem.file ?? '')}` })),
+      problemsIn(error).map((problem) => ({ ...problem, file: `${short}:${inCommit(problem.file ?? '')}` })),
     );
   } finally {
     rmSync(scratch, { recursive: true, force: true });

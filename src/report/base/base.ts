@@ -1,13 +1,14 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { isProject } from '../../config/yaml-path.ts';
 import { diffReports } from '../../judge/diff.ts';
 import type { Changes } from '../../model/changes.ts';
-import { InputError } from '../../util/problem.ts';
+import { InputError, problemsIn } from '../../util/problem.ts';
 import type { Project } from '../../model/project.ts';
 import type { Report } from '../../model/report.ts';
 import { targetFolder } from '../../store/read.ts';
 import { reportAtCommit } from './base-git.ts';
-import { git } from '../../util/git.ts';
+import { commitNamed, git, isShallow } from '../../util/git.ts';
 import { loadProject } from '../../config/load.ts';
 import { isUrl, loadPublished, shownSource, statusFileIn } from '../../store/published/source.ts';
 import { loadReport, releasesOf } from '../report.ts';
@@ -20,17 +21,16 @@ const choices =
 
 /** The command that brings a ref into a clone that lacks it. */
 function fetchHint(root: string, ref: string): string {
-  const isShallow = git(root, ['rev-parse', '--is-shallow-repository']) === 'true';
-  if (/[~^]/.test(ref)) return isShallow ? 'This clone is shallow. Run `git fetch --unshallow`.' : choices;
-  if (git(root, ['rev-parse', '--verify', '--quiet', `refs/remotes/origin/${ref}`]))
-    return `Did you mean "origin/${ref}"?`;
+  if (/[~^]/.test(ref))
+    return isShallow(root) ? 'This clone is shallow. Run `git fetch --unshallow`.' : choices;
+  if (commitNamed(root, `refs/remotes/origin/${ref}`)) return `Did you mean "origin/${ref}"?`;
   const branch = /^origin\/(.+)/.exec(ref)?.[1];
   const refspec = branch
     ? `${branch}:refs/remotes/${ref}`
     : /^[0-9a-f]{40,}$/.test(ref)
       ? ref
       : `${ref}:${ref}`;
-  return isShallow
+  return isShallow(root)
     ? `This clone is shallow. Run \`git fetch --depth=1 origin ${refspec}\`.`
     : `Check the name, or run \`git fetch origin ${refspec}\`.`;
 }
@@ -45,9 +45,8 @@ async function otherProject(folder: string, base: string): Promise<Report> {
   try {
     return await loadReport(await loadProject(folder));
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
     throw new InputError(
-      error.problems.map((each) => ({ ...each, message: `in the base "${base}": ${each.message}` })),
+      problemsIn(error).map((each) => ({ ...each, message: `in the base "${base}": ${each.message}` })),
     );
   }
 }
@@ -87,18 +86,11 @@ async function loadBase(project: Project, head: Report, base: string): Promise<R
   if (runs.size > 0) return loadReport(project, { runs, ignoreStaleness: true, ignoreReleases: true });
   const path = resolve(project.root, base);
   const stats = base ? statSync(path, { throwIfNoEntry: false }) : undefined;
-  const holds = (name: string) => stats?.isDirectory() && existsSync(join(path, name));
   // As in git itself, a ref wins over a path of the same name, and `./name` is always the path.
-  const commit = git(project.root, [
-    'rev-parse',
-    '--verify',
-    '--quiet',
-    '--end-of-options',
-    `${base}^{commit}`,
-  ]);
+  const commit = commitNamed(project.root, base);
   if (commit) return reportAtCommit(project, head, commit, base);
   if (!stats) throw notFound(project.root, base);
-  if (holds('verdicts.yaml') || holds('verdicts.yml')) return otherProject(path, base);
+  if (isProject(path)) return otherProject(path, base);
   return stats.isDirectory() && !statusFileIn(path) ? bareResults(project, path, base) : loadPublished(path);
 }
 

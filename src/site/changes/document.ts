@@ -6,7 +6,7 @@ import { verdictPhrase } from '../parts/verdict.ts';
 import { brief, capital, inlineMessage } from '../parts/words.ts';
 import * as words from './words.ts';
 
-export interface RowOptions {
+interface RowOptions {
   /** Where a change's evidence is. */
   link?: (change: ResultChange) => string | undefined;
   /** How ids, and words from a result or a user's file, are shown. */
@@ -14,11 +14,8 @@ export interface RowOptions {
   quote?: (text: string) => Inline;
 }
 
-/** The sections that list what changed, worst first. A row is rendered when it is called. */
-export function changeSections(
-  changes: Changes,
-  options: RowOptions,
-): { title: string; rows: (() => Inline)[] }[] {
+/** What changed, for a page or a comment. */
+export function changeSections(changes: Changes, options: RowOptions) {
   const { name = (id) => code(brief(id)), quote = inlineMessage } = options;
 
   function resultRow(change: ResultChange): Inline {
@@ -46,26 +43,11 @@ export function changeSections(
     return [capital(words.kindOf(change)), item, ': ', quote(change.message), ' (on ', where, ')'];
   }
 
-  const titled = <Row>(title: string, rows: Row[], render: (row: Row) => Inline) => ({
-    title,
-    rows: rows.map((row) => () => render(row)),
+  return words.sectionsOf<Inline>(changes, {
+    result: resultRow,
+    interface: interfaceRow,
+    policy: policyRow,
+    notCompared: (row) => [name(row.target), ' is blocked. ', quote(row.detail)],
+    staleness: (row) => [name(row.target), ` ${words.stalenessText(row)}.`],
   });
-  const results = ({ heading: title, rows }: words.Section) => titled(title, rows, resultRow);
-  const { losses, others } = words.sectionsOf(changes);
-  const offered = ({ heading: title, rows }: words.Section<InterfaceChange>) =>
-    titled(title, rows, interfaceRow);
-  const { breaking, milder } = words.interfaceSections(changes);
-  return [
-    ...breaking.map(offered),
-    ...losses.map(results),
-    titled('Not compared', changes.notCompared, (row) => [
-      name(row.target),
-      ' is blocked. ',
-      quote(row.detail),
-    ]),
-    ...milder.map(offered),
-    titled(words.rulesHeading(changes), changes.policy, policyRow),
-    ...others.map(results),
-    titled('Staleness', changes.staleness, (row) => [name(row.target), ` ${words.stalenessText(row)}.`]),
-  ].filter(({ rows }) => rows.length > 0);
 }

@@ -3,8 +3,8 @@ import {
   changeKinds,
   changeUnits,
   isClaimCell,
-  type ChangeKind,
   type Changes,
+  type PolicyChange,
   type ResultChange,
   type UnitCounts,
 } from '../../model/changes.ts';
@@ -52,12 +52,13 @@ export function headline(changes: Changes): string {
   return policy.length > 0 ? 'no result changed, but the rules did' : 'no changes';
 }
 
+export const causesText = ({ causes }: Changes['gate']): string =>
+  causes.map(({ cause, count: size }) => `${gateCauses[cause].title}: ${number(size)}.`).join(' ');
+
 export function gateText({ gate }: Changes): string {
-  if (gate.state === 'none') return 'No result is gated.';
-  const causes = new Map(
-    gate.causes.map((each) => [each.cause, `${gateCauses[each.cause].title}: ${number(each.count)}.`]),
-  );
-  return [`The gate is ${gate.state}.`, ...causes.values()].join(' ');
+  return gate.state === 'none'
+    ? 'No result is gated.'
+    : `The gate is ${gate.state}. ${causesText(gate)}`.trim();
 }
 
 export function stalenessText({ before, after }: Changes['staleness'][number]): string {
@@ -65,39 +66,47 @@ export function stalenessText({ before, after }: Changes['staleness'][number]): 
   return `is stale${before ? ' here and in the base' : ''}: the comparison uses a run that no longer describes it`;
 }
 
-export interface Section<Row = ResultChange> {
-  heading: string;
-  rows: Row[];
+/** How each kind of row is shown. */
+interface RowViews<Row> {
+  result(change: ResultChange): Row;
+  interface(change: InterfaceChange): Row;
+  policy(change: PolicyChange): Row;
+  notCompared(target: Changes['notCompared'][number]): Row;
+  staleness(target: Changes['staleness'][number]): Row;
 }
 
-/** A section for each kind of change. `losses` are those that a reviewer must see first. */
-export function sectionsOf({ counts, results }: Changes): { losses: Section[]; others: Section[] } {
-  const rows = Map.groupBy(
-    results.filter((change) => !isClaimCell(change)),
-    ({ kind }) => kind,
-  );
-  const sections = (kinds: ChangeKind[]) =>
-    kinds.flatMap((kind) => {
-      const units = counts[kind];
-      const heading = units && `${capital(changeKinds[kind].label)}: ${unitsText(units)}`;
-      return heading ? { heading, rows: rows.get(kind) ?? [] } : [];
-    });
-  return { losses: sections(changeKindNames.slice(0, 2)), others: sections(changeKindNames.slice(2)) };
-}
-
-/** A section for each impact of an interface change. Breaking ones lead a report. */
-export function interfaceSections(
-  changes: Changes,
-): Record<'breaking' | 'milder', Section<InterfaceChange>[]> {
-  const sections = impactNames.map((impact) => {
-    const rows = changes.interface.filter((change) => change.impact === impact);
-    return { heading: `Interface, ${impacts[impact].label}: ${count(rows.length, 'change')}`, rows };
+/** The sections that list what changed, worst first. A row is rendered when it is called. */
+export function sectionsOf<Row>(changes: Changes, views: RowViews<Row>) {
+  const section = <Item>(title: string, items: Item[], view: (item: Item) => Row) => ({
+    title,
+    rows: items.map((item) => () => view(item)),
   });
-  return { breaking: sections.slice(0, 1), milder: sections.slice(1) };
+  const [regressed, vanished, ...otherResults] = changeKindNames.map((kind) => {
+    const units = changes.counts[kind];
+    const rows = changes.results.filter((change) => change.kind === kind && !isClaimCell(change));
+    return units && section(`${capital(changeKinds[kind].label)}: ${unitsText(units)}`, rows, views.result);
+  });
+  const [breaking, ...otherImpacts] = impactNames.map((impact) => {
+    const rows = changes.interface.filter((change) => change.impact === impact);
+    return section(
+      `Interface, ${impacts[impact].label}: ${count(rows.length, 'change')}`,
+      rows,
+      views.interface,
+    );
+  });
+  return [
+    breaking,
+    regressed,
+    vanished,
+    section('Not compared', changes.notCompared, views.notCompared),
+    ...otherImpacts,
+    section(`Changes to the rules: ${number(changes.policy.length)}`, changes.policy, views.policy),
+    ...otherResults,
+    section('Staleness', changes.staleness, views.staleness),
+  ].flatMap((each) => (each?.rows.length ? each : []));
 }
 
 /** What an interface change is about, to stand before its name. */
 export const kindOf = ({ kind, name }: InterfaceChange) => (name === undefined ? `${kind} list` : kind);
 
-export const rulesHeading = ({ policy }: Changes) => `Changes to the rules: ${number(policy.length)}`;
 export const moreText = (left: number) => `${number(left)} not shown here.`;

@@ -1,7 +1,7 @@
 import type { TableCell, TableRow } from 'mdast';
 import { resultsDiffer } from '../../judge/compare.ts';
 import { claimsById, targetsBehind, targetsById } from '../../judge/lookup.ts';
-import { subjectsDiffer } from '../../judge/subjects.ts';
+import { countSubjects, subjectsDiffer } from '../../judge/subjects.ts';
 import type { ClaimCell, ClaimReport, TargetReport } from '../../model/report.ts';
 import { severity } from '../../model/verdict.ts';
 import {
@@ -24,6 +24,7 @@ import { pagesOf, type Pages } from '../parts/paging.ts';
 import { sinceLine, specLink, testedReleases } from '../parts/since.ts';
 import { asOf } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';
+import { tallyLine } from '../parts/tally.ts';
 import { tag } from '../parts/target.ts';
 import {
   filterable,
@@ -74,11 +75,11 @@ function verdictCell(context: ViewContext, claim: ClaimReport): TableCell {
     claim.basis === 'declared'
       ? (reason) => [reasonLabel(reason), separator(': '), ownText(reason.detail)]
       : reasonText;
+  // The columns name the subjects, unless its verdicts come from other claims.
+  const bySubject =
+    claim.claims.length > 0 ? claimPhrase(report, claim) : tallyLine(countSubjects(claim), 'subject');
   const content = [
-    // The columns name the subjects, unless its verdicts come from other claims.
-    isSplit
-      ? claimPhrase(report, claim, undefined, claim.claims.length > 0 ? undefined : 0)
-      : verdictBlock(claim, worstCell && cellHref(context, worstCell), showReason),
+    isSplit ? bySubject : verdictBlock(claim, worstCell && cellHref(context, worstCell), showReason),
     sinceLine(shownSince(report, claim)),
     !isSplit &&
       restsOnImports(report, claim) &&

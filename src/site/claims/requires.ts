@@ -32,20 +32,20 @@ function cellLine(context: ViewContext, claim: ClaimReport, cell: ClaimCell): In
   ];
 }
 
-function claimLine(context: ViewContext, ground: ClaimReport['claims'][number]): Inline {
-  const title = claimsById(context.report).get(ground.id)?.title ?? ground.id;
+function claimLine(context: ViewContext, dependency: ClaimReport['claims'][number]): Inline {
+  const title = claimsById(context.report).get(dependency.id)?.title ?? dependency.id;
   return [
-    [link(claimHref(context, ground.id), titleText(title)), ': ', verdictPhrase(ground)],
-    ground.verdict === 'blocked' && aside(brief(ground.reason.detail)),
+    [link(claimHref(context, dependency.id), titleText(title)), ': ', verdictPhrase(dependency)],
+    dependency.verdict === 'blocked' && aside(brief(dependency.reason.detail)),
   ];
 }
 
 /** A claim's requirements, unmet ones first. */
 export function requires(context: ViewContext, claim: ClaimReport): Block {
-  const grounds = [...claim.cells, ...claim.claims];
-  const open = grounds.filter(({ verdict }) => verdict !== 'passed');
-  const met = grounds.filter(({ verdict }) => verdict === 'passed');
-  const lines = (some: typeof grounds) =>
+  const dependencies = [...claim.cells, ...claim.claims];
+  const open = dependencies.filter(({ verdict }) => verdict !== 'passed');
+  const met = dependencies.filter(({ verdict }) => verdict === 'passed');
+  const lines = (some: typeof dependencies) =>
     bullets(
       some.map((each) => ('target' in each ? cellLine(context, claim, each) : claimLine(context, each))),
     );
@@ -65,7 +65,7 @@ export function requires(context: ViewContext, claim: ClaimReport): Block {
       ]),
       claim.note && aside(['Note: ', ownText(claim.note)]),
     ),
-    grounds.length === 0 &&
+    dependencies.length === 0 &&
       claim.verdict === 'blocked' &&
       paragraph('Nothing is measured for it yet; ', reasonText(claim.reason)),
     open.length > 0 && [paragraph('It would require these to pass:'), lines(open)],

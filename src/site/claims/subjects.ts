@@ -27,12 +27,7 @@ function nameAndSince(report: Report, { id, since }: { id: string; since?: Since
 }
 
 /** A claim's verdict for a sentence: "passed, since 2.0" or "passed for A 2.0, B 1.1; failed for C 0.3". */
-export function claimPhrase(
-  report: Report,
-  claim: ClaimReport,
-  href?: string,
-  mostNamed = namedInSummary,
-): Inline {
+export function claimPhrase(report: Report, claim: ClaimReport, href?: string): Inline {
   if (!claim.subjects || !subjectsDiffer(claim)) {
     const since = shownSince(report, claim);
     return [
@@ -46,7 +41,7 @@ export function claimPhrase(
   );
   const parts = [...Map.groupBy(inOrder, outcomeOf).values()].map((alike) => {
     const names =
-      alike.length > mostNamed
+      alike.length > namedInSummary
         ? count(alike.length, 'subject')
         : alike.map((own) => nameAndSince(report, own)).join(', ');
     return alike[0] && [verdictPhrase(alike[0], href), ` for ${names}`];

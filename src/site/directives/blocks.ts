@@ -35,7 +35,7 @@ import {
 } from './arguments.ts';
 import type { Call } from './arguments.ts';
 
-export interface BlockDirective {
+interface BlockDirective {
   attributes: string[];
   view(call: Call): Blocks;
 }

@@ -6,7 +6,7 @@ import { claimOf, colons, oneOf, refuse, type Call } from './arguments.ts';
 import { blockDirectives } from './blocks.ts';
 import { figure, verdict } from './inline.ts';
 
-export type Expansion = { nodes: RootContent[] } | { nodes: RootContent[]; keepChildren: boolean };
+type Expansion = { nodes: RootContent[]; keepChildren?: boolean };
 
 interface Definition {
   kind: Directive['kind'];

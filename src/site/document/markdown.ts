@@ -59,7 +59,7 @@ export function destination(url: string): string {
   );
 }
 
-export interface MarkdownOptions {
+interface MarkdownOptions {
   /** Rewrites a link's URL. If it returns undefined, the link becomes plain text. */
   resolve?: (url: string) => string | undefined;
   /** A placeholder to write for each stamp: a run's date, commit or digest. */

@@ -3,7 +3,7 @@ import type * as mdast from 'mdast';
 export type Attributes = Record<string, string | number | undefined>;
 
 /** An HTML element around blocks. In Markdown, only its children are written. */
-export interface Box extends mdast.Parent {
+interface Box extends mdast.Parent {
   type: 'box';
   children: Block[];
 }
@@ -15,7 +15,7 @@ export interface Span extends mdast.Parent {
 }
 
 /** Punctuation that Markdown needs where HTML has layout. In HTML it is a space. */
-export interface Separator extends mdast.Literal {
+interface Separator extends mdast.Literal {
   type: 'separator';
 }
 

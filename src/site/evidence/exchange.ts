@@ -41,7 +41,7 @@ export function outcomeText({ status = 200, responses, ending }: Exchange): stri
 }
 
 /** Gives a function that drops the exchanges that it has been given before, since checks often share them. */
-export function firstSightings(): (exchanges?: Exchange[]) => Exchange[] {
+export function repeatFilter(): (exchanges?: Exchange[]) => Exchange[] {
   const seen = new Set<string>();
   return (exchanges = []) =>
     exchanges.filter(({ place, file, ...rest }) => seen.size < seen.add(JSON.stringify(rest)).size);

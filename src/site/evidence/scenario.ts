@@ -34,7 +34,7 @@ import { chip, filterData, reasonLabel, reasonText } from '../parts/verdict.ts';
 import { brief, capital, count, excerpt, inlineMessage, withFullStop } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
 import { scenarioFiles } from './downloads.ts';
-import { exchangeList, firstSightings } from './exchange.ts';
+import { exchangeList, repeatFilter } from './exchange.ts';
 
 /** A scenario's title, unless its id already says it. */
 export function ownTitle({ id, title }: ScenarioResult): string | undefined {
@@ -142,7 +142,7 @@ export function scenarioDetails(context: ViewContext, target: TargetReport, scen
   const entries = scenario.inBaseline ? entriesFor(context.report, target.id, id) : [];
   const reason = scenario.verdict === 'blocked' ? scenario.reason : undefined;
   const worstFirst = checks.toSorted((a, b) => severity(b) - severity(a));
-  const unseen = firstSightings();
+  const withoutRepeats = repeatFilter();
   const summary = [
     styled(heading(3, brief(id)), { id: anchor('s', id) }),
     paragraph(
@@ -171,7 +171,7 @@ export function scenarioDetails(context: ViewContext, target: TargetReport, scen
     checks.length === 0 && paragraph('No check with a verdict was recorded.'),
     box(
       { class: 'vd-checks' },
-      list(worstFirst.map((check) => checkItem(check, scenario, unseen(check.exchanges)))),
+      list(worstFirst.map((check) => checkItem(check, scenario, withoutRepeats(check.exchanges)))),
     ),
     entries.map(({ check, expect, reason: why }) =>
       footnote(

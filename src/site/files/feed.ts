@@ -1,3 +1,4 @@
+import { atCommit } from '../../model/run.ts';
 import { sha256 } from '../../util/names.ts';
 import { transition } from '../changes/words.ts';
 import { escapeText } from '../document/html.ts';
@@ -29,10 +30,6 @@ export function feedXml(context: ViewContext): string {
         .slice(0, namedInSummary)
         .map((change) => `${brief(change.scenario ?? '')}: ${transition(change)}`);
       const more = changeCount(point) - lines.length;
-      const at = (length?: number) =>
-        point.commit
-          ? ` at ${point.commit.slice(0, length)}${point.dirty ? ' with uncommitted changes' : ''}`
-          : '';
       const text = [
         ...(point.incomplete ? [brief(point.incomplete.detail)] : []),
         ...point.interface.map(interfaceLine),
@@ -40,12 +37,15 @@ export function feedXml(context: ViewContext): string {
         ...(more > 0
           ? [`and ${number(more)} more: ${absolute(address, changesHref(context, target.id, point))}`]
           : []),
-        `Scored scenarios in the run of ${timeOf(point, minute)}${at()}: ${tallyText(point.counts)}${point.stale ? ' (stale)' : ''}.`,
+        `Scored scenarios in the run of ${timeOf(point, minute)}${atCommit(point, Infinity)}: ${tallyText(point.counts)}${point.stale ? ' (stale)' : ''}.`,
       ];
       return [
         '<entry>',
         id(target.id, point.runId),
-        element('title', `${withVersion(target.title, point.version)}${at(7)}. ${changeSummary(point)}`),
+        element(
+          'title',
+          `${withVersion(target.title, point.version)}${atCommit(point)}. ${changeSummary(point)}`,
+        ),
         element('updated', point.startedAt),
         linkTo('alternate', targetHref(context, target.id)),
         element('content', text.join('\n')),

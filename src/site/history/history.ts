@@ -10,6 +10,7 @@ import {
   footnote,
   heading,
   item,
+  link,
   list,
   paragraph,
   section,
@@ -19,13 +20,13 @@ import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioLink } from '../evidence/layout.ts';
 import { unknown } from '../evidence/provenance.ts';
 import { callout } from '../evidence/summary.ts';
-import { listHref } from '../links.ts';
+import { listHref, targetHref } from '../links.ts';
 import { pageLink } from '../parts/page-link.ts';
 import { pagesOf, type Pages } from '../parts/paging.ts';
 import { commitOf, day, minute, timeOf } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';
 import { tallyMarks } from '../parts/tally.ts';
-import { tag, targetLink } from '../parts/target.ts';
+import { tag, targetLink, withVersion } from '../parts/target.ts';
 import { filterable, filterData } from '../parts/verdict.ts';
 import { andMore, brief, count, namedInSummary, number, someOf } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
@@ -150,7 +151,11 @@ export function latestChanges(context: ViewContext): Blocks {
   const lines = changedRuns(context)
     .slice(0, 4)
     .map(({ target, point }) => [
-      [`${timeOf(point, day)}, `, targetLink(context, target), `. ${changeSummary(point)}`],
+      [
+        `${timeOf(point, day)}, `,
+        link(targetHref(context, target.id), withVersion(target.title, point.version)),
+        `. ${changeSummary(point)}`,
+      ],
       changeLines(context, target.id, point),
     ]);
   return [

@@ -1,7 +1,7 @@
 import type { TargetReport } from '../../model/report.ts';
 import type { Provenance } from '../../model/run.ts';
 import { isWebUrl } from '../../util/url.ts';
-import { code, joined, link, phrasing, type Inline, type Span } from '../document/nodes.ts';
+import { code, joined, link, phrasing, span, type Inline, type Span } from '../document/nodes.ts';
 import type { ViewContext } from '../types.ts';
 import { brief } from './words.ts';
 
@@ -45,7 +45,7 @@ export function commitOf(context: ViewContext, { commit, dirty, imported }: Date
 
 /** The date and commit of a target's current run. */
 export function runStamp(context: ViewContext, { run }: TargetReport): Inline {
-  return run ? stamp(timeOf(run, day), ', ', commitOf(context, run)) : 'no run recorded';
+  return run ? stamp(timeOf(run, day), ', ', span('vd-commit', commitOf(context, run))) : 'no run recorded';
 }
 
 /** "as of …" for several targets. More than two different runs are given as a range of dates. */

@@ -1,7 +1,7 @@
 import { targetsById } from '../../judge/lookup.ts';
 import { reasons } from '../../model/reasons.ts';
 import type { Report, SubjectReport, TargetReport } from '../../model/report.ts';
-import { suiteRevision } from '../../model/run.ts';
+import { suiteLabel } from '../../model/run.ts';
 import { code, link, separator, span, styled, type Inline } from '../document/nodes.ts';
 import { targetHref } from '../links.ts';
 import type { ViewContext } from '../types.ts';
@@ -33,8 +33,7 @@ export function subjectName(report: Report, { title, version, targets }: Subject
 export const targetLabel = ({ title, control }: TargetReport): string =>
   brief(title, 120) + (control ? ' (control)' : '');
 
-export const suiteName = ({ run }: TargetReport): string =>
-  brief([run?.suite?.name, suiteRevision(run?.suite)].filter(Boolean).join(' '));
+export const suiteName = ({ run }: TargetReport): string => brief(suiteLabel(run?.suite));
 
 export const suiteLink = (target: TargetReport): Inline =>
   target.run?.suite

@@ -16,6 +16,7 @@ import {
 import type { Blocks, Inline } from '../document/nodes.ts';
 import { scenarioHref } from '../evidence/layout.ts';
 import { unknown } from '../evidence/provenance.ts';
+import { ownText } from '../parts/own-text.ts';
 import { pagesOf, type Pages } from '../parts/paging.ts';
 import { asOf, webLink } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';
@@ -23,12 +24,10 @@ import { suiteName, tag, targetLink } from '../parts/target.ts';
 import { filterable, filterData, verdictPhrase } from '../parts/verdict.ts';
 import { allOf, brief, capital } from '../parts/words.ts';
 import type { ViewContext } from '../types.ts';
-import { ownText } from '../parts/own-text.ts';
 
 const expectations = {
   failed: 'to fail',
   blocked: 'to be blocked',
-  passed: 'must pass',
   'not-passed': 'not to pass',
 };
 

@@ -60,7 +60,7 @@ function alikeGaps(gaps: Gap[]): Gap[][][] {
 }
 
 /** What the filter should find in a row, and the row does not print: subjects, areas and further ids. */
-function unprinted(lists: Gap[][]): string {
+function hiddenSearchText(lists: Gap[][]): string {
   const owners = lists.flatMap(([gap]) =>
     !gap ? [] : 'claim' in gap ? [gap.claim.id, gap.claim.group] : [gap.target.id, gap.target.subject.title],
   );
@@ -81,7 +81,7 @@ function gapRow(context: ViewContext, lists: Gap[][]): TableRow {
       ],
       {
         ...filterable([{ verdict: 'blocked', reason: first.reason }]),
-        'data-text': unprinted(lists),
+        'data-text': hiddenSearchText(lists),
       },
     );
   if ('claim' in first) {

@@ -1,6 +1,7 @@
 import { gateCauses, type Gate, type GateCause, type GateItem } from '../../model/gate.ts';
 import type { TargetReport } from '../../model/report.ts';
 import type { VerdictWord } from '../../model/verdict.ts';
+import { causesText } from '../changes/words.ts';
 import { itemId } from '../claims/evidence.ts';
 import {
   aside,
@@ -28,12 +29,7 @@ export function gateLine({ report: { gate, totals } }: ViewContext): Inline {
   if (gate.state === 'none')
     return ['not in use', aside('Every target is report-only, so the gate judges nothing.')];
   const state = span(`vd-gate vd-${gate.state}`, gate.state);
-  if (gate.state === 'red') {
-    return [
-      state,
-      aside(gate.causes.map(({ cause, count }) => `${gateCauses[cause].title}: ${number(count)}.`).join(' ')),
-    ];
-  }
+  if (gate.state === 'red') return [state, aside(causesText(gate))];
   const isAllPassed = totals.scenarios.failed + totals.scenarios.blocked === 0;
   return [
     state,
@@ -95,8 +91,8 @@ export function gateCauseList(context: ViewContext): Blocks {
 /** The gate's state and rule, and the targets that have other settings. */
 export function gate(context: ViewContext): Blocks {
   if (context.report.gate.state === 'none') return paragraph('The gate is ', gateLine(context));
-  const departures = context.report.targets.filter((target) => policySentences(target).length > 0);
-  const alike = Map.groupBy(departures, ({ policy: { sources, maxAge, ...rest }, control }) =>
+  const exceptions = context.report.targets.filter((target) => policySentences(target).length > 0);
+  const alike = Map.groupBy(exceptions, ({ policy: { sources, maxAge, ...rest }, control }) =>
     JSON.stringify([rest, !control]),
   );
   const lines = [...alike.values()].map((targets) => [
@@ -111,7 +107,7 @@ export function gate(context: ViewContext): Blocks {
         ' is the check in this project’s CI: it turns red on any result that the maintainers did not expect. ',
       ],
       ['The ', strong('baseline'), ' lists the failures and gaps that they know of, each with its reason.'],
-      departures.some(({ policy }) => policy.reportOnly) && [
+      exceptions.some(({ policy }) => policy.reportOnly) && [
         ' The gate ignores a target that is ',
         strong('report-only'),
         '.',

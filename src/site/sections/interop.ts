@@ -10,7 +10,7 @@ import { unknown } from '../evidence/provenance.ts';
 import { targetHref } from '../links.ts';
 import { publishedTargets } from '../lookup.ts';
 import { changeMark } from '../parts/changed.ts';
-import { ownText } from '../parts/own-text.ts';
+import { ownText, plainText } from '../parts/own-text.ts';
 import { pageLink } from '../parts/page-link.ts';
 import { pagesOf, showStart, type Pages } from '../parts/paging.ts';
 import { asOf, stamp, webLink } from '../parts/stamp.ts';
@@ -112,7 +112,7 @@ export function interopGaps(context: ViewContext): Blocks {
     // A row that the run holds nothing for is a gap too.
     const unmet = (target.interop ?? []).filter(({ scenarios }) => scenarios.length === 0);
     const standIns = unmet.map((each) => ({
-      id: each.title ?? '',
+      id: plainText(each.title ?? ''),
       scored: true,
       checks: [],
       ...verdictOf(each),

@@ -5,6 +5,7 @@ import { aside, bullets, link, paragraph, type Blocks, type Inline } from '../do
 import { scenarioHref } from '../evidence/layout.ts';
 import { setAside } from '../evidence/scenario.ts';
 import { publishedTargets } from '../lookup.ts';
+import { titleText } from '../parts/own-text.ts';
 import { pageLink } from '../parts/page-link.ts';
 import { pagesOf, type Pages } from '../parts/paging.ts';
 import { cell, row, table } from '../parts/table.ts';
@@ -74,7 +75,7 @@ export function limits(context: ViewContext, targets: readonly TargetReport[]): 
     const found = targets.filter(test);
     return found.length > 0 && [words, ': ', allOf(found, (target) => targetLink(context, target)), '.'];
   };
-  const named = ({ id, title }: (typeof claims)[number]) => link(claimHref(context, id), brief(title));
+  const named = ({ id, title }: (typeof claims)[number]) => link(claimHref(context, id), titleText(title));
   const unmeasured = claims.filter(({ basis }) => basis !== 'measured');
   const narrowed = claims.filter(({ except }) => except.length > 0);
   return bullets([

@@ -1,4 +1,4 @@
-import { InputError, suggest, throwIfAny } from '../../util/problem.ts';
+import { InputError, problemsIn, suggest, throwIfAny } from '../../util/problem.ts';
 import { directiveNames, expandDirective } from '../directives/expand.ts';
 import { isDirective, parse, readDirective } from '../directives/parse.ts';
 import { toMarkdown } from '../document/markdown.ts';
@@ -65,7 +65,7 @@ function contentOf(block: MarkedBlock, context: ViewContext): [text: string, pat
 }
 
 /** Lines without what a Markdown formatter may change: padding, rules, escapes and blank lines. */
-function essence(markdown: string): string[] {
+function withoutFormatting(markdown: string): string[] {
   const plain = (line: string) =>
     line
       .replace(/\\(?=\W|_)/g, '')
@@ -93,7 +93,7 @@ function sameLines(
   wanted: string,
   isSame: (line: string, other: string) => boolean,
 ): boolean {
-  const [lines, others] = [essence(written), essence(wanted)];
+  const [lines, others] = [withoutFormatting(written), withoutFormatting(wanted)];
   return lines.length === others.length && lines.every((line, index) => isSame(line, others[index] ?? ''));
 }
 
@@ -125,8 +125,7 @@ export function fillDocument(document: string, file: string, site: ViewContext):
       filled.text += source.slice(at, block.from) + (isCurrent ? written : text.replaceAll('\n', lineEnding));
       at = block.to;
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      for (const problem of error.problems) problems.push({ ...problem, line: block.line });
+      for (const problem of problemsIn(error)) problems.push({ ...problem, line: block.line });
     }
   }
   throwIfAny(problems.map((problem) => ({ ...problem, file })).sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));

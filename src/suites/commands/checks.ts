@@ -13,7 +13,7 @@ import { startProcess } from '../../process/process.ts';
 import type { Execution, RunContext, Runner } from '../../process/runner.ts';
 import { isNotFound } from '../../process/shell.ts';
 import { workingFolder } from '../../process/subject.ts';
-import { withSubject, type Stage } from './with-subject.ts';
+import { withSubject, type SubjectState } from './with-subject.ts';
 
 interface Outcome {
   exit: Exit;
@@ -27,7 +27,7 @@ type Shell = (command: string) => Promise<Outcome>;
 
 const messageLines = 5;
 
-function shellOf(context: RunContext, env: Stage['env']): Shell {
+function shellOf(context: RunContext, env: SubjectState['env']): Shell {
   const { scratch, signal, target } = context;
   const options = { cwd: workingFolder(context), env, signal, timeout: target.timeouts.scenario };
   return async (command) => {
@@ -73,7 +73,10 @@ function checkOf({ exit, isSuccess, tail }: Outcome): CheckFact {
   return { ...testCheck('untested', raw, message), code, observed: true };
 }
 
-async function execute(context: RunContext<CheckSettings>, { env, loss, crash }: Stage): Promise<Execution> {
+async function execute(
+  context: RunContext<CheckSettings>,
+  { env, whyGone, whyCrashed }: SubjectState,
+): Promise<Execution> {
   const { checks: all = [], scenarios: patterns = ['*'], retries } = context.target;
   const checks = all.filter(
     ({ id }) => id === (context.scenario ?? id) && patterns.some((pattern) => fits(pattern, id)),
@@ -90,29 +93,29 @@ async function execute(context: RunContext<CheckSettings>, { env, loss, crash }:
     detail: 'The run reached its time limit before this check.',
   };
   // Against a subject that is gone, a check that expects a refusal would pass.
-  const obstacle = () => (context.signal.aborted ? timeUp : loss());
+  const whyStop = () => (context.signal.aborted ? timeUp : whyGone());
 
   async function attempt(check: CommandCheck): Promise<ScenarioFact> {
     const { id, title, group, command } = check;
     const { version, lack } = await probe(check, ask, shell);
     const scenario = { id, title, group, peer: check.peer && { name: check.peer.name, version } };
-    const block = obstacle() ?? (lack && ({ code: 'needs-infrastructure', detail: lack } as const));
+    const block = whyStop() ?? (lack && ({ code: 'needs-infrastructure', detail: lack } as const));
     if (block) return { ...scenario, checks: [{ ...gapCheck(block), description: command }] };
     const failures: (string | undefined)[] = [];
     let result = checkOf(await shell(command));
-    while (result.outcome === 'failure' && failures.length < retries && !obstacle()) {
+    while (result.outcome === 'failure' && failures.length < retries && !whyStop()) {
       failures.push(result.message);
       result = checkOf(await shell(command));
     }
     // A command that expects a refusal also exits 0 if the subject has just crashed.
-    const crashed = result.outcome === 'success' && (await crash());
+    const crashed = result.outcome === 'success' && (await whyCrashed());
     if (crashed) result = { ...testCheck('untested', result.raw, crashed.detail), code: crashed.code };
     return { ...scenario, checks: [{ ...result, description: command }], retry: retryOf(failures) };
   }
 
   const scenarios: ScenarioFact[] = [];
   for (const check of checks) {
-    const blocked = obstacle();
+    const blocked = whyStop();
     if (blocked) return { facts: { scenarios }, provenance: { blocked } };
     context.progress(`${scenarios.length + 1}/${checks.length} ${oneLine(check.id)}`);
     scenarios.push(await attempt(check));
@@ -122,4 +125,4 @@ async function execute(context: RunContext<CheckSettings>, { env, loss, crash }:
 
 /** Runs the named commands of an `exit-code` target, one after another. */
 export const runChecks: Runner<CheckSettings> = (context) =>
-  withSubject(context, (stage) => execute(context, stage));
+  withSubject(context, (subject) => execute(context, subject));

@@ -12,7 +12,7 @@ import { valueAt } from '../../util/value-at.ts';
 import type { Format } from '../format.ts';
 import { addScenario, cleanName, noteOmission, noteTime, testCheck } from '../reading/collector.ts';
 import { NotAReport, readReports } from '../reading/reports.ts';
-import { idleSettings } from '../reading/settings.ts';
+import { refuseUnusedSettings } from '../reading/settings.ts';
 import type { FileFacts, ResultFormat } from './types.ts';
 
 const settings = z.object({
@@ -74,7 +74,7 @@ const loadRunner = () => import('../commands/command.ts');
 
 export default {
   settings,
-  validate: idleSettings,
+  validate: refuseUnusedSettings,
   async run(context) {
     // A reader that cannot be loaded is a mistake in the settings, and no result of the run.
     await loadModule(context.target.format, context.project.root);

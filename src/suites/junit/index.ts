@@ -17,7 +17,7 @@ import type { Format } from '../format.ts';
 import { judgeCase, resultElements, statusWords, type CaseResult } from './case.ts';
 import { caseNamer, partName, suiteName } from './names.ts';
 import { NotAReport, readReports, type ReportFile } from '../reading/reports.ts';
-import { idleSettings } from '../reading/settings.ts';
+import { refuseUnusedSettings } from '../reading/settings.ts';
 import { visitXml, type Attributes } from '../reading/xml.ts';
 
 /** An open element. Those inside a case or a suite add their results to it. */
@@ -187,7 +187,7 @@ export default {
       parse: (report, collector) => parse(report, collector, identify),
     });
   },
-  validate: idleSettings,
+  validate: refuseUnusedSettings,
   exitStatuses: runnerExitStatuses,
   // Version 0.1.0 stored the bare <testcase/> of an interrupted pytest as a pass.
   interpret: ({ scenarios }) =>

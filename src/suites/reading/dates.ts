@@ -11,7 +11,7 @@ const isPlausible = (time: number) => time > Date.UTC(2000, 0) && time < Date.UT
 const iso = (time: number) => new Date(time).toISOString();
 
 /** A time that a file states, in milliseconds. One with no zone is read as UTC. */
-export interface StatedTime {
+interface StatedTime {
   time: number;
   hasZone: boolean;
 }
@@ -40,7 +40,7 @@ export interface DatedFile {
   scenarios: ScenarioFact[];
 }
 
-export type Dating = Pick<Provenance, 'startedAt' | 'timeSource' | 'wallTime' | 'between'>;
+type Dating = Pick<Provenance, 'startedAt' | 'timeSource' | 'wallTime' | 'between'>;
 
 function dateFile({ stated, modified }: Pick<DatedFile, 'stated' | 'modified'>, now = Date.now()): Dating {
   const whenWritten = { startedAt: iso(modified), timeSource: 'ingest' } as const;

@@ -15,7 +15,7 @@ export interface JsonFile {
 }
 
 // Only a bad file needs a parser that knows positions.
-const locator = () => createRequire(import.meta.url)('jsonc-parser') as typeof import('jsonc-parser');
+const loadJsonc = () => createRequire(import.meta.url)('jsonc-parser') as typeof import('jsonc-parser');
 
 function isTooDeep(value: unknown, levelsLeft: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
@@ -24,7 +24,7 @@ function isTooDeep(value: unknown, levelsLeft: number): boolean {
 
 /** Throws for the first syntax error, or the first value that is nested too deep. */
 function refuse(file: string, text: string): never {
-  const { visit, printParseErrorCode } = locator();
+  const { visit, printParseErrorCode } = loadJsonc();
   let depth = 0;
   function fail(message: string, hint: string, line = 0, column = 0): never {
     throw new InputError({ file, line: line + 1, column: column + 1, message, hint });
@@ -94,7 +94,7 @@ export function problemAt(
     Object.assign(place, { line: line + 1, column: column + 1 });
   }
   try {
-    locator().visit(json.text, {
+    loadJsonc().visit(json.text, {
       onObjectBegin: note,
       onArrayBegin: note,
       onLiteralValue: (_value, ...rest) => note(...rest),

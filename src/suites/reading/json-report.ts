@@ -1,5 +1,5 @@
 import { oneLine } from '../../util/printable.ts';
-import { InputError, throwIfAny, type Problem } from '../../util/problem.ts';
+import { InputError, problemsIn, throwIfAny, type Problem } from '../../util/problem.ts';
 import { valueAt } from '../../util/value-at.ts';
 import { noteTotals, type Collector, type Totals } from './collector.ts';
 import type { Reading } from '../../model/run.ts';
@@ -16,7 +16,7 @@ export interface Entry {
   meaning<Meaning>(field: string, words: Record<string, Meaning>, hint?: string): Meaning;
 }
 
-export interface JsonReader {
+interface JsonReader {
   /** What a file should be: "a CTRF report". */
   expected: string;
   /** The dotted path of the list. The file is the list when there is none. */
@@ -71,8 +71,7 @@ function parse(json: JsonFile, reader: JsonReader, collector: Collector) {
     try {
       reader.entry(entryAt(json, [...path, index], item), collector);
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      if (problems.push(...error.problems) >= maxProblems) break;
+      if (problems.push(...problemsIn(error)) >= maxProblems) break;
     }
   }
   throwIfAny(problems);

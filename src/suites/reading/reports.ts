@@ -18,7 +18,7 @@ export interface ReportFile {
   isAlone: boolean;
 }
 
-export interface ReportReader {
+interface ReportReader {
   /** Of the files to take from a folder. */
   extensions: string[];
   /** Adds one file's results. Throws `NotAReport` before adding any, or an `InputError`. */
@@ -55,7 +55,7 @@ export function readReports(paths: string[], { extensions, parse }: ReportReader
   };
   const digest = createHash('sha256');
   const bad: Problem[][] = [];
-  const strays: Problem[] = [];
+  const otherFiles: Problem[] = [];
   const reports: DatedFile[] = [];
   let undecodable: string | undefined;
 
@@ -71,16 +71,16 @@ export function readReports(paths: string[], { extensions, parse }: ReportReader
       if (isUndecodable(bytes)) undecodable ??= file;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      if (error instanceof NotAReport && !named.has(path)) strays.push(...error.problems);
+      if (error instanceof NotAReport && !named.has(path)) otherFiles.push(...error.problems);
       else bad.push(error.problems.map((problem) => ({ file, ...problem })));
       if (bad.length === maxBadFiles || collector.found.tests > maxChecks) break;
     }
   }
   throwIfAny(bad.flat());
-  if (strays.length === files.length) {
+  if (otherFiles.length === files.length) {
     const hint = `A folder is searched for ${extensions.join(' and ')} files. Name any other file itself.`;
     const empty = paths.map((path) => ({ file: shownPath(path), message: 'no report in this folder', hint }));
-    throw new NotAReport(strays.length > 0 ? strays.slice(0, maxBadFiles) : empty);
+    throw new NotAReport(otherFiles.length > 0 ? otherFiles.slice(0, maxBadFiles) : empty);
   }
   if (undecodable) refuseDamagedNames(undecodable, collector);
 
@@ -88,7 +88,7 @@ export function readReports(paths: string[], { extensions, parse }: ReportReader
   const { dating, leftovers } = dateRun(reports);
   for (const omission of leftovers) noteOmission(collector, omission);
   const reportNames = new Set(reports.map(({ name }) => withoutNumbers(name)));
-  const passedOver = strays.map(({ file = '' }) => basename(file));
+  const passedOver = otherFiles.map(({ file = '' }) => basename(file));
   for (const file of passedOver) {
     // A runner that crashes may leave a stack trace where its report should be.
     if (/\.(?:tap|junit)$/i.test(file) || reportNames.has(withoutNumbers(file)))

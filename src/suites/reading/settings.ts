@@ -25,7 +25,7 @@ function refuseTimeout(target: Target, limit: keyof Target['timeouts'], because:
 }
 
 /** The settings that would have no effect where the user's own commands do the testing. */
-export function idleCommandSettings(target: Target): SettingProblem[] {
+export function refuseUnusedCommandSettings(target: Target): SettingProblem[] {
   const here = `on the format ${target.format}`;
   return [
     ...refuseSettings(target, ['headers', 'baseline', 'gateUnscored'], here),
@@ -36,9 +36,9 @@ export function idleCommandSettings(target: Target): SettingProblem[] {
 }
 
 /** The settings that would have no effect where one `command` writes a report, or reports are ingested. */
-export function idleSettings(target: Target): SettingProblem[] {
+export function refuseUnusedSettings(target: Target): SettingProblem[] {
   const problems = [
-    ...idleCommandSettings(target),
+    ...refuseUnusedCommandSettings(target),
     ...refuseSettings(target, ['retries'], `on the format ${target.format}`),
     ...refuseTimeout(target, 'scenario', 'on one command, which `timeouts.run` limits'),
   ];

@@ -6,7 +6,7 @@ import type { ReportFile } from './reports.ts';
 
 export type Attributes = Record<string, string | undefined>;
 
-export interface XmlVisitor {
+interface XmlVisitor {
   open(name: string, attributes: Attributes, place: () => Place): void;
   text(text: string): void;
   comment(text: string): void;

@@ -18,7 +18,7 @@ import { comparisonLines } from '../reading/comparison.ts';
 import { countChecks } from '../reading/exit-statuses.ts';
 import type { Format } from '../format.ts';
 import { NotAReport, readReports, type ReportFile } from '../reading/reports.ts';
-import { idleSettings } from '../reading/settings.ts';
+import { refuseUnusedSettings } from '../reading/settings.ts';
 import { parseTap, type TapStream } from './parse.ts';
 
 /** A test point with its subtests, or a missing test. `isNamed` is false where the stream gave no name. */
@@ -155,7 +155,7 @@ function parse({ file, text, isAlone }: ReportFile, collector: Collector) {
 
 export default {
   read: (paths) => readReports(paths, { extensions: ['.tap', '.t'], parse }),
-  validate: idleSettings,
+  validate: refuseUnusedSettings,
   // Perl's Test::More and Mocha exit with the number of failures. Test::More counts only top-level tests.
   exitStatuses(facts) {
     const failed = facts.scenarios.filter(({ checks }) =>

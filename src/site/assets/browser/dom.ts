@@ -23,3 +23,22 @@ export function resolveLinks(within: ParentNode, base: string): void {
   for (const link of all('[href^="."]', within))
     link.setAttribute('href', new URL(link.getAttribute('href') ?? '', base).href);
 }
+
+export const readParams = () => new URLSearchParams(location.search);
+
+/** Copies a form's fields into the address's parameters. An empty or unchecked field leaves none. */
+export function saveFields(fields: HTMLInputElement[], params: URLSearchParams): void {
+  for (const { name, value, type, checked } of fields) {
+    if (value && (type !== 'checkbox' || checked)) params.set(name, value);
+    else params.delete(name);
+  }
+}
+
+export function showFields(fields: HTMLInputElement[], params: URLSearchParams): void {
+  for (const field of fields) {
+    const value = params.get(field.name) ?? '';
+    if (field.type === 'checkbox') field.checked = params.has(field.name);
+    // Setting the same value would move the caret.
+    else if (field.value !== value) field.value = value;
+  }
+}

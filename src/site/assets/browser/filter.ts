@@ -1,5 +1,5 @@
 // The filter above a list of results. The address holds its state, and it covers every page of the list.
-import { all, count, element } from './dom.ts';
+import { all, count, element, readParams, saveFields, showFields } from './dom.ts';
 import { pagedList } from './paged-list.ts';
 import { addPermalinks } from './permalinks.ts';
 import { filterNames, linkedFilters, rowsIn, rowTest, showOnly, titleOf, verdictsOf } from './rows.ts';
@@ -10,7 +10,6 @@ const fewestRows = 8;
 const batch = 500;
 const pagesAhead = 5;
 
-const readParams = () => new URLSearchParams(location.search);
 const isActive = () => filterNames.some((name) => readParams().has(name));
 
 function makeForm(rows: HTMLElement[]): HTMLFormElement {
@@ -115,10 +114,7 @@ export function addFilter(): void {
   /** Makes the form and the rows follow the address. */
   function show(): void {
     const params = readParams();
-    for (const control of controls) {
-      if (control.type === 'checkbox') control.checked = params.has(control.name);
-      else control.value = params.get(control.name) ?? '';
-    }
+    showFields(controls, params);
     const chip = (name: string) => {
       const remove = button(chipText(name, params.get(name) ?? ''), () =>
         change((edited) => edited.delete(name)),
@@ -129,14 +125,7 @@ export function addFilter(): void {
     void showMatches(batch);
   }
 
-  form.addEventListener('input', () =>
-    change((params) => {
-      for (const { name, value, type, checked } of controls) {
-        if (value && (type !== 'checkbox' || checked)) params.set(name, value);
-        else params.delete(name);
-      }
-    }),
-  );
+  form.addEventListener('input', () => change((params) => saveFields(controls, params)));
   form.addEventListener('submit', (event) => event.preventDefault());
   // Back, Forward and a link to an anchor all change the address without loading a page.
   addEventListener('popstate', show);

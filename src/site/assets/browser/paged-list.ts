@@ -1,7 +1,7 @@
 import { resolveLinks } from './dom.ts';
 
 /** A list that goes on over several pages, of which this page holds one. */
-export interface PagedList {
+interface PagedList {
   own: HTMLElement;
   page: number;
   pages: number;

@@ -69,9 +69,4 @@ export function showOnly(within: ParentNode, rows: HTMLElement[], kept: HTMLElem
     holder.hidden = inside.length > 0 && inside.every(({ hidden }) => hidden);
     if (holder.matches('ul')) holder.previousElementSibling?.toggleAttribute('hidden', holder.hidden);
   }
-  for (const area of all('.vd-area:not([data-explore] *)', within)) {
-    let row = area.nextElementSibling;
-    while (row?.matches('[data-v][hidden]')) row = row.nextElementSibling;
-    area.hidden = !row?.matches('[data-v]');
-  }
 }

@@ -1,4 +1,4 @@
-import { element } from '../browser/dom.ts';
+import { element, saveFields, showFields } from '../browser/dom.ts';
 import { writeParams, type Column } from './view.ts';
 
 function select(name: string, label: string, options: string[][]) {
@@ -66,10 +66,7 @@ export function createControls(columns: Column[], canCompare: boolean, onChange:
   const boxes = [...form.querySelectorAll<HTMLInputElement>('[name=columns]')];
 
   function save(params: URLSearchParams): void {
-    for (const { name, value, type, checked } of fields) {
-      if (value && (type !== 'checkbox' || checked)) params.set(name, value);
-      else params.delete(name);
-    }
+    saveFields(fields, params);
     const picked = boxes.filter(({ checked }) => checked).map(({ value }) => value);
     // The address may give an order of its own, which a newly picked column joins at the end.
     const kept = (params.get('columns')?.split(',') ?? []).filter((id) => picked.includes(id));
@@ -83,11 +80,7 @@ export function createControls(columns: Column[], canCompare: boolean, onChange:
   });
 
   function show(params: URLSearchParams, summary: string): void {
-    for (const field of fields) {
-      const value = params.get(field.name) ?? '';
-      if (field.type === 'checkbox') field.checked = params.has(field.name);
-      else if (field.value !== value) field.value = value;
-    }
+    showFields(fields, params);
     const picked = params.get('columns')?.split(',');
     for (const box of boxes) box.checked = picked?.includes(box.value) ?? true;
     const shown = boxes.filter(({ checked }) => checked).length;

@@ -1,11 +1,11 @@
 // Runs in the browser, on pages with a matrix: areas open, columns are picked and sorted, and rows are filtered.
-import { element } from '../browser/dom.ts';
+import { element, readParams } from '../browser/dom.ts';
 import { pagedList } from '../browser/paged-list.ts';
 import { headLink } from '../browser/search-index.ts';
 import { createControls } from './controls.ts';
 import type { MatrixData } from './data.ts';
 import { MatrixTable } from './table.ts';
-import { isFiltered, readParams, writeParams } from './view.ts';
+import { isFiltered, writeParams } from './view.ts';
 
 async function download(url: string): Promise<MatrixData | undefined> {
   const response = await fetch(url, { cache: 'no-cache' }).catch(() => undefined);

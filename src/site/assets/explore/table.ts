@@ -1,6 +1,6 @@
-import { element } from '../browser/dom.ts';
+import { element, readParams } from '../browser/dom.ts';
 import type { AreaData, MatrixData, ScenarioData } from './data.ts';
-import { isFiltered, readParams, rowFilter, shownColumns, writeParams, type Column } from './view.ts';
+import { isFiltered, rowFilter, shownColumns, writeParams, type Column } from './view.ts';
 
 /** How many cells are drawn before the reader is asked whether to go on. */
 const cellsAtOnce = 10_000;

@@ -9,8 +9,6 @@ export type Column = MatrixData['columns'][number] & {
   href: string;
 };
 
-export const readParams = () => new URLSearchParams(location.search);
-
 /** A choice gets an entry in the browser's history, so that Back undoes it. Typing does not. */
 export function writeParams(change: (params: URLSearchParams) => void, { replace = false } = {}): void {
   const url = new URL(location.href);

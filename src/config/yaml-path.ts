@@ -15,3 +15,6 @@ export function yamlPath(root: string, folder: string, name: string): string {
     hint: 'Merge the two.',
   });
 }
+
+export const isProject = (folder: string): boolean =>
+  ['yaml', 'yml'].some((ending) => existsSync(join(folder, `verdicts.${ending}`)));
