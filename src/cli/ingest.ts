@@ -53,7 +53,7 @@ function chooseTarget(project: Project, reference: string, { platform, release }
     ) ?? [];
   if (target) return target;
   throw new InputError({
-    message: `"${reference}" stands for ${named.length} targets`,
+    message: `"${reference}" names ${named.length} targets`,
     hint: `Name one of: ${named.map(({ id }) => id).join(', ')}.`,
   });
 }

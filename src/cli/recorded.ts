@@ -26,7 +26,7 @@ export function releaseOption(): Option {
   });
 }
 
-/** The targets as `--release` leaves them: those of other releases drop out, and those of none are marked. */
+/** Applies `--release`: drops the targets of other releases, and marks those that have none with this one. */
 export function ofRelease(targets: Target[], release: string | undefined): Target[] {
   if (release === undefined) return targets;
   const kept = targets.filter((target) => isSameRelease(target.release ?? release, release));

@@ -20,7 +20,7 @@ import type { ViewContext } from '../site/types.ts';
 const endings = ['md', 'mdx', 'markdown'];
 const hint = 'Mark one with `<!-- verdicts:start ::overview -->` and `<!-- verdicts:end -->`.';
 
-/** The project's Markdown files, less its output and those of projects within it. */
+/** The project's Markdown files, without its output and those of projects within it. */
 async function markdownFiles({ root, dirs }: Project): Promise<string[]> {
   const listed = records(
     git(root, ['ls-files', '-coz', '--exclude-standard', ...endings.map((end) => `*.${end}`)]),

@@ -67,7 +67,7 @@ function additionText({ message, scenario, check, target, ...terms }: Addition):
   return message ? text.replace(/^ {2}reason: ""$/m, (line) => `${line} # The run says: ${message}`) : text;
 }
 
-/** The file as a list with an entry a line or more, which is the form that can be edited by lines. */
+/** Turns a flow list such as `[a, b]` into a block list, whose entries can be edited as whole lines. */
 function asBlockList(source: string): string {
   const text = source === '' || source.endsWith('\n') ? source : `${source}\n`;
   const document = parseDocument(text);

@@ -4,7 +4,7 @@ import { pathFrom } from '../util/paths.ts';
 import { referenceProblem, selectorProblems, type Catalog, type PathProblem } from './selectors.ts';
 import { parseYamlFile } from '../util/yaml.ts';
 
-/** Reads `baseline.yaml`. With no catalog, which is when the config is unsound, only its shape is checked. */
+/** Reads `baseline.yaml`. If `verdicts.yaml` has errors there is no catalog, and only the file's shape is checked. */
 export function loadBaseline(path: string, root: string, catalog: Catalog | undefined): BaselineEntry[] {
   const { value: entries, placeOf } = parseYamlFile(path, pathFrom(root, path), baselineSchema.default([]));
   const firstUse = new Map<string, number>();

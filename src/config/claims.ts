@@ -53,7 +53,7 @@ function evidenceProblems(
   return [...problems, ...exceptProblems(claim.except, lists, [index, 'except'])];
 }
 
-/** Reads `claims.yaml`. With no catalog, which is when the config is unsound, only its shape is checked. */
+/** Reads `claims.yaml`. If `verdicts.yaml` has errors there is no catalog, and only the file's shape is checked. */
 export function loadClaims(path: string, root: string, catalog: Catalog | undefined): Claim[] {
   const { value: claims, placeOf } = parseYamlFile(path, pathFrom(root, path), claimsSchema.default([]));
   const positions = new Map(claims.map(({ id }, index) => [id, index] as const).reverse());

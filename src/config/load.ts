@@ -26,7 +26,7 @@ export async function loadProject(folder: string): Promise<Project> {
   const root = resolve(folder);
   const configPath = yamlPath(root, root, 'verdicts');
   if (!existsSync(configPath)) {
-    // An Astro site's folder stands for the project that the plugin's `root` names.
+    // In an Astro site's folder, load the project that the plugin's `root` option names.
     const published = hostIn(root)?.project;
     if (published && isProject(published)) return loadProject(published);
     const hint = 'Go to the project’s folder, or start one here with `verdicts init`.';
@@ -56,7 +56,7 @@ export async function loadProject(folder: string): Promise<Project> {
     );
   }
 
-  // The versions of one target share its lines, and so its problems.
+  // A list of versions makes several targets from the same lines, so a problem may be found several times.
   const distinct = [...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()];
   if (!file || !catalog || distinct.length > 0) throw new InputError(distinct);
   return { root, config: file.value, dirs, ...catalog, claims, baseline };

@@ -10,7 +10,7 @@ export type Catalog = Pick<Project, 'targets' | 'known'>;
 /** A problem at a path within a file's value. */
 export type PathProblem = Problem & { path: Path };
 
-/** Why a reference cannot name a target that holds evidence, if it cannot. */
+/** The problem with a `target` in a claim or baseline entry, if it is unknown or a control. */
 export function referenceProblem({ targets }: Catalog, reference: string): Problem | undefined {
   const [target] = targetsNamed(targets, reference);
   if (!target) return unknownTarget(targets, reference);
@@ -26,10 +26,10 @@ interface KnownIds {
   fitting(pattern: string): unknown[];
 }
 
-/** Thousands of selectors may name the same targets. */
+/** Cached, since thousands of selectors may name the same targets. */
 const idCache = new WeakMap<Catalog['known'], Map<string | undefined, KnownIds>>();
 
-/** The scenarios of the targets that a reference names, or undefined unless each has a list. */
+/** The scenarios of the targets that a reference names. Undefined if any of them has no list. */
 export function knownIds({ targets, known }: Catalog, reference: string | undefined): KnownIds | undefined {
   const named = reference === undefined ? targets : targetsNamed(targets, reference);
   if (named.length === 0 || !named.every(({ id }) => known.has(id))) return undefined;

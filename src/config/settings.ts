@@ -25,13 +25,13 @@ export function settingsDigest(target: Target): string {
   return sha256(JSON.stringify(settings, withSortedKeys));
 }
 
-/** A digest of one variable's value, less what differs between checkouts or is secret. It is stored. */
+/** A stored digest of one variable's value, without the checkout's path or a URL's credentials. */
 export function variableDigest({ root }: Pick<Project, 'root'>, name: string, value = ''): string {
   const comparable = value.replaceAll(root, '.').replace(/:\/\/.*@/, '://');
   return sha256(`${name}=${comparable}`).slice(0, 8);
 }
 
-/** The digests of those of these variables that are set here. */
+/** The digests of the named variables that are set now. */
 export function variableDigests(project: Pick<Project, 'root'>, names: string[]): Record<string, string> {
   const set = names.filter((name) => process.env[name]);
   return Object.fromEntries(set.map((name) => [name, variableDigest(project, name, process.env[name])]));

@@ -34,7 +34,7 @@ export function readSuiteList(root: string, file: string): KnownScenario[] {
         .map((id) => ({ id }));
   const byId = new Map<string, KnownScenario>();
   for (const entry of entries) {
-    // As a report's names are cleaned, so that the two match.
+    // Cleaned in the same way as the names in a report, so that the two match.
     const [id, title, group] = [entry.id, entry.title, entry.group].map(
       (name) => cleanName(name) || undefined,
     );

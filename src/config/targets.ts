@@ -54,7 +54,7 @@ function controlProblem(target: Target, targets: Target[]): Problem | undefined 
   return { message: `a control runs the same suite, but "${other.name}" has the format ${other.format}` };
 }
 
-/** Checks what the schema cannot, and returns the known scenarios of each target that is sound. */
+/** Checks what the schema cannot, and returns the known scenarios of each valid target. */
 export async function checkTargets(
   file: YamlFile<Config>,
   targets: Target[],
@@ -62,7 +62,7 @@ export async function checkTargets(
   problems: Problem[],
 ): Promise<Map<string, KnownScenario[]>> {
   const known = new Map<string, KnownScenario[]>();
-  // A hundred targets may name one file.
+  // Each file is read once, since a hundred targets may name it.
   const lists = new Map<string | undefined, KnownScenario[] | undefined>();
   for (const target of targets) {
     const placeOf = (...keys: string[]) => file.placeOf(['targets', target.name, ...keys]);
@@ -75,7 +75,7 @@ export async function checkTargets(
       const other = target.scenarios ? '`scenarios`' : `the list that the format ${target.format} has`;
       found.push({
         key: 'suite',
-        message: `\`suite.scenarios\` cannot stand beside ${other}`,
+        message: `\`suite.scenarios\` cannot be combined with ${other}`,
         hint: 'Remove it.',
       });
     }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { InputError } from '../util/problem.ts';
 import { pathFrom } from '../util/paths.ts';
 
-/** The path of a YAML file, which may end in `.yaml` or `.yml`. The first of these if there is none. */
+/** The path of a YAML file, which may end in `.yaml` or `.yml`. If neither exists, the `.yaml` one. */
 export function yamlPath(root: string, folder: string, name: string): string {
   const long = join(folder, `${name}.yaml`);
   const short = join(folder, `${name}.yml`);
@@ -11,7 +11,7 @@ export function yamlPath(root: string, folder: string, name: string): string {
   if (!existsSync(long)) return short;
   throw new InputError({
     file: pathFrom(root, short),
-    message: `stands beside ${name}.yaml, and only one of them can be read`,
+    message: `exists as well as ${name}.yaml, and only one of them can be read`,
     hint: 'Merge the two.',
   });
 }

@@ -72,7 +72,7 @@ function recordMissing(project: Project, target: Target, batch: string): void {
   recordRun(project, target, { facts: { scenarios: [] } }, provenance);
 }
 
-/** Records a blocked run for each planned target that has no run in the batch, and gives their ids. */
+/** Records a blocked run for each planned target that has no run in the batch, and returns their ids. */
 export function closeBatch(project: Project, { include }: z.infer<typeof planSchema>): string[] {
   selectTargets(
     project,

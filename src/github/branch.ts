@@ -24,7 +24,7 @@ function gitWithHint(cwd: string, args: string[], options?: GitOptions): string 
   return gitOrThrow(cwd, args, { hint, ...options });
 }
 
-/** Fetches a branch of `origin` and gives its commit. Undefined if there is no such branch. */
+/** Fetches a branch of `origin` and returns its commit. Undefined if there is no such branch. */
 export function fetchBranch(cwd: string, branch: string): string | undefined {
   const ref = `refs/heads/${branch}`;
   if (git(cwd, ['check-ref-format', ref]) === undefined) {
@@ -94,7 +94,8 @@ export async function updateBranch(
   edit: (files: BranchFile[]) => BranchFile[] | undefined,
 ): Promise<boolean> {
   let parent: string | undefined;
-  // Retries after a lost race are not limited: each means that another job has finished, so they end.
+  // Losing a race resets the count of failures. That cannot go on for ever, since each loss means that another job
+  // has finished.
   for (let attempt = 1, failures = 1; ; attempt++, failures++) {
     try {
       const tip = fetchBranch(cwd, branch);
@@ -119,7 +120,7 @@ export async function updateBranch(
   }
 }
 
-/** Whether this job is a re-run, which GitHub gives the commit of the first attempt. */
+/** Whether this job is a re-run. GitHub gives a re-run the commit of the first attempt. */
 export const isRerun = (): boolean => Number(process.env.GITHUB_RUN_ATTEMPT) > 1;
 
 /**

@@ -36,7 +36,7 @@ async function linksOf({ client, repository }: Api, { commit, run }: PullRequest
   return { commit, run: run.url, artifact: site && `${run.url}/artifacts/${site.id}` };
 }
 
-/** Creates or updates a pull request's one comment, and gives its address. */
+/** Creates or updates a pull request's one comment, and returns its address. */
 export function postComment(changes: Changes | undefined, options: { pr?: number; preview?: string }) {
   return withApi('`pull-requests: write` and `actions: read`', async (api) => {
     const pull = await currentPullRequest(api, options.pr);

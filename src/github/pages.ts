@@ -59,7 +59,7 @@ function statusFileOf(files: BranchFile[]): BranchFile | undefined {
   return files.find(({ path }) => path === found);
 }
 
-/** Fetches the branch, and gives its ref if a site is deployed on it. */
+/** Fetches the branch, and returns its ref if a site is deployed on it. */
 export function deployedRef(pages: PagesBranch): string | undefined {
   return statusFileOf(fetchFiles(pages)) && `origin/${pages.branch}`;
 }
@@ -75,7 +75,10 @@ function siteFiles(cwd: string, given: string): BranchFile[] {
   return storeFiles(cwd, folder, paths);
 }
 
-/** A status.json under a prefix proves nothing: a plugin site's own deployment publishes one too. */
+/**
+ * Refuses a branch with someone else's site. A status.json in a subfolder does not make it ours, since a plugin
+ * site's own deployment has one too.
+ */
 function refuseOtherSite(files: BranchFile[], branch: string): void {
   const other = files.find((file) => !previewOf(file) && !isSetting(file));
   const isOurs =
@@ -154,7 +157,7 @@ async function tryApi<Result>(failure: string, needs: string, work: (api: Api) =
   }
 }
 
-/** Removes the previews of pull requests that are not open, and gives their numbers. */
+/** Removes the previews of pull requests that are not open, and returns their numbers. */
 export async function sweepPreviews(pages: PagesBranch): Promise<number[]> {
   const closed = await tryApi('Closed previews were not removed.', '`pull-requests: read`', async (api) => {
     // The branch is read first, so that a pull request that opens meanwhile is not taken for closed.
@@ -175,7 +178,7 @@ export async function requestBuild(branch: string): Promise<void> {
   );
 }
 
-/** Publishes the preview of this job's pull request, and gives its number if the preview is there. */
+/** Publishes the preview of this job's pull request, and returns its number if the preview is there. */
 export async function publishPreview(pages: PagesBranch, folder: string): Promise<number | undefined> {
   const pull = await withApi('`pull-requests: read` and `actions: read`', currentPullRequest);
   if (pull?.isUntrusted)

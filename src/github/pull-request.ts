@@ -73,7 +73,7 @@ function pullRequestOfEvent(api: Api): Promise<PullRequest | undefined> {
 
 /**
  * The open pull request that this job is about. It is asked of the API, since an artifact could name any.
- * If it has closed or has a newer commit, this prints why and gives undefined.
+ * If it has closed or has a newer commit, this prints why and returns undefined.
  */
 export async function currentPullRequest(api: Api, number?: number): Promise<PullRequest | undefined> {
   const pull = await (number ? pullRequestByNumber(api, number) : pullRequestOfEvent(api));

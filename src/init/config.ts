@@ -26,7 +26,7 @@ async function loadDraft(root: string, config: object): Promise<Project> {
     writeFileSync(join(folder, configFile), stringify(config));
     return await loadProject(folder);
   } catch (error) {
-    // Two targets may have the same problem, and the scratch file is no place to point to.
+    // Drop repeated problems, and the name of the scratch file, which means nothing to the user.
     const problems = new Map(problemsIn(error).map(({ message, hint }) => [message, { message, hint }]));
     throw new InputError([...problems.values()]);
   } finally {
@@ -34,7 +34,7 @@ async function loadDraft(root: string, config: object): Promise<Project> {
   }
 }
 
-/** A trial that cannot be made, as for want of a variable, is no reason to write no project. */
+/** If the trial cannot run, say because a variable is not set, the draft is written as it is. */
 async function fitToTrial(
   root: string,
   setup: Setup,

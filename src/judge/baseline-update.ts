@@ -31,7 +31,7 @@ const classes: Partial<Record<ReasonCode, BaselineEntry['class']>> = {
   'needs-infrastructure': 'needs-infrastructure',
 };
 
-/** These say that something went wrong in the run, so only a person can say why that is acceptable. */
+/** These codes mean that something went wrong in the run, so a person must write why that is acceptable. */
 const runFailures: ReasonCode[] = [
   'no-result',
   'subject-unreachable',
@@ -111,7 +111,7 @@ function toAddition(result: Unexpected, target: TargetReport | undefined): Addit
       message: brief(result.message),
     };
   const { code, detail } = result.reason;
-  // What Verdicts saw for itself, such as a program that is not installed, is no reason to accept it.
+  // A block that Verdicts observed, such as a missing program, says what happened but not why it is acceptable.
   const needsPerson = result.observed || runFailures.includes(code);
   return {
     ...where,
@@ -144,7 +144,7 @@ export function planBaselineUpdate(
   });
 
   const remaining = new Set(report.baseline).difference(new Set(revisions.flatMap(({ dropped }) => dropped)));
-  // What never ran cannot be excused: its entry would be red at once.
+  // A scenario that never ran gets no entry, since that entry would at once be red as `never-ran`.
   const unexpected = unexpectedResults(report.targets.filter(canUpdate), [...remaining]).filter(
     (result) => result.verdict !== 'blocked' || result.reason.code !== 'not-run',
   );

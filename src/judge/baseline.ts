@@ -28,7 +28,7 @@ function stateOfResult(
 }
 
 function stateOfTerms(entry: BaselineEntry, lookup: TargetLookup, guard: Verdict | undefined, now: Date) {
-  // A suite's own file has no field for a reason, and is taken as it is.
+  // Entries from a suite's expected-failures file need no reason, since that format has no field for one.
   if (!entry.reason?.trim() && entry.expect !== 'not-passed') return 'needs-reason';
   if (hasExpired(entry, now)) return 'expired';
   if (guard && guard.verdict !== 'passed') return 'guard-not-passed';
@@ -76,7 +76,7 @@ function judgeEntry(
   };
 }
 
-/** The state of each entry in each target that it applies to. Marks the results of those that hold. */
+/** The state of each entry in each target that it applies to. Sets `inBaseline` on the results whose entry holds. */
 export function judgeBaseline(
   entries: BaselineEntry[],
   targets: TargetLookup[],

@@ -13,7 +13,7 @@ export function judgeClaims(claims: Claim[], targets: TargetLookup[]): ClaimRepo
 
   function judge(claim: Claim): ClaimReport | undefined {
     if (judged.has(claim)) return judged.get(claim);
-    // Marked before its evidence is judged, so that a cycle of claims ends.
+    // Set before its evidence is judged, so that a cycle of claims cannot recurse for ever.
     judged.set(claim, undefined);
     const { id, title, description, url, group, note, evidence = [], except = [] } = claim;
     const selectors = evidence.filter((item): item is Selector => !('claim' in item));

@@ -10,8 +10,8 @@ type Listed = Omit<KnownScenario, 'scored'> & Partial<Pick<ScenarioFinding, 'sco
 const hasPass = ({ checks }: ScenarioFinding) => checks.some(({ outcome }) => outcome === 'success');
 
 /**
- * What a target lists or reports, less rows that are about its run, such as "(run)". A runner that breaks down
- * reports that as a failed test, so of an incomplete run only the passes are known to be scenarios.
+ * The scenarios that a target lists or reports, without rows such as "(run)". A runner that crashes often reports the
+ * crash as a failed test, so an incomplete run contributes only its passes.
  */
 function ownScenarios({ target, known, current }: TargetInput): Listed[] {
   const listed = known ?? current?.run.expected ?? [];
@@ -26,13 +26,15 @@ function ownScenarios({ target, known, current }: TargetInput): Listed[] {
 const countOf = (inputs: TargetInput[], part: (input: TargetInput) => unknown) =>
   new Set(inputs.map(part)).size;
 
-/** A target that says nothing of its subject, such as `unit` beside `e2e`, is one more suite of the project itself. */
+/**
+ * Whether a target has a subject of its own. If not, like `unit` beside `e2e`, it is one more suite of the project.
+ */
 export const namesSubject = ({ target, subject }: TargetInput): boolean =>
   Boolean(subject ?? target.release ?? target.imports ?? target.subject !== target.name);
 
 /**
- * The targets of each suite that `verdicts.yaml` names. An import is on the suite that its site names or, while
- * that site cannot be read, on the only one.
+ * Groups targets by the name of their suite. An import joins the suite that its site names. While that site is down,
+ * it joins the project's suite if there is only one.
  */
 function namedSuites(inputs: TargetInput[]): { name: string; members: TargetInput[] }[] {
   const names = [...new Set(inputs.flatMap(({ target }) => target.suite?.name ?? []))];
@@ -87,8 +89,8 @@ function union(lists: Listed[][]): KnownScenario[] {
 }
 
 /**
- * Gives the subjects and releases on one named suite its whole list of scenarios, so that none looks better by
- * reporting fewer. A scenario that only an older version of the suite has is not owed by a run of a newer one.
+ * Makes all subjects and releases on one named suite report the same scenarios, so that none looks better by
+ * reporting fewer. A run need not report a scenario that only an older version of the suite has.
  */
 export function shareScenarioLists(inputs: TargetInput[]): TargetInput[] {
   const shared = new Map<TargetInput, TargetInput['shared']>();
@@ -107,12 +109,12 @@ export function shareScenarioLists(inputs: TargetInput[]): TargetInput[] {
   return inputs.map((input) => (shared.has(input) ? { ...input, shared: shared.get(input) } : input));
 }
 
-/** With no name to go by, targets are on one suite if they have most of their scenarios in common. */
+/** Targets that name no suite are compared if they have most of their scenarios in common. */
 function unnamedSuites(inputs: TargetInput[]): TargetInput[][] {
   const sets: { ids: Set<string>; members: TargetInput[] }[] = [];
   const isAlike = (a: TargetInput, b: TargetInput) => {
     const isImport = a.target.imports ?? b.target.imports;
-    // A site that could not be read has said nothing of its setting.
+    // An import whose site is down has no known role or protocol, so it matches any.
     if (a.target.imports && ownScenarios(a).length === 0) return true;
     const isSameSetting = JSON.stringify(settingOf(a)) === JSON.stringify(settingOf(b));
     return isSameSetting && (isImport || a.target.format === b.target.format);

@@ -166,7 +166,7 @@ const keyOf = ({ target, scenario, check }: BaselineReport) => JSON.stringify([t
 
 const expectation = ({ expect }: BaselineReport) => (expect === 'not-passed' ? 'failed or blocked' : expect);
 
-/** What a reviewer agreed to when the entry was merged. */
+/** The fields of a baseline entry whose change a reviewer should see. */
 function termsOf(entry: BaselineReport): Record<string, string> {
   const guard = entry.guard?.selectors.map(({ target, scenarios = [], checks = [] }) =>
     [target, ...scenarios, ...checks].join(' '),

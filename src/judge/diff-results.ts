@@ -93,7 +93,10 @@ function failureOf(check: CheckResult | undefined): Pick<ResultChange, 'message'
   };
 }
 
-/** Ids that several checks share. Only these are told apart by name, since a suite may rename a check that fails. */
+/**
+ * The ids that several checks share. Only such checks are matched by name too, since a suite may rename a check when
+ * it fails.
+ */
 function sharedIds(...sides: CheckResult[][]): Set<string> {
   const shared = new Set<string>();
   for (const checks of sides) {
@@ -120,7 +123,7 @@ function checkChanges(target: string, base: ScenarioResult, head: ScenarioResult
   return changes;
 }
 
-/** Whether the changes of a scenario's checks would only repeat its own. */
+/** Whether listing the changes to a scenario's checks would only repeat the scenario's own change. */
 function checksAddNothing(base: ScenarioResult, head: ScenarioResult): boolean {
   const [before, after] = [base.checks, head.checks];
   if (before.length === 1 && after.length === 1) return before[0]?.id === after[0]?.id;

@@ -6,10 +6,10 @@ import { interfaceChanges } from './interface/changes.ts';
 import { claimsById, targetsBehind } from './lookup.ts';
 import { alignReleases, decides } from './releases.ts';
 
-/** A control is meant to fail and an earlier release is past, so their results are nobody's regression. */
+/** The targets to compare. Controls are meant to fail and earlier releases are history, so neither can regress. */
 const published = (report: Report) => report.targets.filter(decides);
 
-/** The targets that did not run for want of a secret. What they lack says nothing about the change. */
+/** The targets that did not run because a secret was withheld. Their missing results are no regression. */
 function notCompared(head: Report): Changes['notCompared'] {
   return published(head)
     .filter(({ run }) => run?.secretsWithheld)

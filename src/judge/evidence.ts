@@ -72,7 +72,7 @@ function select(lookup: TargetLookup, selector: Selector, except: Set<string>): 
   const lists = (selector.scenarios ?? ['*']).flatMap((pattern): Item[][] => {
     const found = lookup.matching(pattern, selector.group).filter(({ scored }) => scored || !scoredOnly);
     if (found.length === 0 && hasList && (selector.scenarios ?? selector.group)) return [];
-    // A wildcard cannot tell what an incomplete run left out.
+    // An incomplete run may lack results that a wildcard would have matched, so a wildcard is blocked in it.
     const isExact = found.length > 0 && ![pattern, ...(selector.checks ?? [])].some((id) => id.includes('*'));
     const reason = isExact ? undefined : report.incomplete;
     const missing: Item[] = reason ? [{ scenario: '*', verdict: 'blocked', reason }] : [];
@@ -137,7 +137,10 @@ export function judgeEvidence(selectors: Selector[], except: string[], targets: 
   });
 }
 
-/** The claims that each of a target's scenarios is evidence for. A claim's cell keeps only its first results. */
+/**
+ * For each of a target's scenarios, the claims that it is evidence for. The selectors are run again, since a claim's
+ * cell keeps only its first results.
+ */
 export function claimsByScenario(claims: ClaimReport[], target: TargetReport): Map<string, Set<string>> {
   const lookup = new TargetLookup(target, false);
   const found = new Map<string, Set<string>>();

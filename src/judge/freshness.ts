@@ -6,7 +6,7 @@ import { blocked } from '../model/verdict.ts';
 import { isSameRelease } from '../model/release.ts';
 import { firstFew } from '../util/first-few.ts';
 
-/** A run's sources beside the present ones. It is empty where they were never known. */
+/** How a run's sources compare with the present ones. Empty if the run's sources were never known. */
 export interface SourcesNow {
   sources?: 'same' | 'changed';
   changedFiles?: string[];
@@ -14,11 +14,11 @@ export interface SourcesNow {
   unconfirmed?: string;
 }
 
-/** How things stand now, to compare with how they stood at a run. What is not known is absent. */
+/** The project's present state, to compare with that of a run. Unknown values are absent. */
 export interface Present extends SourcesNow {
   now: Date;
   settings?: string;
-  /** The digests of those of the run's variables that are set now. */
+  /** The present digests of the variables that the run recorded. */
   variables?: Record<string, string>;
   suite?: Suite;
 }

@@ -68,7 +68,7 @@ function unboundNotice(target: TargetReport, entries: BaselineReport[]): GateIte
   ];
 }
 
-/** A fork cannot supply a secret, so the targets that need one are left out, unless no other would be gated. */
+/** The targets to leave out of the gate because a fork gets no secrets. None, if that would leave nothing to gate. */
 function lackingSecrets(targets: TargetReport[]): TargetReport[] {
   const { lacking = [], others = [] } = Object.groupBy(targets, ({ run }) =>
     run?.secretsWithheld ? 'lacking' : 'others',

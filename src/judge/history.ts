@@ -30,12 +30,12 @@ function conditionsOf(run: Run): string | undefined {
   ]);
 }
 
-/** A skip or a missing program comes from the machine, and says nothing about the scenario. */
+/** Whether a result can show flakiness. A skip or a missing program depends on the machine, and so cannot. */
 function wasTested(result: Verdict | undefined): boolean {
   return result?.verdict === 'blocked' ? result.reason.code === 'timed-out' : result !== undefined;
 }
 
-/** A run's results, less those that an incomplete run never reached. */
+/** A run's results, without those that an incomplete run never reached. */
 export function reached({
   scenarios,
   incomplete,
@@ -46,7 +46,7 @@ export function reached({
   );
 }
 
-/** What is known after a run: its own results and, if it is incomplete, the last ones of what it lacks. */
+/** A run's results. If it is incomplete, scenarios that it never reached keep their previous results. */
 export function knownAfter(previous: JudgedRun | undefined, current: JudgedRun): JudgedRun {
   const known = { ...current, interface: current.interface ?? previous?.interface };
   if (!current.incomplete) return known;

@@ -46,7 +46,7 @@ function stoppedAtFailure({ run, findings }: ReadRun): Reason | undefined {
 
 const placeholderRow = /(?:^|> )(?:\((?:exit status|subject|bail-out|plan|missing \w+|unnamed)\)|test \d+)$/;
 
-/** Version 0.1.0 stored no `omissions`. It left rows of its own among the results, or one of two notices. */
+/** Runs stored by version 0.1.0 have no `omissions`. Their gaps show as placeholder rows, or as one of two notices. */
 function omissionInOldRun({ run, findings }: ReadRun): Reason | undefined {
   for (const { id, checks } of findings) {
     const last = checks.at(-1);
@@ -65,7 +65,7 @@ function omissionInOldRun({ run, findings }: ReadRun): Reason | undefined {
 /** Why a run may lack results that it should hold. Undefined for a run that shows no sign of that. */
 export function whyIncomplete(read: ReadRun, target: Target): Reason | undefined {
   const { blocked, omissions: [omission] = [], exit } = read.run;
-  // A command that was killed explains whatever its report lacks.
+  // If the command was killed, say that first: it is the cause of whatever the report lacks.
   const killed = exit?.timedOut || exit?.signal ? unexplainedExit(read, target) : undefined;
   return (
     blocked ??

@@ -15,15 +15,15 @@ function rowOf(members: ScenarioResult[], entry: Partial<InteropEntry>, missing:
 }
 
 /**
- * The rows of the interoperability page. The scenarios that an entry names get its peer. An entry keeps its row when
- * the run lacks them, for the reason `absent`.
+ * The rows of the interoperability page. Sets `peer` on the scenarios that an entry names. If the run lacks them, the
+ * entry still gets a row, blocked for the reason `absent`.
  */
 export function judgeInterop(
   entries: InteropEntry[],
   scenarios: ScenarioResult[],
   { absent, isIncomplete }: { absent: Reason; isIncomplete: boolean },
 ): InteropRow[] | undefined {
-  // Where a run names peers itself, all its scenarios are about them.
+  // If any scenario has a peer of its own, every scenario of the run gets a row.
   const unnamed = new Set(scenarios.some(({ peer }) => peer) ? scenarios : []);
   const rows = entries.flatMap((entry) => {
     const matches = entry.scenarios.map((pattern) => ({

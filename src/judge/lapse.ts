@@ -45,8 +45,8 @@ function lapsedClaims(report: Report, old: TargetReport[]): ClaimReport[] {
 }
 
 /**
- * A published Report as it stands `now`, for answers: passes that have outlived `maxAge` are stale, and baseline
- * entries expire. It is the same object while nothing has lapsed.
+ * A published Report, updated to the time `now`: passes older than `maxAge` go stale, and baseline entries expire.
+ * Returns the same object if nothing changed.
  */
 export function reportAt(report: Report, now: Date): Report {
   const old = outlivedTargets(report, now);

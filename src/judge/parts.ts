@@ -6,7 +6,7 @@ import { whyIncomplete, type ReadRun } from './incomplete.ts';
 /** A run with the earlier ones that count together with it. */
 export interface RunWithParts extends ReadRun {
   shards?: ReadRun[];
-  /** Runs that it cannot be shown to be newer than. */
+  /** Earlier runs that may in fact be newer than this one, so that their failures still count. */
   alongside?: ReadRun[];
 }
 

@@ -22,14 +22,14 @@ export function successors(targets: Target[]): Map<string, Target> {
   return found;
 }
 
-/** Whether a target speaks for its subject: it is no control, and of no earlier release. */
+/** Whether a target counts toward its subject's verdict: it is neither a control nor an earlier release. */
 export const decides = ({ control, supersededBy }: TargetReport): boolean => !control && !supersededBy;
 
-/** Whether a claim or baseline entry means this target. An earlier release is meant only by its full id. */
+/** Whether the `target` of a claim or baseline entry names this one. An earlier release needs its full id. */
 export const isNamedBy = (reference: string, { id, supersededBy }: TargetReport): boolean =>
   supersededBy ? reference === id : refersTo(reference, id);
 
-/** Whether a selector looks in a target. With no `target`, it looks in all that speak for their subjects. */
+/** Whether a selector covers a target. With no `target`, it covers all but controls and earlier releases. */
 export function selectsTarget(
   { target, subject }: Pick<Selector, 'target' | 'subject'>,
   report: TargetReport,
@@ -38,7 +38,7 @@ export function selectsTarget(
   return isNamed && (subject === undefined || subject.includes(report.subject.id));
 }
 
-/** A target's id, less the release if that is one of a list. */
+/** A target's id without the `@release` that a list of releases adds. */
 export const withoutRelease = ({ id, release }: TargetReport): string =>
   id.endsWith(`@${release}`) ? id.slice(0, id.lastIndexOf('@')) : id;
 

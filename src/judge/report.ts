@@ -23,7 +23,7 @@ interface ReportInput {
   now: Date;
 }
 
-/** Whether an entry may take a skipped check out of its scenario's roll-up. */
+/** Whether a baseline entry can keep a skipped check from blocking its scenario. */
 export function exempts(entry: Pick<BaselineEntry, 'class' | 'check' | 'expect'>): boolean {
   return entry.class === 'not-applicable' && entry.check !== undefined && entry.expect === 'blocked';
 }
@@ -42,7 +42,8 @@ function judgeWithBaseline(
   const entries = judgeBaseline(project.baseline, lookups, project.now);
   const lapsed = entries.filter((entry) => entry.state !== 'holds' && exempt.has(entryKey(entry)));
   if (lapsed.length === 0) return { lookups, entries, exempt };
-  // An entry that does not hold exempts nothing, and that is known only once its result and guard are judged.
+  // Only an entry that holds exempts its check, and that is known only after judging. So judge again without the
+  // others.
   return judgeWithBaseline(project, exempt.difference(new Set(lapsed.map(entryKey))));
 }
 

@@ -11,7 +11,7 @@ import type { Timeline } from './timelines.ts';
 /** What one release showed of a feature: `+` it works, `-` it does not, `?` nothing either way. */
 type Support = '+' | '-' | '?';
 
-/** These blocks show that the feature is not there. Any other shows nothing. */
+/** These reason codes show that the feature is absent. With any other, it is unknown. */
 const absences: ReasonCode[] = ['not-built', 'capability-not-declared', 'version-not-served'];
 
 function supportIn(result: Verdict | undefined): Support {
@@ -35,7 +35,7 @@ function sinceOf(now: Support, past: string, releases: string[]): Since | undefi
   };
 }
 
-/** Sets `since` on each result. Results with the same past share one object, since there may be a million. */
+/** Sets `since` on each result. Results with the same history share one object, to save memory. */
 function mark(results: (Verdict & { since?: Since })[], pasts: string[], releases: string[]): void {
   const known = new Map<string, Since | undefined>();
   results.forEach((result, index) => {
@@ -52,7 +52,7 @@ function lookupAt({ lookup, earlier }: Timeline, release: string): TargetLookup 
   if (isSameRelease(lookup.report.release, release)) return lookup;
   const report = earlier.find((each) => isSameRelease(each.release, release))?.judge();
   if (!report) return undefined;
-  // A claim must not pass in a release that was put through only a part of today's evidence.
+  // Scenarios that were added since are blocked, so that a claim cannot pass there on a part of its evidence.
   const had = new Set(report.scenarios.map(({ id }) => id));
   const added = lookup.report.scenarios
     .filter(({ id }) => id !== wholeRun && !had.has(id))
@@ -64,7 +64,7 @@ function lookupAt({ lookup, earlier }: Timeline, release: string): TargetLookup 
   );
 }
 
-/** Stands in for a target that a release was not put through, so that no claim passes without it. */
+/** A target with no results, for a release that it did not test. It blocks the claims that need it. */
 const untestedLookup = ({ lookup }: Timeline) =>
   new TargetLookup(
     {
@@ -76,8 +76,8 @@ const untestedLookup = ({ lookup }: Timeline) =>
   );
 
 /**
- * Gives `since` to the scenarios of one subject, and to its `verdicts` on claims, which go by claim id.
- * It holds one release's results at a time.
+ * Sets `since` on one subject's scenarios, and on `verdicts`, its verdict on each claim by the claim's id. Only one
+ * release's results are in memory at a time.
  */
 export function markSince(timelines: Timeline[], claims: Claim[], verdicts: Map<string, Verdict>): void {
   const releases = timelines

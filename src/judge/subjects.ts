@@ -7,20 +7,21 @@ import { targetsBehind } from './lookup.ts';
 import { decides } from './releases.ts';
 import type { TargetInput } from './target.ts';
 
-/** The scored scenarios of those targets that speak for their subjects. */
+/** The scored scenarios of the targets, without controls and earlier releases. */
 export function totalScenarios(targets: TargetReport[]): Tally {
   return sumTallies(targets.filter(decides).map(({ counts }) => counts.scenarios));
 }
 
-/** Whether the project is about several things. */
+/** Whether the project tests several subjects, whose figures must not be summed. */
 export function hasSeveralSubjects(inputs: TargetInput[], comparisons: Comparison[]): boolean {
   const named = inputs.filter((input) => !input.target.control && namesSubject(input));
   return comparisons.length > 0 || new Set(named.map(({ target }) => target.subject)).size > 1;
 }
 
 /**
- * Each subject's verdict on the claims that have evidence of it. A claim about one subject serves as that verdict.
- * A claim about several gets a new verdict for each, which is also added to its `subjects` if `areListed`.
+ * For each subject, its verdict on each claim that has evidence about it. For a claim about one subject, that is the
+ * claim itself. A claim about several is judged again for each, and `areListed` also stores those verdicts in its
+ * `subjects`.
  */
 export function judgeClaimsBySubject(claims: ClaimReport[], targets: TargetReport[], areListed: boolean) {
   const subjectOf = new Map(targets.map(({ id, subject }) => [id, subject.id]));
@@ -59,7 +60,7 @@ export function judgeClaimsBySubject(claims: ClaimReport[], targets: TargetRepor
   return found;
 }
 
-/** A subject with no title of its own goes by that of its targets, where they agree. */
+/** A subject's title. If it has none, the title that all its targets share, or else its id. */
 function titleOf(id: string, inputs: TargetInput[]): string {
   const own = inputs.filter(({ target }) => target.subject === id && !target.control);
   const titles = new Set(own.map(({ target }) => target.title));
@@ -83,7 +84,7 @@ export function judgeSubjects(
   });
 }
 
-/** A claim as it stands for one subject. It is blocked for a subject of which it has no evidence. */
+/** A claim narrowed to one subject. It is blocked if it has no evidence about that subject. */
 export function claimFor(report: Report, claim: ClaimReport, subject: string): ClaimReport {
   const targets = targetsBehind(report, claim).filter((target) => target.subject.id === subject);
   if (!claim.subjects && (targets.length > 0 || claim.basis === 'declared')) return claim;
@@ -102,7 +103,7 @@ export const subjectsDiffer = ({ subjects = [] }: ClaimReport): boolean =>
 /** How many of a claim's subjects got each verdict. */
 export const countSubjects = ({ subjects = [] }: ClaimReport): Tally => tally(subjects);
 
-/** The claims that several subjects share, as they stand for each one, and then the other claims. */
+/** One list for each subject, of the claims that it shares with others, and then a list of the remaining claims. */
 export function claimLists(report: Report) {
   const shared = (report.subjects ?? []).map((subject) => ({
     subject,

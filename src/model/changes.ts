@@ -86,7 +86,7 @@ export const changesSchema = z.object({
     causes: z.array(z.object({ cause: gateCauseSchema, count })),
   }),
   totals: z.object({ scenarios: tallySchema, claims: tallySchema }),
-  /** The totals are a sum over several subjects, and so describe none. */
+  /** There are several subjects, so the totals should not be shown. */
   severalSubjects: z.literal(true).optional(),
   targets: z.array(z.object({ id: z.string(), scenarios: tallySchema })),
   /** Worst first; within a kind, claims and then each scenario followed by its checks. */
@@ -109,7 +109,7 @@ export function isRegression({ kind, before }: ResultChange): boolean {
   return kind === 'regressed' || (kind === 'vanished' && before?.verdict === 'passed');
 }
 
-/** Whether it is one target's part of a claim, which matrices mark and lists leave out. */
+/** Whether it is a change to one target's cell of a claim. Tables mark such changes, and lists leave them out. */
 export function isClaimCell({ unit, target }: ResultChange): boolean {
   return unit === 'claim' && target !== undefined;
 }

@@ -48,7 +48,7 @@ export const claimSchema = z
   })
   .refine((claim) => !(claim.evidence && claim.blocked), {
     path: ['blocked'],
-    message: 'cannot stand beside `evidence`: a claim is measured or declared, not both',
+    message: 'cannot be combined with `evidence`: a claim is measured or declared, not both',
   });
 
 export const claimsSchema = z.array(claimSchema);

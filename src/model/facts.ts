@@ -102,8 +102,8 @@ export interface CheckFinding extends CheckFact {
   /** "Not in this version" or "optional, and not declared": if blocked, it does not count against its scenario. */
   optional?: true;
   /**
-   * A broken subject earns this success too. It counts only if one of these scenarios, or the named
-   * check in it, passed in the same run. Successes that need a companion themselves cannot serve as one.
+   * A broken subject would get this success too. So it counts only if one of these scenarios, or the named check in
+   * it, passed in the same run. Two such checks cannot vouch for each other.
    */
   companions?: { scenario: string; check?: string }[];
 }

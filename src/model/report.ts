@@ -213,7 +213,7 @@ export const reportSchema = z.object({
     ),
   totals: z
     .object({ scenarios: tallySchema, claims: tallySchema })
-    .describe('Scored scenarios, less controls and earlier releases.'),
+    .describe('Scored scenarios, without controls and earlier releases.'),
   subjects: z
     .array(subjectReportSchema)
     .optional()

@@ -57,7 +57,7 @@ export const provenanceSchema = z.object({
   subject: z.object({ name: z.string().optional(), version: z.string().optional() }).optional(),
   /** The release of the subject that was tested. Such a run outlives changes to the sources, and pruning. */
   release: z.string().optional(),
-  /** For results that another site reported. The rest of the provenance is that site's, but for `startedAt`. */
+  /** Set for results that another site reported. The other fields are then that site's, except `startedAt`. */
   imported: importedSchema.optional(),
   commit: z.string().optional(),
   /** The date of that commit, in seconds. It tells whether a release's run or an unreleased one tested later code. */
@@ -75,9 +75,9 @@ export const provenanceSchema = z.object({
   wallTime: z.string().optional(),
   /** The earliest and the latest time at which it can have run, where `startedAt` is uncertain. */
   between: z.tuple([z.iso.datetime(), z.iso.datetime()]).optional(),
-  /** Its place among the target's runs, where `startedAt` would put it behind a run that it follows. */
+  /** The time that it is sorted by, if `startedAt` would put it before a run that it must follow. */
   orderedAt: z.iso.datetime().optional(),
-  /** The ids of earlier runs that it cannot be shown to be newer than. What did not pass in them still counts. */
+  /** The ids of earlier runs that may in fact be newer than this one. Their failures and blocks still count. */
   alongside: z.array(z.string()).optional(),
   /** A digest of the ingested files, which tells a repeated ingest from a new run. */
   inputs: z.string().optional(),
@@ -165,7 +165,7 @@ export function atCommit({ commit, dirty }: Pick<Provenance, 'commit' | 'dirty'>
   return commit ? ` at ${commit.slice(0, length)}${dirty ? ' with uncommitted changes' : ''}` : '';
 }
 
-/** Whether a machine whose clock was ahead recorded it. Its date then says nothing. */
+/** Whether it was recorded by a machine whose clock was ahead, so that its date cannot be trusted. */
 export function isFromFuture({ startedAt }: Provenance, now = new Date()): boolean {
   return Date.parse(startedAt) > now.getTime() + clockSkew;
 }
@@ -177,7 +177,7 @@ export function isRevisionOf(typed: string, suite: Suite | undefined): boolean {
     one === other ||
     ([one, other].every((id) => commitHash.test(id)) && (one.startsWith(other) || other.startsWith(one)));
   const parts = typed.split('+');
-  // A version alone does not name a build with a commit of its own.
+  // If the suite has a commit, the typed revision must include it.
   const last = own.at(-1) ?? '';
   return isSame(parts.at(-1) ?? '', last) && parts.every((part) => own.some((each) => isSame(part, each)));
 }

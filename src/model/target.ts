@@ -92,7 +92,7 @@ export interface Target extends Omit<TargetSettings, 'protocol' | 'platform' | '
   subject: string;
   /** Every shell command in its settings. */
   commands: string[];
-  /** The settings that its format adds, less those at their defaults. */
+  /** The settings that its format adds, without those at their defaults. */
   formatSettings: Record<string, unknown>;
   /** Whether `verdicts run --scenario` can run one of its scenarios. */
   canRunOne?: true;
@@ -115,7 +115,7 @@ export interface FormatSettings<Own extends TargetSettings = TargetSettings> {
   settings?: z.ZodObject;
   /** The shell commands among them. They make the target runnable, and are searched for secrets. */
   commands?(settings: Own): (string | undefined)[];
-  /** Its `run` heeds the context's `scenario`. */
+  /** Its `run` can run a single scenario, which the context's `scenario` names. */
   canRunOne?: true;
   /** Its `run` fetches what another site reports. */
   imports?: true;

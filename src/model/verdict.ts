@@ -12,7 +12,7 @@ export const recordedReasonSchema = reasonSchema.extend({ code: recordedCodeSche
 export type Reason = z.infer<typeof reasonSchema>;
 export type RecordedReason = z.infer<typeof recordedReasonSchema>;
 
-/** A schema for `shape` plus a verdict, in which `blocked` cannot stand without its reason. */
+/** A schema for `shape` plus a verdict, in which `blocked` requires a reason. */
 export function withVerdict<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.discriminatedUnion('verdict', [
     z.object({ ...shape, verdict: z.literal('passed') }),
@@ -48,7 +48,7 @@ export function measured(result: Verdict): Verdict {
   return isStale(result) ? passed : verdictOf(result);
 }
 
-/** Higher is worse. Stale ranks below other blocks, so that a stale roll-up hides no other reason. */
+/** Higher is worse. Stale ranks below other blocks, so that a roll-up names the other reason when there are both. */
 export function severity(result: Verdict): number {
   if (result.verdict === 'blocked') return result.reason.code === 'stale' ? 1 : 2;
   return result.verdict === 'failed' ? 3 : 0;

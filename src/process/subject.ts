@@ -49,7 +49,7 @@ export function subjectOptions(
   };
 }
 
-// A port is free again until its subject listens, and another target may ask for one meanwhile.
+// A port stays free until its subject listens, so remember it, or another target could be given the same one.
 const givenPorts = new Set<number>();
 
 export async function freePort(): Promise<number> {

@@ -32,7 +32,7 @@ function syncedLines(comments: Comment[]): (line: number) => boolean {
   return (line) => blocks.some(({ start, end }) => start.line <= line && line <= end.line);
 }
 
-/** An opt-out covers its own line or, where it has the line to itself, the next. */
+/** An opt-out comment applies to its own line. If it is alone on its line, it applies to the next one. */
 function optOuts(comments: Comment[], source: string) {
   const lines = source.split('\n');
   return comments.flatMap(({ text, line }) => {

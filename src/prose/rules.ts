@@ -26,7 +26,7 @@ const anyOf = (patterns: string[]) => `(?:${patterns.join('|') || '(?!)'})`;
 /** After a status word, these only say when, where or how well. */
 const qualifier = String.raw`(?:since|as\s+of)\s|(?:today|now|yet)\W*$|(?:in|on|from)\s+(?:v?\d|(?:linux|macos|windows|ci)\b)|with\s+warnings`;
 
-/** What is left of a directive that was not read as one, as in raw HTML. */
+/** Directive syntax that the parser left as text, as it does in raw HTML. */
 const unreadDirective = new RegExp(
   String.raw`:{3,}\s*claim\b|:(?:verdict|count)[[{]|(?<![\w:])::(?:${directiveNames.join('|')})(?![\w-])`,
   'gi',

@@ -42,7 +42,10 @@ function isJobOf({ root }: Project, commit: string, batch: string | undefined): 
   return isJob && git(root, ['rev-parse', 'HEAD']) === commit;
 }
 
-/** A job's sources as a clean checkout has them. Build output that is absent there makes the whole repository count. */
+/**
+ * A CI job's sources as they are in a clean checkout. If `sources` names build output, which a clean checkout lacks,
+ * the whole repository is used instead.
+ */
 function committedSources(project: Project, { sources }: Target, commit: string, built: Checkout): Snapshot {
   const committed = new Checkout(project, commit);
   const namesBuild =
@@ -63,11 +66,14 @@ export function sourcesOfIngest(
     return recorded(committedSources(project, target, commit, here), [present.snapshot]);
   const committed = new Checkout(project, commit).read(target.sources);
   if (committed.unmatchedGlobs.length > present.unmatchedGlobs.length) return recorded(new Map());
-  // The untracked files that are here by now may well be what the suite left behind.
+  // Untracked files may be the suite's output, so the sources match with or without them.
   return recorded(committed.snapshot, [new Map([...here.untracked(target.sources), ...committed.snapshot])]);
 }
 
-/** Reads the sources before a run, so that an edit made while it runs makes it stale, and sees what it writes. */
+/**
+ * Reads the sources before a run, so that an edit made while it runs makes it stale. `finish` then finds the files
+ * that the run wrote, which are not sources.
+ */
 export function watchSources(project: Project, target: Target, batch: string | undefined) {
   const { sources } = target;
   const untrackedIn = (checkout: Checkout) =>
@@ -82,7 +88,8 @@ export function watchSources(project: Project, target: Target, batch: string | u
   function finish() {
     const after = new Checkout(project);
     const written = [...untrackedIn(after)].filter(([path, digest]) => untrackedBefore.get(path) !== digest);
-    // An older file may have been edited by hand meanwhile. It is output only once a second run rewrites it.
+    // A file that existed before the run may have been edited by hand during it. It counts as output only once a
+    // second run rewrites it.
     const outputs = new Map(written.filter(([path]) => !untrackedBefore.has(path) || known.has(path)));
     rememberOutputs(
       project,

@@ -59,7 +59,7 @@ async function suiteOf(
   return declared && { name: declared.name, version: flagged ?? target.suite?.version };
 }
 
-/** The provenance less its time. Each value is from the flags, else the files, else the target, else CI. */
+/** The provenance without its time. Each value is from the flags, else the files, else the target, else CI. */
 async function provenanceOf(
   project: Project,
   target: Target,

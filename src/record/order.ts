@@ -18,7 +18,7 @@ const span = ({ startedAt, between }: Provenance) =>
 function isNewer(run: Provenance, other: Provenance): boolean {
   const [[earliest], [, latest]] = [span(run), span(other)];
   if (earliest + (run.timeSource === 'ingest' ? sameMoment : 0) < latest) return false;
-  // Copying a file gives it a new modification time, so the time in it must agree.
+  // Copying a file gives it a new modification time, so the time that the file states must be newer too.
   const { wallTime, timeSource } = run;
   return !wallTime || timeSource === 'flag' || wallTime >= (other.wallTime ?? other.startedAt.slice(0, -1));
 }
@@ -44,7 +44,7 @@ export function placeRun(run: Provenance, folders: string[]): Pick<Provenance, '
   const last = folders.at(-1);
   if (last === undefined) return {};
   if (run.timeSource === 'clock') {
-    // Whatever was here when the run began is older, whichever clock dated it.
+    // A run that was stored before this one began is older, even if its date says otherwise.
     const wasHere = statSync(last).mtimeMs <= Date.parse(run.startedAt) + 1;
     return wasHere || placeOf(readRunRecord(last)) > Date.now() ? after(last, run) : {};
   }

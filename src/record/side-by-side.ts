@@ -54,7 +54,7 @@ export async function runSideBySide(
 }
 
 const contentionCodes = ['timed-out', 'rate-limited'];
-// What systems and test runners say of a port or a lock that is taken, and of a wait that was too long.
+// What systems and test runners print when a port or lock is taken, or a wait times out.
 const contentionWords = /EADDRINUSE|address already in use|\b(?:is|already) locked|\btimed? ?out\b/i;
 
 /**

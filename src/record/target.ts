@@ -39,7 +39,7 @@ export interface FinishedRun {
   logTail?: string;
 }
 
-/** Runs one target. An interrupted run is no result, and gives undefined. */
+/** Runs one target. Returns undefined if it was interrupted. */
 export async function runTarget(
   project: Project,
   target: Target,

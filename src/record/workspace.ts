@@ -39,8 +39,10 @@ function isAlive(pid: number): boolean {
   }
 }
 
-/** A new folder for one run, so that no output of an earlier run can be read. Runs of one scenario are
- * kept apart, so that they do not push out the logs of the run that is published. */
+/**
+ * A new folder for one run, so that no output of an earlier run can be read. Runs of a single scenario have their own
+ * parent folder, so that they do not push out the logs of the published run.
+ */
 export function openWorkspace(project: Project, target: Target, kind: 'runs' | 'scenarios'): Workspace {
   const parent = scratchFolder(project, kind, safeName(target.id));
   const scratch = mkdtempSync(

@@ -150,7 +150,7 @@ export async function loadReport(project: Project, options: ReportOptions = {}):
 }
 
 /**
- * A past run of a target, judged by today's rules and before staleness. It owes only the scenarios that were
+ * A past run of a target, judged by today's rules and before staleness. It must report only the scenarios that were
  * expected of it then. `baseline` is the current Report's, whose entries that hold may exempt a skipped check.
  */
 export async function judgeStoredRun(

@@ -31,7 +31,7 @@ const respond = (status: number, text: string, headers?: Record<string, string>)
     },
   });
 
-/** A built mirror cannot promise this, since a static host would not keep the promise. */
+/** Added to a mirror when it is served. It is not in the built file, since a static host cannot answer questions. */
 function askNote({ origin, pathname }: URL): string {
   return `\n---\n\nTo ask a question, request \`${origin}${pathname}?ask=<question>\`. The answer is verdicts with their reasons and links, or "No evidence". A read-only MCP server is at \`${origin}/mcp\`.\n`;
 }

@@ -7,7 +7,7 @@ import { InputError } from '../util/problem.ts';
 import { handlerOf } from './handler.ts';
 import type { Source } from './source.ts';
 
-/** Serves over HTTP, and gives the origin at which it does. */
+/** Serves over HTTP, and returns the origin at which it does. */
 export async function listen(source: Source, host: string, port: number): Promise<string> {
   const server = createServer().listen(port, host);
   await once(server, 'listening').catch(({ code }: NodeJS.ErrnoException) => {

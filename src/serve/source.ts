@@ -21,8 +21,8 @@ const secondsKept = { published: 60, project: 5 };
 type Loaded = Pick<ViewContext, 'report' | 'address'>;
 
 /**
- * Loads again whenever `version` changes, or the last load failed, and lets results lapse meanwhile: an old answer
- * could be untrue.
+ * Caches a Report until `version` changes or a load fails. Between loads, passes that reach their `maxAge` still go
+ * stale.
  */
 function reloading(version: () => number, load: () => Promise<Loaded>): Source['context'] {
   let last: { version: number; context: Promise<ViewContext> } | undefined;
@@ -36,7 +36,7 @@ function reloading(version: () => number, load: () => Promise<Loaded>): Source['
     const context = await last.context;
     const report = reportAt(context.report, new Date());
     if (report === context.report) return context;
-    // Views remember things by context, so this is a new one.
+    // Views cache by context object, so the updated Report needs a new one.
     const lapsed = { ...context, report };
     if (last?.version === current) last.context = Promise.resolve(lapsed);
     return lapsed;
@@ -45,7 +45,7 @@ function reloading(version: () => number, load: () => Promise<Loaded>): Source['
 
 const every = (seconds: number) => () => Math.floor(Date.now() / 1000 / seconds);
 
-/** A build says where it is published in the link from its llms.txt to its status.json. */
+/** Where a built site is published, read from the link to status.json in its llms.txt. */
 function addressOfBuild(folder: string, statusFile: string): SiteAddress {
   const home = dirname(statusFile);
   const prefix = pathFrom(folder, home);

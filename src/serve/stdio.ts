@@ -13,7 +13,7 @@ import { valueAt } from '../util/value-at.ts';
 import { createMcpServer } from './mcp.ts';
 import type { Source } from './source.ts';
 
-/** The versions in which each request names its own. */
+/** The protocol versions in which every request states its version. */
 const supported = ['2026-07-28'];
 
 const write = (reply: unknown) => void process.stdout.write(`${JSON.stringify(reply)}\n`);
@@ -32,7 +32,7 @@ function refusal(message: unknown, code: ProtocolErrorCode, text: string, data?:
  * 2025-03-26 requires. It also drops the answers that are still owed when the input ends, as after `echo … |`.
  */
 function lineTransport(): Transport {
-  /** What takes the response to each request of a batch. */
+  /** For each request of a batch, the function that receives its response. */
   const waiting = new Map<unknown, (response: unknown) => void>();
 
   function receiveBatch(messages: unknown[]): void {

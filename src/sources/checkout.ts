@@ -44,7 +44,7 @@ const readIfThere = (file: string) =>
 const digestOfBytes = (path: string, bytes: Buffer) =>
   isSyncedDocument(path, () => bytes) ? undefined : contentDigest(bytes);
 
-/** Undefined for a file that is absent, or is no source after all. */
+/** A file's digest. Undefined if the file is absent, or is a document that `verdicts sync` fills. */
 function digestOnDisk(root: string, { path, origin = path, kind, object }: SourceFile): string | undefined {
   const file = join(root, origin);
   if (kind === 'submodule')
@@ -91,7 +91,10 @@ export class Checkout {
     );
   }
 
-  /** Only these come from git. The rest are read from the disk, so that filters such as LFS apply as they will later. */
+  /**
+   * Reads from git only the files that differ from the commit. The rest are read from the disk, so that filters such
+   * as LFS give the same digests as in a later comparison.
+   */
   #readChanged(commit: string, files: SourceFile[]): void {
     const { root } = this.#project;
     const changed = new Set(changedSince(root, commit));
@@ -135,7 +138,8 @@ export class Checkout {
       .filter(({ object }) => object || !this.#commit);
     const seen = this.#listed.concat(linked).filter((file) => !isOutput(file));
 
-    // A glob that matches nothing that git sees may name a build, or there may be no repository.
+    // If a glob matches nothing that git lists, look on the disk: it may name build output, or there may be no
+    // repository.
     const unmatched = (globs: string[], files: SourceFile[]) =>
       globs.filter((glob) => !files.some(fileMatcher([glob])));
     const wanted = sources && include.length === 0 ? ['**'] : include;
@@ -149,7 +153,7 @@ export class Checkout {
     };
   }
 
-  /** What a target's `sources` stand for, or the whole repository. */
+  /** The files that a target's `sources` match. With no `sources`, the whole repository. */
   read(sources?: string[]): Sources {
     const key = JSON.stringify(sources ?? null);
     let read = this.#read.get(key);

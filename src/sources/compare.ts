@@ -35,7 +35,7 @@ function differences(...snapshots: [Snapshot, Snapshot]): string[] {
 /** Compares a run's sources with the present ones. It gives nothing where they were never known. */
 export type CompareSources = (target: Target, stored: Pick<StoredRun, 'run' | 'folder'>) => SourcesNow;
 
-/** "The present" is the work tree, or a commit. */
+/** Compares with the work tree, or with `presentCommit` if it is given. */
 export function comparingSources(project: Project, presentCommit?: string): CompareSources {
   const { root } = project;
   const checkouts = new Map<string | undefined, Checkout>();
@@ -53,7 +53,7 @@ export function comparingSources(project: Project, presentCommit?: string): Comp
     const { snapshot, unmatchedGlobs } = present.read(target.sources);
     const isAccepted = (files: Snapshot) =>
       [recorded, ...sameSources].some((digest) => digest && digest === digestOf(files));
-    // Where build output is absent, the repository that it was built from stands in for it.
+    // If `sources` names build output that is absent here, compare the whole repository instead.
     if (
       isAccepted(snapshot) ||
       (unmatchedGlobs.length > 0 && sameSources.length > 0 && isAccepted(present.read().snapshot))
@@ -63,7 +63,7 @@ export function comparingSources(project: Project, presentCommit?: string): Comp
     if (present.gitError && isInRepository(root))
       return { unconfirmed: `git cannot read this checkout (${present.gitError.said})` };
     if (present.gitError && snapshot.size === 0)
-      return recorded ? { unconfirmed: 'this folder is no git checkout, as an export is not' } : {};
+      return recorded ? { unconfirmed: 'this folder is not a git checkout' } : {};
 
     const list = storedList(stored);
     if (list) {

@@ -64,7 +64,7 @@ export function changedSince(root: string, commit: string): string[] {
   );
 }
 
-/** A submodule stands for its commit, so only its uncommitted changes are listed. */
+/** A submodule is identified by its commit, so only its uncommitted changes are listed as files. */
 export function changesInSubmodules(root: string, files: SourceFile[]): SourceFile[] {
   return files.flatMap(({ path, kind }) => {
     const folder = join(root, path);
@@ -78,7 +78,7 @@ export function changesInSubmodules(root: string, files: SourceFile[]): SourceFi
   });
 }
 
-/** What globs match on the disk, whatever git says of it. Litter is left out, unless a glob names it. */
+/** What globs match on the disk, even if git ignores it. Tools' output is left out, unless a glob names it. */
 export function filesOnDisk(root: string, globs: string[]): SourceFile[] {
   const named = globs.flatMap((glob) => glob.split('/').map((segment) => `**/${segment}`));
   const ignore = toolOutput.filter((pattern) => !named.includes(pattern));

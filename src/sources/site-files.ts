@@ -24,8 +24,8 @@ function sitesAmong(root: string, files: SourceFile[]): string[] {
 }
 
 /**
- * A test for the files that are no part of a subject: caches, and what only Verdicts and the site use. Those in a folder that
- * one of the `named` globs points at are left to the glob.
+ * A test for files that are not the subject's sources: caches, and files that only Verdicts or the site uses. A
+ * folder that one of the `named` globs points into still counts as sources.
  */
 export function siteFileTest(
   project: Project,

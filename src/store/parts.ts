@@ -15,8 +15,8 @@ export function isSameBatch(one: Links, other: Links): boolean {
 }
 
 /**
- * The earlier runs that count together with one run. `earlier` gives their ids, oldest first. Shards are joined
- * when they are read, since jobs record them apart and merge by copying folders.
+ * The earlier runs that count together with one run: its other shards, and those in `alongside`. `earlier` lists the
+ * candidates' ids, oldest first. Shards are joined when they are read, since each CI job records its own.
  */
 export function partsOf(run: Links, earlier: () => string[], linksOf: (ids: string[]) => Links[]) {
   const hasBatch = isSameBatch(run, run);

@@ -144,7 +144,7 @@ export function partFolders(folder: string, run: Links = readRunRecord(folder)) 
 
 /**
  * The last `count` runs among these folders, oldest first. A run of several shards is given by its newest folder,
- * with the others in `shards`. Shards of the run `next` are passed over.
+ * with the others in `shards`. Shards of the run `next` are skipped.
  */
 export function lastRuns(folders: string[], count: number, next?: Links) {
   const runs: ({ folder: string } & ReturnType<typeof partFolders>)[] = [];

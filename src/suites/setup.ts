@@ -30,7 +30,7 @@ export interface Draft {
 }
 
 export interface Question {
-  /** The flag that it stands for. */
+  /** The flag that answers it. */
   key: 'start' | 'stdio' | 'url' | 'command';
   message: string;
   placeholder: string;
@@ -58,7 +58,7 @@ export interface Setup {
   comments?: Record<string, string>;
 }
 
-/** One version stands alone, so that the target's id has no suffix. */
+/** A single version is not written as a list, so that the target's id gets no suffix. */
 export function protocolSetting(protocols: string[]): string | string[] | undefined {
   return protocols.length === 1 ? protocols[0] : protocols;
 }

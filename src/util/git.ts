@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { oneLine } from './printable.ts';
 import { InputError } from './problem.ts';
 
-/** Git failed, or is not installed. `said` is its own account. */
+/** Git failed, or is not installed. `said` is its error message. */
 export class GitError extends InputError {
   readonly said: string;
 
@@ -34,7 +34,7 @@ function gitBytes(cwd: string, args: string[], { input, env, hint }: GitOptions 
   throw new GitError(args[0], oneLine(said.replace(/\/\/[^/\s]*@/g, '//'), 600), hint);
 }
 
-/** What git prints, less the final line feed. */
+/** What git prints, without the final line feed. */
 export function gitOrThrow(cwd: string, args: string[], options?: GitOptions): string {
   return gitBytes(cwd, args, options).toString().replace(/\n$/, '');
 }
@@ -57,7 +57,7 @@ export const isShallow = (cwd: string): boolean =>
 
 export const isRepository = (folder: string): boolean => existsSync(join(folder, '.git'));
 
-/** Asks the disk, so that it holds even where git refuses to work. */
+/** Looks for a `.git` itself, so that it works even where git refuses to run. */
 export const isInRepository = (folder: string): boolean =>
   isRepository(folder) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
 
@@ -89,7 +89,7 @@ export interface TreeEntry {
 function parseTree(listing: string | undefined): TreeEntry[] {
   return records(listing).flatMap((record) => {
     const [, type = '', object = '', path = ''] = /^\d+ (\w+) (\w+)\t(.*)$/s.exec(record) ?? [];
-    // Git stores any name, and only its own checkout refuses one that climbs out.
+    // A tree can hold a path with `..`, which only git's own checkout refuses.
     return path.split(/[/\\]/).includes('..') ? [] : { path, object, type };
   });
 }

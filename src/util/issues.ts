@@ -110,7 +110,7 @@ function describe(issue: z.core.$ZodIssue, parent: Path, input: unknown): Descri
   }
   if (issue.code === 'custom' && issue.params?.hint)
     return [{ path, message: `${name} ${issue.message}`, hint: String(issue.params.hint) }];
-  // zod's own messages are sentences; ours go on from the key's name.
+  // zod's own messages are whole sentences. Ours continue from the key's name, and start in lower case.
   const rule = /^[A-Z]/.test(issue.message) ? `is not valid (${issue.message})` : issue.message;
   return [{ path, message: `${name} ${rule}${typeof value === 'object' ? '' : `: ${quote(value)}`}` }];
 }

@@ -1,6 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 
-/** Where something stands in a user's file. Lines and columns count from 1. */
+/** A position in a user's file. Lines and columns count from 1. */
 export interface Place {
   file: string;
   line?: number;

@@ -1,4 +1,4 @@
-/** Only a URL's start can make it invalid, and a million links may share one. */
+/** A cache for speed. Only the scheme and host can make a URL unparsable, and a million links may share them. */
 let lastValidStart = '';
 
 /** The one test of what may become a link: an http or https URL. Others, such as `javascript:` ones, stay text. */

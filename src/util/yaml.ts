@@ -20,7 +20,7 @@ const maxBytes = 20 * 1024 * 1024;
 interface YamlSource {
   text: string;
   document: Document;
-  /** Where the key or item at a path stands, or else the nearest thing that holds it. */
+  /** The position of the key or item at a path. If it is missing, that of the nearest parent. */
   placeOf(path: Path): Place;
 }
 

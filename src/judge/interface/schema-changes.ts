@@ -8,7 +8,9 @@ export interface Difference {
   message: string;
 }
 
-/** A client writes an input, so a narrower one breaks it. It reads an output, so a wider one does. */
+/**
+ * A client writes inputs, so a narrower input schema breaks it. It reads outputs, so a wider output schema breaks it.
+ */
 const sides = {
   input: { whole: 'the input', part: 'parameter', narrower: 'breaking', wider: 'compatible' },
   output: { whole: 'the output', part: 'output field', narrower: 'compatible', wider: 'breaking' },
@@ -78,7 +80,7 @@ export function schemaChanges(
       const isOpen = (value: unknown) =>
         value === undefined || value === true || isDeepStrictEqual(value, {});
       if (isOpen(before) && isOpen(after)) return;
-      // A reader passes over fields that it does not know.
+      // Clients ignore fields that they do not know.
       return say(after === false || isOpen(before) ? side.narrower : 'compatible', path, change);
     }
     if (!constraints.test(key)) return say('unclassified', path, change);

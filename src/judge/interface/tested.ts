@@ -43,7 +43,7 @@ export interface SubjectInterface extends Omit<Interface, 'items' | 'protocol'> 
   items: SubjectItem[];
 }
 
-/** One subject's interface over all its targets. The newest run's words are shown, beside the worst verdicts. */
+/** One subject's interface over all its targets: descriptions from the newest run, and each item's worst verdict. */
 export function subjectInterface(ofSubject: readonly TargetReport[]): SubjectInterface | undefined {
   const day = ({ run }: TargetReport) => run?.startedAt.slice(0, 10) ?? '';
   const seen = ofSubject

@@ -56,7 +56,7 @@ async function unpackProject(origin: Origin, configs: TreeEntry[], top: string):
     ...[...lists].flatMap((list) => filesNamed(origin, join(list, '..'), basename(list))),
   ];
   unpack(origin.root, files, top);
-  // A suite's list that is installed or generated is in no commit, so today's stands in.
+  // A suite's list of scenarios that is installed or generated is in no commit, so use the present one.
   for (const list of suiteFiles) {
     const [here, there] = [resolve(origin.root, list), resolve(folder, list)];
     if (there.startsWith(top + sep) && existsSync(here) && !existsSync(there))
@@ -98,7 +98,7 @@ function newestRuns(origin: Origin, { config, targets }: Project): TreeEntry[] {
 
 const rulesOf = ({ config, known, claims, baseline }: Project) => [config, known, claims, baseline];
 
-/** A base with the head's rules and runs has the head's Report, and only its freshness can differ. */
+/** If the base has the same settings and runs as the head, reuse the head's Report and judge only freshness again. */
 async function withFreshnessOf(base: Project, head: Report, compareSources: CompareSources): Promise<Report> {
   const targets = head.targets.map(async (judged) => {
     const target = base.targets.find(({ id }) => id === judged.id);

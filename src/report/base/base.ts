@@ -63,7 +63,7 @@ function bareResults(project: Project, folder: string, base: string): Promise<Re
   throw new InputError({ message, hint: choices });
 }
 
-/** For each target, its subject's run of a release that is named as `12.0.0`, or for one subject as `marked@12.0.0`. */
+/** The folder of each target's run of a release. `base` is `12.0.0`, or `marked@12.0.0` for one subject. */
 async function runsOfRelease({ dirs, targets }: Project, head: Report, base: string) {
   const at = base.lastIndexOf('@');
   const [owner, wanted] = [base.slice(0, Math.max(at, 0)), base.slice(at + 1)];

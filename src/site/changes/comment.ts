@@ -80,7 +80,9 @@ function sections(changes: Changes, most: number): Blocks {
   });
 }
 
-/** Commands that repeat the requests of the first few regressions. One that a bot could read as a mention is left out. */
+/**
+ * Commands that repeat the requests of the first few regressions, without any that a bot could read as an @mention.
+ */
 function repeats({ results }: Changes, rows: number): Blocks {
   const commands = results.filter(isRegression).flatMap(({ exchange }) => exchange?.repeat ?? []);
   const shown = [...new Set(commands)]

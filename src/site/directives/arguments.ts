@@ -109,7 +109,7 @@ export function oneTarget(call: Call): TargetReport {
 
 export function pageNumber(call: Call): number {
   const { page = '1' } = call.attributes;
-  // A copy of a built-in page keeps `$page`, and stands for its first page.
+  // A user's copy of a built-in page may still say `$page`, which then means the first page.
   if (page === '$page') return 1;
   return /^[1-9]\d*$/.test(page)
     ? Number(page)

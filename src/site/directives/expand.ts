@@ -23,7 +23,10 @@ function deepened(nodes: Block[], levels: number): Block[] {
   });
 }
 
-/** These name results, which the search has in its own index. Pagefind would add hits for the wrong ones. */
+/**
+ * These directives list results, which search.json already indexes. Pagefind must skip them, or it would add wrong
+ * hits.
+ */
 const namingResults = new Set([
   'results',
   'suite-tally',

@@ -6,7 +6,10 @@ export const inlineNames = ['verdict', 'count'];
 
 const lettersOf = (word: string) => [...word].sort().join('');
 
-/** Our directive whose name this is, but for a slip. Other plugins have directives too, such as `::date`. */
+/**
+ * The directive that this name is probably a typo of. It must be close, since other plugins have names such as
+ * `::date`.
+ */
 function nearestName(typed: string, names: string[]): string | undefined {
   const name = typed.toLowerCase();
   const isNear = (own: string) =>

@@ -40,7 +40,7 @@ export function outcomeText({ status = 200, responses, ending }: Exchange): stri
   return [status >= 300 && `HTTP ${status}`, answer, ending].filter(Boolean).join(' ') || 'no message';
 }
 
-/** Gives a function that drops the exchanges that it has been given before, since checks often share them. */
+/** Returns a function that drops the exchanges that it has been given before, since checks often share them. */
 export function repeatFilter(): (exchanges?: Exchange[]) => Exchange[] {
   const seen = new Set<string>();
   return (exchanges = []) =>

@@ -116,7 +116,7 @@ function baselineOf({ baseline }: Report, match: Match) {
     }));
 }
 
-/** What must be known beside a verdict for it not to mislead. */
+/** Caveats to show beside a verdict, so that it does not mislead. */
 function remarksOn(report: Report, match: Match, targets: TargetReport[]): string[] {
   const { result } = match;
   const since = 'since' in result && result.since;

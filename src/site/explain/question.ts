@@ -32,7 +32,7 @@ export const isLooseWord = (word: string): boolean => looseWords.has(word);
 export const topicOf = (query: string): string[] =>
   wordsOf(query.normalize()).filter((word) => !questionWords.has(word));
 
-/** A word less its ending, to be looked for at the start of others. */
+/** A word without its ending, to be looked for at the start of others. */
 export const stemOf = (word: string): string => word.replace(/(?<=.{4})(?:ing|ed|ies)$|(?<=.{2}[^s])s$/, '');
 
 /** The least that a name must hold to answer a question. */

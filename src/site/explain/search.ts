@@ -90,8 +90,8 @@ function finder(word: string): (text: string) => boolean {
 const textOf = (...texts: (string | undefined)[]) => texts.join(' ');
 
 /**
- * Each word must be in a result's name or say where it ran, and one at least in its name: half an answer could say
- * "passed" about something else.
+ * Every word must match the result's name or its target, and at least one must match its name. A partial match could
+ * say "passed" about something else.
  */
 function inWords(report: Report, words: string[]): Test {
   const finders = [...new Set(words)].map(finder);
@@ -151,7 +151,7 @@ function overall(verdict?: VerdictWord): Test {
   };
 }
 
-/** The readings of a question, strictest first. */
+/** The ways to interpret a question, strictest first. */
 function* readings(report: Report, query: string): Generator<Test> {
   const topic = topicOf(query);
   // Where targets have roles, a client's results must not answer for a server.

@@ -59,7 +59,7 @@ function alikeGaps(gaps: Gap[]): Gap[][][] {
   return [...merged.values()];
 }
 
-/** What the filter should find in a row, and the row does not print: subjects, areas and further ids. */
+/** Text that the filter should match although the row does not show it: subjects, areas and further ids. */
 function hiddenSearchText(lists: Gap[][]): string {
   const owners = lists.flatMap(([gap]) =>
     !gap ? [] : 'claim' in gap ? [gap.claim.id, gap.claim.group] : [gap.target.id, gap.target.subject.title],

@@ -33,7 +33,7 @@ function whereItRan({ run, platform }: TargetReport): Inline {
   ];
 }
 
-/** The subject, with the version that was tested. Where nothing names it, it is what the site is about. */
+/** The subject's name and tested version. If no name is known, the site's title is used. */
 function subjectOf({ report }: ViewContext, target: TargetReport): string {
   const { subject, name, run, version } = target;
   const ofSite = !report.subjects && report.title.replace(/\s*\bstatus$/i, '');

@@ -39,7 +39,7 @@ export function totals(context: ViewContext, withGate: boolean): Blocks {
   const targets = decidingTargets(context.report);
   const [only, second] = targets;
   const claimsWith: ListOf = (verdict) => filtered(generatedHref(context, 'capabilities'), { verdict });
-  // Several targets have a list each, so their total leads to the table of targets.
+  // With several targets there is no single list of scenarios, so the total links to the table of targets.
   const scenariosWith: ListOf =
     only && !second
       ? scenarioList(context, only)
@@ -78,7 +78,7 @@ function targetRow(context: ViewContext, target: TargetReport): TableRow {
   const isSaid = (part: string) => title.toLowerCase().includes(part.toLowerCase());
   const parts = [subject.title !== target.name && subject.title, target.version, role, protocol, platform];
   const rest = parts.filter((part) => part && !isSaid(part)).join(' · ');
-  // A platform is only a label, so the system that was seen stands beside it.
+  // `platform` is only a label that the user typed, so the observed system is shown too.
   const system = platform && target.run?.system;
   const { scenarios } = target.counts;
   const verdicts = verdictWords.filter((word) => scenarios[word] > 0);

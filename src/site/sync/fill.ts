@@ -48,7 +48,7 @@ function contentOf(block: MarkedBlock, context: ViewContext): [text: string, pat
   const startsLine = containerPrefix.test(block.before);
   if (!startsLine && directive.kind !== 'text') {
     throw new InputError({
-      message: `::${directive.name} cannot stand within a line`,
+      message: `::${directive.name} cannot be used within a line`,
       hint: 'Put its markers on lines of their own.',
     });
   }
@@ -74,7 +74,7 @@ function withoutFormatting(markdown: string): string[] {
   return markdown.split('\n').map(plain).filter(Boolean);
 }
 
-/** Whether a line is the pattern with anything but a verdict in place of each stamp. */
+/** Whether a line matches the pattern, where each stamp matches any text that holds no verdict. */
 function fits(line: string, pattern: string): boolean {
   const [first = '', ...parts] = pattern.split(stamp);
   if (parts.length === 0 || !line.startsWith(first)) return line === pattern;

@@ -10,7 +10,7 @@ export interface SubjectState {
   env: Record<string, string>;
   /** Why the subject is gone, once it is. */
   whyGone(): RecordedReason | undefined;
-  /** The same, if it ended badly, even just now. */
+  /** The same, but only if it ended with an error. It waits briefly for an exit that is under way. */
   whyCrashed(): Promise<RecordedReason | undefined>;
 }
 

@@ -11,7 +11,7 @@ export function partName(written: string | undefined): string {
   return name.includes('\\') && sourceFile.test(name) ? name.replaceAll('\\', '/') : name;
 }
 
-/** A suite's name, less the time that Python's XML runner adds to it. */
+/** A suite's name, without the time that Python's XML runner adds to it. */
 export function suiteName(written: string | undefined): string {
   return partName(written).replace(/-20\d{12}$/, '');
 }

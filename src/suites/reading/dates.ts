@@ -26,7 +26,7 @@ export function parseTime(stated: string | number | undefined): StatedTime | und
   return isPlausible(time) ? { time, hasZone: !day || zone !== undefined } : undefined;
 }
 
-/** When a file was last written, as far as that can be believed. */
+/** A file's modification time, or the present if that time is implausible or in the future. */
 export function modifiedAt(path: string): number {
   const { mtimeMs } = statSync(path);
   return isPlausible(mtimeMs) ? Math.min(Math.floor(mtimeMs), Date.now()) : Date.now();

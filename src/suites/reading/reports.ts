@@ -7,7 +7,7 @@ import { dateRun, modifiedAt, type DatedFile } from './dates.ts';
 import { findFiles, isUndecodable, readBytes, readText, shownPath } from './files.ts';
 import type { Reading } from '../../model/run.ts';
 
-/** Nothing of the format is there. Such a file is passed over in a folder that also holds reports. */
+/** The file is not in this format at all. In a folder that also holds reports, such a file is skipped. */
 export class NotAReport extends InputError {}
 
 export interface ReportFile {

@@ -89,7 +89,7 @@ function omissionOf({ points, plan, unclosed, bailOut, misplaced }: TapStream): 
   return unclosed && { kind: 'interrupted' };
 }
 
-/** Rows that stand for the tests which a stream lacks. */
+/** Placeholder rows for the tests that a stream lacks. */
 function missingRows(stream: TapStream): Row[] {
   const { points, plan, unclosed } = stream;
   const row = (name: string, reason: RecordedReason) => ({ name, checks: [gapCheck(reason)] });

@@ -45,7 +45,8 @@ function follow(parser: Parser): TapStream {
 }
 
 function parseStream(text: string): TapStream {
-  // Loading it stops the `yaml` package from reading dates, in Astro's front matter too. So a build never does.
+  // Loaded only here, because loading it stops the `yaml` package from parsing dates, which would break Astro's front
+  // matter.
   const tap = createRequire(import.meta.url)('tap-parser') as typeof import('tap-parser');
   const parser = new tap.Parser();
   const stream = follow(parser);

@@ -109,7 +109,7 @@ async function read(
   const blocked = incomplete ?? stopped ?? short;
   const isOutdated =
     freshness?.state === 'stale' || scenarios.some((each) => [each, ...each.checks].some(isStale));
-  // A site that is no longer rebuilt cannot say this in its files.
+  // Checked here, since a site that is no longer rebuilt still calls its passes fresh.
   const hasLapsed = Date.now() - Date.parse(startedAt) > (policy?.maxAge ?? Infinity);
   const lapse = hasLapsed ? 'Its passes last no longer than its `maxAge`, which is over.' : undefined;
   const evidenceUrl = site.home && `${site.home}evidence/${safeName(imported.target)}/`;

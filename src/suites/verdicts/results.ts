@@ -60,7 +60,7 @@ export function recordedReason(reason: Result['reason']): RecordedReason {
     : { code: 'inconclusive', detail: reason ? `${reason.code}: ${detail}` : detail };
 }
 
-/** A stale pass is stored as a pass. The run says that it is stale, and the judge blocks it again. */
+/** A stale pass is stored as a pass. The run is marked stale, so the judge blocks it again. */
 const passed = (result: Result) => result.verdict === 'passed' || isStale(result);
 
 function checkOf(check: Scenario['checks'][number]): CheckFact {

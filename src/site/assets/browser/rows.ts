@@ -17,7 +17,7 @@ export const verdictsOf = (row: HTMLElement): string =>
 const valuesOf = (row: HTMLElement, name: string) =>
   row.closest(`[data-${name}]`)?.getAttribute(`data-${name}`)?.split(' ').map(decodeURIComponent) ?? [];
 
-/** A section's title, less its count. */
+/** A section's title, without its count. */
 export function titleOf(section: Element | null): string {
   const parts = [...(section?.querySelector(':scope > :is(h2, h3, h4, h5, h6)')?.childNodes ?? [])];
   return parts.map((part) => ((part as Element).className === 'vd-unit' ? '' : part.textContent)).join('');

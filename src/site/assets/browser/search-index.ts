@@ -1,11 +1,11 @@
 // The shape of `search.json`, and how the browser reads it. It is no public interface.
 
-/** A check has no anchor of its own, and gives the number of its scenario's name. */
+/** The first item is an anchor. A check has none, and holds the position of its scenario in `names` instead. */
 export type IndexedName = [anchorOrScenario: string | number, id: string, title: string];
 
 export interface IndexedList {
   title: string;
-  /** Of its first page, from the first status page. */
+  /** The path of its first page, relative to the overview page. */
   path: string;
   /** For each page, the numbers of its names by outcome, such as "blocked (skipped)". */
   pages: Record<string, number[]>[];

@@ -12,7 +12,7 @@ async function download(url: string): Promise<MatrixData | undefined> {
   return response?.ok ? response.json().catch(() => undefined) : undefined;
 }
 
-/** The dialog that shows one scenario across all columns. It gives a function that sets it from the address. */
+/** The dialog that shows one scenario across all columns. It returns a function that sets it from the address. */
 function createDialog(tables: MatrixTable[], parent: Element) {
   const dialog = element('dialog', { className: 'vd vd-dialog not-content' });
   parent.after(dialog);
@@ -31,7 +31,7 @@ function createDialog(tables: MatrixTable[], parent: Element) {
 }
 
 export async function explore(holders: HTMLElement[]): Promise<void> {
-  // The data files stand beside the search's index, whose address holds in a preview too.
+  // Data files are found relative to search.json, whose link is right in a preview too.
   const beside = headLink('search') ?? location.href;
   const files = new Map<string, ReturnType<typeof download>>();
   const loading = holders.map(async (holder) => {
