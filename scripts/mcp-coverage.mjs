@@ -5,12 +5,14 @@ import { format } from 'prettier';
 import { parse } from 'yaml';
 import { allRules } from '../src/suites/mcp-spec/check.ts';
 import { levelLabels, linkOf } from '../src/suites/mcp-spec/rules/index.ts';
-import { transportNames, versions } from '../src/suites/mcp-spec/versions.ts';
+import { versions } from '../src/suites/mcp/connection/versions.ts';
 
 export const pagePath = fileURLToPath(new URL('../docs/mcp-coverage.md', import.meta.url));
 
 const { reasons, ...others } = parse(readFileSync(new URL('mcp-coverage.yaml', import.meta.url), 'utf8'));
 export const untested = Object.values(others).flat();
+
+const transportNames = { stdio: 'stdio', http: 'Streamable HTTP', sse: 'HTTP+SSE' };
 
 const code = (text) => `\`${text}\``;
 const link = (text, entry) => `[${text}](${linkOf(entry, entry.until ?? versions.at(-1))})`;

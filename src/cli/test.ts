@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { judgeTrials, runTrial, type Trial } from '../record/trial.ts';
-import { eachSpokenVersion } from '../suites/mcp-spec/spoken.ts';
+import { runSupportedVersions } from '../suites/mcp-spec/supported-versions.ts';
 import { testText } from '../terminal/test.ts';
 import { InputError } from '../util/problem.ts';
 import { collect, headerOption } from './options.ts';
@@ -44,7 +44,7 @@ async function test({ stdio, start, url, header, protocol, timeout, json, all }:
       progress?.end,
     );
   }
-  const trials = await eachSpokenVersion(run, protocol);
+  const trials = await runSupportedVersions(run, protocol);
 
   const report = await judgeTrials(trials, root);
   process.stdout.write(`${json ? JSON.stringify(report) : testText(report, { all })}\n`);

@@ -1,6 +1,6 @@
-import { isStateless } from '../mcp/connection/messages.ts';
+import { Blocked } from '../mcp/connection/blocked.ts';
+import { isStateless } from '../mcp/connection/versions.ts';
 import type { Server } from './client/server.ts';
-import { Blocked } from './client/trip.ts';
 import { callRules } from './rules/calls.ts';
 import { areas, runsAt } from './rules/index.ts';
 import { phases, type Finding, type Level, type Rule } from './rules/rule.ts';
@@ -52,12 +52,12 @@ async function findingsOf(rule: Rule, server: Server, refusal: Blocked | undefin
   if (found instanceof Blocked) {
     // Of the many rules that one refusal blocks, the one on the opening request keeps the evidence.
     const isOpening = rule.id === (isStateless(server.version) ? 'discover' : 'initialize');
-    return [{ blocked: found.reason, trips: found !== refusal || isOpening ? found.trips : [] }];
+    return [{ blocked: found.reason, exchanges: found !== refusal || isOpening ? found.exchanges : [] }];
   }
   const findings = [found].flat().filter((each) => each !== undefined);
   // If the handshake failed, a review rule saw too little traffic to pass. It can still fail.
   const isUnearned = refusal && rule.phase === 'review' && !findings.some(({ problem }) => problem);
-  return isUnearned ? [{ blocked: refusal.reason, trips: [] }] : findings;
+  return isUnearned ? [{ blocked: refusal.reason, exchanges: [] }] : findings;
 }
 
 /** Runs the rules against a server. `stopped` says why they could not all be run. */
@@ -91,5 +91,5 @@ export async function checkServer(
       ? { rule, area, level: levelOf(rule, server), findings }
       : [];
   });
-  return { outcomes, stopped: server.lost };
+  return { outcomes, stopped: server.stopped };
 }

@@ -1,51 +1,44 @@
-import type { CheckFact, Exchange, ScenarioFact } from '../../model/facts.ts';
+import type { CheckFact, Exchange as PublishedExchange, ScenarioFact } from '../../model/facts.ts';
 import { itemKey, type ItemTest } from '../../model/interface.ts';
-import type { RawExchange } from '../mcp/connection/exchange.ts';
-import { textAt } from '../mcp/connection/messages.ts';
+import type { Exchange } from '../mcp/connection/exchange.ts';
+import { messagesIn, textAt } from '../mcp/connection/messages.ts';
+import { toRaw, type RawExchange } from '../mcp/publish/exchanges.ts';
 import type { Outcome } from './check.ts';
 import type { Server } from './client/server.ts';
-import { messagesIn, type Trip } from './client/trip.ts';
 import { levelLabels, linkOf } from './rules/index.ts';
 import type { Finding } from './rules/rule.ts';
 
 /** Stores the exchanges behind a check under a unique name, and gives them as they may be published. */
-export type Publish = (name: string, exchanges: RawExchange[]) => Exchange[] | undefined;
+export type Publish = (name: string, exchanges: RawExchange[]) => PublishedExchange[] | undefined;
 
 /** How many of a rule's failures are listed one by one. */
 const maxListed = 10;
 
-function faultOf(trip: Trip, { at, message = trip.response }: Finding): RawExchange['fault'] {
+function faultOf(exchange: Exchange, { at, message = exchange.response }: Finding): RawExchange['fault'] {
   if (!at)
-    return trip.junk[0] === undefined
+    return exchange.strayText[0] === undefined
       ? undefined
-      : { response: trip.received.indexOf(trip.junk[0]), path: [] };
+      : { response: exchange.received.indexOf(exchange.strayText[0]), path: [] };
   const wanted = JSON.stringify(message);
-  const response = trip.received.findIndex((text) =>
+  const response = exchange.received.findIndex((text) =>
     messagesIn(text).some((each) => JSON.stringify(each) === wanted),
   );
   return { response, path: at as (string | number)[] };
 }
 
-function rawExchange(trip: Trip, finding: Finding, { transport }: Server): RawExchange {
-  const { sent, http, fault } = trip;
+function rawExchange(exchange: Exchange, finding: Finding, { transport }: Server): RawExchange {
+  const { sent } = exchange;
   // Over HTTP+SSE the answer comes on another connection, and a server's other addresses are not the target's.
   const isRepeatable = transport !== 'sse' && !sent.url && !sent.isAnonymous && !Array.isArray(sent.text);
   return {
-    httpMethod: http?.method,
-    requestHeaders: http?.requestHeaders,
-    request: sent.text === undefined ? undefined : [sent.text].flat().join(''),
-    status: http?.status,
-    responseHeaders: http?.status ? http.headers : undefined,
-    responses: trip.received,
-    fault: trip === finding.trips.at(-1) ? faultOf(trip, finding) : undefined,
-    ending: fault && `The server ${fault.what}.`,
-    stderr: trip.stderr,
+    ...toRaw(exchange),
+    fault: exchange === finding.exchanges.at(-1) ? faultOf(exchange, finding) : undefined,
     // An error about a made-up name holds no private data, so it is published whole.
     isFixture:
       sent.isInvalid &&
       /verdicts/.test(textAt(sent.params, 'name') ?? textAt(sent.params, 'uri') ?? '') &&
-      !trip.response?.result,
-    repeat: isRepeatable ? undefined : 'never',
+      !exchange.response?.result,
+    isUnrepeatable: !isRepeatable,
   };
 }
 
@@ -70,16 +63,16 @@ export function scenarioOf(
   const { rule, area, level, findings } = outcome;
   const url = linkOf(rule, server.version);
   const links = [{ title: `The specification (${levelLabels[level]})`, url }];
-  const exchanges = (finding: Finding, index: number) =>
+  const published = (finding: Finding, index: number) =>
     publish(
       `${rule.id}-${index + 1}`,
-      finding.trips.map((trip) => rawExchange(trip, finding, server)),
+      finding.exchanges.map((exchange) => rawExchange(exchange, finding, server)),
     );
 
   const faults = faultsOf(outcome);
   const checks = faults.slice(0, maxListed).map((finding, index): CheckFact => {
     const { name: id = rule.id, problem, blocked } = finding;
-    const shared = { id, links, exchanges: exchanges(finding, index) };
+    const shared = { id, links, exchanges: published(finding, index) };
     if (!problem)
       return {
         ...shared,
@@ -102,13 +95,13 @@ export function scenarioOf(
   const faulty = new Set(faults.map(({ name }) => name));
   const passes = findings.filter(({ name }) => !faulty.has(name));
   if (passes.length > 0) {
-    const trips = showsPasses ? [...new Set(passes.flatMap(({ trips }) => trips))] : [];
+    const exchanges = showsPasses ? [...new Set(passes.flatMap(({ exchanges }) => exchanges))] : [];
     const id = faults.length > 0 ? theRest : rule.id;
     checks.push({
       id,
       outcome: 'success',
       raw: 'passed',
-      exchanges: exchanges({ trips }, checks.length),
+      exchanges: published({ exchanges }, checks.length),
     });
   }
   // Titles are shown as plain text.

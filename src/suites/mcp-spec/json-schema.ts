@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Ajv, ErrorObject, Options, ValidateFunction } from 'ajv';
+import type { Version } from '../mcp/connection/versions.ts';
 import type { Flaw } from './message-schemas.ts';
-import type { Version } from './versions.ts';
 
 // A tool's own schemas, each judged in its own dialect. Nothing is ever fetched.
 

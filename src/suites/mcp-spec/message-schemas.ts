@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isObject } from '../../util/json-schema.ts';
-import { isStateless, type Message } from '../mcp/connection/messages.ts';
-import type { Version } from './versions.ts';
+import type { Message } from '../mcp/connection/messages.ts';
+import { isStateless, type Version } from '../mcp/connection/versions.ts';
 
 // What a server may send, by version. As in the specification's own schema, unknown fields are allowed.
 

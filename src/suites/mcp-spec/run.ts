@@ -1,29 +1,27 @@
 import type { CheckFact, ScenarioFact } from '../../model/facts.ts';
-import { itemKey } from '../../model/interface.ts';
+import { itemKey, type ItemKind } from '../../model/interface.ts';
 import { startProcess, type RunningProcess } from '../../process/process.ts';
 import type { Execution, RunContext } from '../../process/runner.ts';
 import { subjectOptions } from '../../process/subject.ts';
 import { InputError, suggest } from '../../util/problem.ts';
-import { oneLine } from '../../util/printable.ts';
-import { publishExchanges, replaced } from '../mcp/connection/exchange.ts';
-import { interfaceOf, serverInfoIn } from '../mcp/connection/interface.ts';
-import { textAt } from '../mcp/connection/messages.ts';
+import { Blocked } from '../mcp/connection/blocked.ts';
 import { reachHttp } from '../mcp/connection/reach.ts';
-import { allRules, checkServer, type CheckOptions, type Outcome } from './check.ts';
+import type { Version } from '../mcp/connection/versions.ts';
+import { publishExchanges, replaced } from '../mcp/publish/exchanges.ts';
+import { interfaceOf, offerOf, subjectIn } from '../mcp/publish/interface.ts';
+import { allRules, checkServer, type CheckOptions } from './check.ts';
 import { Server, type Access, type HttpSubject } from './client/server.ts';
-import { Blocked } from './client/trip.ts';
 import { itemTests, scenarioOf, type Publish } from './facts.ts';
 import { agreesToAnything } from './rules/lifecycle.ts';
 import type { SpecSettings } from './settings.ts';
-import type { Observations } from './spoken.ts';
-import type { Version } from './versions.ts';
+import type { Observations } from './supported-versions.ts';
 
 /** A server that Verdicts did not start may have other users, so it gets at most 40 requests a second, or 10 if it is remote. */
 function pause({ process, isLocal }: HttpSubject): number {
   return process ? 0 : isLocal ? 25 : 100;
 }
 
-function accessOf(context: RunContext<SpecSettings>, version: Version) {
+function accessOf(context: RunContext<SpecSettings>) {
   const { stdio } = context.target;
   let process: RunningProcess | undefined;
   let logTail: string | undefined;
@@ -31,7 +29,7 @@ function accessOf(context: RunContext<SpecSettings>, version: Version) {
     (process = startProcess({ ...subjectOptions(context, command), pipes: true }));
   async function reach(): Promise<HttpSubject> {
     await process?.stop();
-    const reached = await reachHttp(context, version);
+    const reached = await reachHttp(context);
     if ('blocked' in reached) {
       logTail = reached.logTail;
       throw new Blocked(reached.blocked.code, reached.blocked.detail);
@@ -52,23 +50,6 @@ function refuseUnknownScenario(options: CheckOptions) {
   });
 }
 
-function subjectOf({ introduction }: Server) {
-  const info = serverInfoIn(introduction);
-  const [name, version] = ['name', 'version'].map(
-    (key) => oneLine(textAt(info, key) ?? '', 200) || undefined,
-  );
-  return info ? { subject: { name, version } } : {};
-}
-
-function offeredBy(server: Server, target: RunContext<SpecSettings>['target'], outcomes: Outcome[]) {
-  if (!server.wasOpened) return undefined;
-  const whole = server.listings.filter(({ end }) => end === 'complete');
-  const lists = Object.fromEntries(whole.map(({ kind, items }) => [kind, items.map(({ value }) => value)]));
-  const tests = itemTests(outcomes);
-  const answers = { opening: server.introduction, protocol: server.version, lists };
-  return interfaceOf(target, answers, (kind, name) => tests.get(itemKey({ kind, name })) ?? []);
-}
-
 /** An error may quote the URI of the resource that was asked for, or of all that there are. Those may be private. */
 function withoutAddresses(scenarios: ScenarioFact[], { listings }: Server): ScenarioFact[] {
   const uris = listings
@@ -87,13 +68,13 @@ function withoutAddresses(scenarios: ScenarioFact[], { listings }: Server): Scen
 
 /** Whether the server took up this version, turned it down, or gave no answer that is about versions. */
 function openingOf(
-  { greeting, introduction }: Server,
+  { handshake, handshakeResult }: Server,
   stopped: Blocked | undefined,
 ): Observations['opening'] {
   const code = stopped?.reason.code;
   if (code === 'version-not-served') return 'declined';
-  if (introduction) return 'accepted';
-  return greeting?.response && code === 'subject-unreachable' ? 'declined' : 'failed';
+  if (handshakeResult) return 'accepted';
+  return handshake?.response && code === 'subject-unreachable' ? 'declined' : 'failed';
 }
 
 export async function runSpec(context: RunContext<SpecSettings>): Promise<Execution> {
@@ -103,7 +84,7 @@ export async function runSpec(context: RunContext<SpecSettings>): Promise<Execut
   const options = { calls, callLimit: timeouts.scenario, only: scenario };
   refuseUnknownScenario(options);
 
-  const { access, stop, logTail } = accessOf(context, version);
+  const { access, stop, logTail } = accessOf(context);
   const server = new Server({
     access,
     version,
@@ -120,10 +101,12 @@ export async function runSpec(context: RunContext<SpecSettings>): Promise<Execut
 
   const publish: Publish = (name, exchanges) => publishExchanges(context, name, exchanges);
   const scenarios = outcomes.map((outcome) => scenarioOf(outcome, server, publish, scenario !== undefined));
+  const tests = itemTests(outcomes);
+  const testsOf = (kind: ItemKind, name: string) => tests.get(itemKey({ kind, name })) ?? [];
   return {
     facts: {
       scenarios: target.listResources ? scenarios : withoutAddresses(scenarios, server),
-      interface: offeredBy(server, target, outcomes),
+      interface: server.hadSession ? interfaceOf(target, offerOf(version, server), testsOf) : undefined,
       observations: { agreesToAnything: agreesToAnything(server), opening: openingOf(server, stopped) },
     },
     expected: outcomes.map(({ rule, area, level }) => ({
@@ -135,7 +118,7 @@ export async function runSpec(context: RunContext<SpecSettings>): Promise<Execut
       role: 'server',
       transport: server.transport,
       blocked: stopped?.reason,
-      ...subjectOf(server),
+      subject: subjectIn(server.handshakeResult),
     },
     logTail: stopped && logTail(),
   };

@@ -5,7 +5,7 @@ import { sha256 } from '../../util/names.ts';
 import { suggest } from '../../util/problem.ts';
 import type { SettingProblem } from '../format.ts';
 import { connectionProblems, connectionSettings, refused } from '../mcp/connection/settings.ts';
-import { isVersion, versions } from './versions.ts';
+import { isVersion, versions } from '../mcp/connection/versions.ts';
 
 const callSchema = z.strictObject({
   tool: text.describe('The name of one of the server’s tools. It is really run.'),

@@ -7,7 +7,7 @@ import official, {
   scoredProtocols,
 } from '../mcp/setup.ts';
 import { protocolSetting, type Draft, type DraftClaim, type Setup } from '../setup.ts';
-import { eachSpokenVersion } from './spoken.ts';
+import { runSupportedVersions } from './supported-versions.ts';
 
 const descriptions: Record<string, string> = {
   Tools: 'Its tools are listed with valid schemas. Only the calls that verdicts.yaml names are made.',
@@ -93,7 +93,7 @@ export default {
     const { spec, server } = draft.targets;
     if (!spec) return official.fit(draft, trial, named);
     console.log('Trying the server, to see which versions it speaks and what can be tested…');
-    const runs = await eachSpokenVersion((version) => trial('spec', spec, version), named);
+    const runs = await runSupportedVersions((version) => trial('spec', spec, version), named);
     const reports = runs.map(({ report }) => report).reverse();
     const whole = reports.filter(({ incomplete }) => !incomplete);
     if (whole.length === 0) {

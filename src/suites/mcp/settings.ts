@@ -6,13 +6,13 @@ import { fits } from '../../util/pattern.ts';
 import { suggest } from '../../util/problem.ts';
 import type { SettingProblem } from '../format.ts';
 import { requiredNames } from './catalog.ts';
-import { protocolVersions } from './connection/messages.ts';
 import { connectionProblems, connectionSettings, refused } from './connection/settings.ts';
+import { versions } from './connection/versions.ts';
 import { usesPinnedSuite } from './package.ts';
 import { pinnedOthers } from './pinned.ts';
 
 // The suite has no scenarios for the first version.
-const protocols = protocolVersions.slice(1);
+const protocols: string[] = versions.slice(1);
 
 export const settings = connectionSettings.extend({
   witness: z.boolean().default(true).describe('Whether a witness stands between suite and subject.'),

@@ -6,16 +6,16 @@ const broken = (behaviour, settings) =>
 
 describe('with the witness', () => {
   const cases = [
-    ['errors', 'subject-unreachable', /JSON-RPC error -32603, "Out of order"/],
+    ['errors', 'subject-unreachable', /answered with error -32603, "Out of order"/],
     ['empty-results', 'subject-unreachable', /a result that lacks its protocol version/],
     ['html', 'subject-unreachable', /HTTP 200 and an HTML page/],
     ['plain-json', 'subject-unreachable', /JSON that is not a JSON-RPC response/],
-    ['not-found', 'subject-unreachable', /HTTP 404 and an empty body/],
+    ['not-found', 'subject-unreachable', /answered with HTTP 404\./],
     ['not-http', 'subject-unreachable', /something other than HTTP/],
     ['hangs-up', 'subject-unreachable', /ECONNRESET/],
     ['floods', 'subject-unreachable', /over 64 MB/],
     ['unauthorized', 'unauthorized', /HTTP 401/],
-    ['silent', 'timed-out', /did not answer \S+ within 500ms/],
+    ['silent', 'timed-out', /Asked for \S+, the server did not answer within 500ms/],
   ];
   let targets;
   let output;

@@ -180,14 +180,14 @@ describe.concurrent('calls', () => {
   test('a tool that is not listed is not called', async ({ expect }) => {
     const run = await check({ calls: [{ tool: 'count' }], only: 'call-count' });
     expect(run.problems()).toEqual(['The server lists no tool "count".']);
-    expect(run.server.trips.filter(({ sent }) => sent.method === 'tools/call')).toEqual([]);
+    expect(run.server.exchanges.filter(({ sent }) => sent.method === 'tools/call')).toEqual([]);
   });
 
   test('with none written, no listed tool is named in any call', async ({ expect }) => {
     for (const setup of [{}, { ...http, version: modern }]) {
       const { ran, server } = await check({ ...setup, calls: [] });
       expect(ran).toEqual([]);
-      expect(server.trips.map(({ sent }) => sent.text).join()).not.toMatch(
+      expect(server.exchanges.map(({ sent }) => sent.text).join()).not.toMatch(
         /erase_notes|count_words|last_page/,
       );
     }

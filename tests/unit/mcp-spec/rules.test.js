@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { allRules } from '../../../src/suites/mcp-spec/check.ts';
-import { versions } from '../../../src/suites/mcp-spec/versions.ts';
+import { versions } from '../../../src/suites/mcp/connection/versions.ts';
 import { failure, key, modern, notice, success } from './protocol.js';
 import { check, countWords, instead, on, refuses, result, tool } from './support.js';
 

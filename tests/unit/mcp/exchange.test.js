@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { publishExchanges } from '../../../src/suites/mcp/connection/exchange.ts';
+import { publishExchanges } from '../../../src/suites/mcp/publish/exchanges.ts';
 import { schemaFaults } from '../../../src/suites/mcp/schema-faults.ts';
 import { makeFolder } from '../../support/cli.js';
 import { targetOf } from './support.js';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { probe } from '../../../src/suites/mcp/connection/listing.ts';
+import { readProfile } from '../../../src/suites/mcp/official/profile.ts';
 
 const [earlier, stateless] = ['2025-11-25', '2026-07-28'];
 const page = (name, nextCursor) => ({ result: { tools: name ? [{ name }] : [], nextCursor } });
@@ -26,9 +26,10 @@ async function probed(protocol, list, { primes } = {}) {
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   onTestFinished(() => server.close());
-  const endpoint = { url: new URL(`http://127.0.0.1:${server.address().port}/mcp`), headers: {}, protocol };
-  const profile = await probe(endpoint, { limit: 20_000, signal: new AbortController().signal });
-  return [profile.tools, profile.pagingFaults.get('tools/list')];
+  const endpoint = { url: new URL(`http://127.0.0.1:${server.address().port}/mcp`), headers: {} };
+  const { signal } = new AbortController();
+  const { names, listings } = await readProfile({ endpoint, version: protocol, limit: 20_000, signal });
+  return [names.tool, listings[0].fault];
 }
 
 test.each([earlier, stateless])('an empty cursor leads to the next page at %s', async (protocol) => {

@@ -2,14 +2,16 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { startProxy } from '../../../src/suites/mcp/official/proxy.ts';
+import { listen } from '../../../src/suites/mcp/connection/listen.ts';
+import { serveProxy } from '../../../src/suites/mcp/official/proxy.ts';
 
 /** Sends a request through the proxy to a server that begins a stream and never ends it. */
 async function through(headersFor) {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const url = new URL(`http://127.0.0.1:${server.address().port}/mcp?team=a`);
-  const proxy = await startProxy({ url, headers: { 'X-Key': 'added' } }, false, () => ({}));
+  const proxy = await listen();
+  serveProxy(proxy, { url, headers: { 'X-Key': 'added' } }, false, () => ({}));
   onTestFinished(() => [proxy, server].forEach((each) => each.close()));
 
   const outgoing = request(proxy.url, { method: 'POST', headers: headersFor(proxy.url) }).end('{}');

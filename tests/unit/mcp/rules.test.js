@@ -94,7 +94,7 @@ describe('what the witness adds', () => {
     [{ answer: 'overdue' }, 'timed-out'],
     [{ answer: 'held' }, 'would-call-real-tool'],
     [{ status: 401 }, 'unauthorized'],
-    [{ status: 429 }, 'subject-unreachable'],
+    [{ status: 429 }, 'rate-limited'],
     [{ status: 500 }, 'failed'],
   ])('a failure on a call with %j is %s', async (request, expected) => {
     expect((await judged(failed, seen({ requests: [{ ...call, ...request }] })))[text]).toBe(expected);

@@ -3,7 +3,7 @@ import { diffReports } from '../../../src/judge/diff.ts';
 import { subjectInterface } from '../../../src/judge/interface/tested.ts';
 import { changesMarkdown } from '../../../src/site/changes/comment.ts';
 import { writeRun } from '../../../src/store/write.ts';
-import { interfaceOf } from '../../../src/suites/mcp/connection/interface.ts';
+import { interfaceOf } from '../../../src/suites/mcp/publish/interface.ts';
 import { makeProject, scenariosOf } from '../../support/project.js';
 import { hostile, hostileShown, plainText, render } from '../../support/views.js';
 
@@ -13,7 +13,7 @@ const tool = (name, parameter, more) => ({
   ...more,
 });
 const answersWith = (tools) => ({
-  opening: {
+  handshakeResult: {
     serverInfo: { name: 'notes', version: '2.1.0' },
     capabilities: { tools: {}, prompts: {}, resources: {} },
   },
@@ -112,7 +112,7 @@ test('the page is of the newest release alone', async () => {
 test('a list that could not be read is not shown as an empty one', async () => {
   const target = { format: 'junit', subject: 'notes' };
   const project = makeProject({ targets: { unit: target } });
-  const unread = { ...answers, opening: { capabilities: { tools: {} } }, lists: {} };
+  const unread = { ...answers, handshakeResult: { capabilities: { tools: {} } }, lists: {} };
   record(project, unread);
   expect((await render(project)).text('interface/notes')).toContain('Lists: tools could not be listed');
 

@@ -1,21 +1,21 @@
 import { isObject } from '../../../util/json-schema.ts';
-import { identity } from '../../mcp/connection/endpoint.ts';
+import { quoted } from '../../mcp/connection/describe.ts';
+import { header, statusOf, type Exchange } from '../../mcp/connection/exchange.ts';
 import { jsonValue, listAt, textAt } from '../../mcp/connection/messages.ts';
-import { quoted } from '../client/describe.ts';
-import type { HttpSubject, Server } from '../client/server.ts';
-import { header, statusOf, type Trip } from '../client/trip.ts';
+import { clientInfo } from '../../mcp/connection/request.ts';
+import { streamRequest, type HttpSubject, type Server } from '../client/server.ts';
 import { expectStatus } from './http.ts';
 import { blockedFinding, finding, type Found, type Rule } from './rule.ts';
 
 interface Protection {
   /** The answer to a request with no credentials. */
-  refusal: Trip;
+  refusal: Exchange;
   challenge: string;
   /** The metadata's address, as the challenge gives it. */
   pointer?: string;
   /** It points to another origin, from which nothing is fetched. */
   isElsewhere: boolean;
-  lookups: Trip[];
+  lookups: Exchange[];
   metadata?: Record<string, unknown>;
 }
 
@@ -26,19 +26,20 @@ const parameter = (challenge: string, name: string) =>
     .find((value) => value !== undefined);
 
 /** Repeats the opening request with these headers in place of the target's. */
-function withoutCredentials(server: Server, headers: Record<string, string> = {}): Promise<Trip> {
-  const first = server.transport === 'http' ? server.greeting?.sent : undefined;
-  const sent = first ?? { httpMethod: 'GET', headers: { Accept: 'text/event-stream' } };
-  return server.outside({ ...sent, isAnonymous: true, headers: { ...sent.headers, ...headers } });
+function withoutCredentials(server: Server, headers: Record<string, string> = {}): Promise<Exchange> {
+  const first = server.transport === 'http' ? server.handshake?.sent : undefined;
+  const sent = first ?? streamRequest;
+  return server.sendWithoutSession({ ...sent, isAnonymous: true, headers: { ...sent.headers, ...headers } });
 }
 
 async function findProtection(server: Server): Promise<Protection | undefined> {
-  const { http, greeting } = server;
-  if (!http || !greeting) return undefined;
+  const { http, handshake } = server;
+  if (!http || !handshake) return undefined;
   const hasCredentials = Object.keys(http.headers).length > 0;
-  const refusal = hasCredentials ? await withoutCredentials(server) : greeting;
+  const refusal = hasCredentials ? await withoutCredentials(server) : handshake;
   // With no credentials to compare, a 403 may be a firewall's.
-  if (statusOf(refusal) !== 401 && !(statusOf(refusal) === 403 && statusOf(greeting) < 400)) return undefined;
+  if (statusOf(refusal) !== 401 && !(statusOf(refusal) === 403 && statusOf(handshake) < 400))
+    return undefined;
 
   const challenge = header(refusal, 'www-authenticate') ?? '';
   const pointer = parameter(challenge, 'resource_metadata');
@@ -47,16 +48,16 @@ async function findProtection(server: Server): Promise<Protection | undefined> {
   const wellKnown = [http.url.pathname.replace(/\/$/, ''), ''].map(
     (path) => `${http.url.origin}/.well-known/oauth-protected-resource${path}`,
   );
-  const lookups: Trip[] = [];
+  const lookups: Exchange[] = [];
   for (const url of pointed && !isElsewhere ? [pointed.href] : new Set(wellKnown)) {
-    const trip = await server.outside({
+    const exchange = await server.sendWithoutSession({
       httpMethod: 'GET',
       url: new URL(url),
       isAnonymous: true,
       headers: { Accept: 'application/json' },
     });
-    lookups.push(trip);
-    const metadata = statusOf(trip) === 200 && jsonValue(trip.http?.body ?? '');
+    lookups.push(exchange);
+    const metadata = statusOf(exchange) === 200 && jsonValue(exchange.http?.body ?? '');
     if (isObject(metadata)) return { refusal, challenge, pointer, isElsewhere, lookups, metadata };
   }
   return { refusal, challenge, pointer, isElsewhere, lookups };
@@ -107,7 +108,7 @@ const rules: (Omit<Rule, 'check'> & {
     section: `${page}#token-handling`,
     remedy: 'Verify each token, and answer with 401 whenever that fails.',
     check: async (_, server) =>
-      expectStatus(await withoutCredentials(server, { Authorization: `Bearer ${identity.name}` }), 401),
+      expectStatus(await withoutCredentials(server, { Authorization: `Bearer ${clientInfo.name}` }), 401),
   },
   {
     id: 'auth-metadata',

@@ -1,23 +1,25 @@
-import { isObject } from '../../../util/json-schema.ts';
 import { formatPath } from '../../../util/issues.ts';
+import { isObject } from '../../../util/json-schema.ts';
 import { valueAt } from '../../../util/value-at.ts';
-import { headerValue } from '../../mcp/connection/endpoint.ts';
-import { isStateless, listAt, textAt } from '../../mcp/connection/messages.ts';
-import { quoted } from '../client/describe.ts';
-import { listing, type Listed } from '../client/listing.ts';
+import { quoted } from '../../mcp/connection/describe.ts';
+import { errorOf, resultOf, type Exchange } from '../../mcp/connection/exchange.ts';
+import type { Listed } from '../../mcp/connection/listing.ts';
+import { listAt, textAt } from '../../mcp/connection/messages.ts';
+import { headerValue } from '../../mcp/connection/request.ts';
+import { isStateless } from '../../mcp/connection/versions.ts';
+import { listing } from '../client/listing.ts';
 import type { Server } from '../client/server.ts';
-import { errorOf, resultOf, type Trip } from '../client/trip.ts';
 import { compile, inspect } from '../json-schema.ts';
 import { callId, type ToolCall } from '../settings.ts';
 import { headerParameters } from './header-parameters.ts';
 import {
-  about,
   blockedFinding,
+  expectNoFlaw,
+  expectValidIfAnswered,
   finding,
-  flawless,
+  forItem,
   named,
   needsClient,
-  workDone,
   type Finding,
   type Rule,
 } from './rule.ts';
@@ -50,24 +52,32 @@ function parameterHeaders({ value }: Listed, call: ToolCall): Record<string, str
 function fitsOutputSchema(
   { version }: Server,
   { value: { outputSchema } }: Listed,
-  trip: Trip,
+  exchange: Exchange,
 ): Finding | undefined {
-  if (!isObject(outputSchema) || version < '2025-06-18' || valueAt(resultOf(trip), ['isError']))
+  if (!isObject(outputSchema) || version < '2025-06-18' || valueAt(resultOf(exchange), ['isError']))
     return undefined;
-  const content = valueAt(trip.response, structured);
+  const content = valueAt(exchange.response, structured);
   if (content === undefined)
     return {
-      ...finding(false, 'The tool has an output schema, and its result has no `structuredContent`.', trip),
+      ...finding(
+        false,
+        'The tool has an output schema, and its result has no `structuredContent`.',
+        exchange,
+      ),
       at: structured,
     };
   const inspected = inspect(outputSchema, version);
   const compiled = inspected && !inspected.flaw ? compile(outputSchema, inspected.dialect) : undefined;
-  if (compiled?.kind === 'ready') return flawless(compiled.flawIn(content), trip, structured);
-  return blockedFinding('not-testable', 'The tool’s output schema cannot be used to check its result.', trip);
+  if (compiled?.kind === 'ready') return expectNoFlaw(compiled.flawIn(content), exchange, structured);
+  return blockedFinding(
+    'not-testable',
+    'The tool’s output schema cannot be used to check its result.',
+    exchange,
+  );
 }
 
-function meetsExpectation({ version }: Server, { expect = {} }: ToolCall, trip: Trip): Finding {
-  const result = resultOf(trip);
+function meetsExpectation({ version }: Server, { expect = {} }: ToolCall, exchange: Exchange): Finding {
+  const result = resultOf(exchange);
   const isError = Boolean(valueAt(result, ['isError']));
   if (isError !== (expect.isError ?? false)) {
     const problem = isError
@@ -75,19 +85,19 @@ function meetsExpectation({ version }: Server, { expect = {} }: ToolCall, trip: 
       : 'Expected `isError`, and the tool reported none.';
     // The error's text is the offending part, and so is published.
     const at = isError ? ['result', 'content', 0, 'text'] : ['result', 'isError'];
-    return { ...finding(false, problem, trip), at };
+    return { ...finding(false, problem, exchange), at };
   }
   const text = (listAt(result, 'content') ?? []).flatMap((block) => textAt(block, 'text') ?? []).join('\n');
   if (expect.text !== undefined && !text.includes(expect.text))
-    return finding(false, `The result’s text does not contain ${quoted(expect.text)}.`, trip);
+    return finding(false, `The result’s text does not contain ${quoted(expect.text)}.`, exchange);
   // Older versions have no structured results.
   const isCompared = expect.structuredContent !== undefined && version >= '2025-06-18';
   const at = isCompared
-    ? difference(valueAt(trip.response, structured), expect.structuredContent)
+    ? difference(valueAt(exchange.response, structured), expect.structuredContent)
     : undefined;
-  if (!at) return { trips: [trip] };
+  if (!at) return { exchanges: [exchange] };
   const problem = `\`${formatPath([...structured, ...at])}\` is not ${quoted(valueAt(expect.structuredContent, at))}.`;
-  return { ...finding(false, problem, trip), at: [...structured, ...at] };
+  return { ...finding(false, problem, exchange), at: [...structured, ...at] };
 }
 
 async function checkCall(server: Server, call: ToolCall, limit: number): Promise<Finding[]> {
@@ -95,8 +105,7 @@ async function checkCall(server: Server, call: ToolCall, limit: number): Promise
   const tool = tools?.items.find(({ name }) => name === call.tool);
   if (!tool) {
     const lastPage = tools?.pages.slice(-1) ?? [];
-    if (!tools || tools.end === 'complete')
-      return [finding(false, `The server lists no tool ${quoted(call.tool)}.`, ...lastPage)];
+    if (!tools?.fault) return [finding(false, `The server lists no tool ${quoted(call.tool)}.`, ...lastPage)];
     return [
       blockedFinding(
         'inconclusive',
@@ -107,38 +116,41 @@ async function checkCall(server: Server, call: ToolCall, limit: number): Promise
   }
   if (server.version === '2025-11-25' && textAt(tool.value, 'execution', 'taskSupport') === 'required')
     return [
-      about(tool, blockedFinding('not-testable', 'The tool runs only as a task, and Verdicts starts none.')),
+      forItem(
+        tool,
+        blockedFinding('not-testable', 'The tool runs only as a task, and Verdicts starts none.'),
+      ),
     ];
 
   const headers = isStateless(server.version) ? parameterHeaders(tool, call) : {};
   const params = { name: call.tool, arguments: call.arguments ?? {} };
-  const trip = await server.request('tools/call', params, {
+  const exchange = await server.request('tools/call', params, {
     headers,
     limit,
-    meta: { progressToken: `call ${server.trips.length}` },
+    meta: { progressToken: `call ${server.exchanges.length}` },
   });
   const findings = (): (Finding | undefined)[] => {
-    if (needsClient(trip))
+    if (needsClient(exchange))
       return [
         blockedFinding(
           'not-testable',
           'The tool needs input from the client, and Verdicts gives none.',
-          trip,
+          exchange,
         ),
       ];
     // Invalid arguments were a protocol error until 2025-11-25, and servers still answer them so.
-    if (call.expect?.isError && call.expect.text === undefined && errorOf(trip)?.code === -32602)
-      return [{ trips: [trip] }];
-    const valid = named('result', workDone(server, trip));
-    if (!isObject(resultOf(trip))) return [valid];
-    const fits = fitsOutputSchema(server, tool, trip);
+    if (call.expect?.isError && call.expect.text === undefined && errorOf(exchange)?.code === -32602)
+      return [{ exchanges: [exchange] }];
+    const valid = named('result', expectValidIfAnswered(server, exchange));
+    if (!isObject(resultOf(exchange))) return [valid];
+    const fits = fitsOutputSchema(server, tool, exchange);
     return [
       valid,
       fits && named('outputSchema', fits),
-      named('expect', meetsExpectation(server, call, trip)),
+      named('expect', meetsExpectation(server, call, exchange)),
     ];
   };
-  return findings().flatMap((found) => (found ? about(tool, found, true) : []));
+  return findings().flatMap((found) => (found ? forItem(tool, found, true) : []));
 }
 
 /** One scenario for each call that the user wrote. `limit` is the time that a call may take. */

@@ -1,8 +1,8 @@
-import { quoted } from '../client/describe.ts';
+import { quoted } from '../../mcp/connection/describe.ts';
+import { errorOf, hasResult, header, statusOf } from '../../mcp/connection/exchange.ts';
 import type { Server } from '../client/server.ts';
-import { errorOf, hasResult, header, statusOf } from '../client/trip.ts';
 import { expectStatus } from './http.ts';
-import { unknownMethodTrip } from './json-rpc.ts';
+import { unknownMethodExchange } from './json-rpc.ts';
 import { absentName, absentUri, expecting, finding, inTurn, named, type Rule } from './rule.ts';
 import { expectBadRequest, refusedHandshake } from './stateless.ts';
 
@@ -76,8 +76,8 @@ const rules: Omit<Rule, 'since' | 'transports'>[] = [
     remedy: 'Compare Mcp-Name with `params.name` or `params.uri` before you look the name up.',
     check: (server) =>
       inTurn(['missing', 'different'], async (name) => {
-        const trip = await askByName(server, (real) => (name === 'missing' ? undefined : `${real}_2`));
-        return trip && named(name, expectBadRequest(trip, -32020));
+        const exchange = await askByName(server, (real) => (name === 'missing' ? undefined : `${real}_2`));
+        return exchange && named(name, expectBadRequest(exchange, -32020));
       }),
   },
   {
@@ -87,9 +87,14 @@ const rules: Omit<Rule, 'since' | 'transports'>[] = [
     section: `${page}#value-encoding`,
     remedy: 'Decode a value of the form `=?base64?…?=`.',
     async check(server) {
-      const trip = await askByName(server, (name) => `=?base64?${btoa(name)}?=`);
+      const exchange = await askByName(server, (name) => `=?base64?${btoa(name)}?=`);
       return (
-        trip && expecting(trip, trip.response && errorOf(trip)?.code !== -32020, 'the header to be accepted')
+        exchange &&
+        expecting(
+          exchange,
+          exchange.response && errorOf(exchange)?.code !== -32020,
+          'the header to be accepted',
+        )
       );
     },
   },
@@ -100,10 +105,10 @@ const rules: Omit<Rule, 'since' | 'transports'>[] = [
     section: `${page}#case-sensitivity`,
     remedy: 'Look headers up without regard to case.',
     async check(server) {
-      const trip = await server.probe({
+      const exchange = await server.probe({
         headers: { 'mcp-protocol-version': server.version, 'MCP-METHOD': 'server/discover' },
       });
-      return expecting(trip, hasResult(trip), 'a result');
+      return expecting(exchange, hasResult(exchange), 'a result');
     },
   },
   {
@@ -114,8 +119,8 @@ const rules: Omit<Rule, 'since' | 'transports'>[] = [
     section: `${page}#protocol-version-header`,
     remedy: 'Send error -32601 with the status 404.',
     async check(server) {
-      const trip = await unknownMethodTrip(server);
-      return trip && expectStatus(trip, 404);
+      const exchange = await unknownMethodExchange(server);
+      return exchange && expectStatus(exchange, 404);
     },
   },
   {
@@ -126,16 +131,21 @@ const rules: Omit<Rule, 'since' | 'transports'>[] = [
     remedy: 'Serve only POST, and neither read nor send Mcp-Session-Id.',
     async check(server) {
       if (!(await refusedHandshake(server))) return undefined;
-      const trip = await server.probe({ headers: { 'Mcp-Session-Id': 'verdicts', 'Last-Event-ID': '1' } });
-      const isIgnored = statusOf(trip) === 200 && header(trip, 'mcp-session-id') === undefined;
+      const exchange = await server.probe({
+        headers: { 'Mcp-Session-Id': 'verdicts', 'Last-Event-ID': '1' },
+      });
+      const isIgnored = statusOf(exchange) === 200 && header(exchange, 'mcp-session-id') === undefined;
       const others = await inTurn(['GET', 'DELETE'], async (httpMethod) =>
         named(
           httpMethod,
-          expectStatus(await server.outside({ httpMethod, headers: { Accept: 'text/event-stream' } }), 405),
+          expectStatus(
+            await server.sendWithoutSession({ httpMethod, headers: { Accept: 'text/event-stream' } }),
+            405,
+          ),
         ),
       );
-      const problem = `The server did not ignore the session id (HTTP ${quoted(statusOf(trip))}).`;
-      return [named('Mcp-Session-Id', finding(isIgnored, problem, trip)), ...others];
+      const problem = `The server did not ignore the session id (HTTP ${quoted(statusOf(exchange))}).`;
+      return [named('Mcp-Session-Id', finding(isIgnored, problem, exchange)), ...others];
     },
   },
 ];

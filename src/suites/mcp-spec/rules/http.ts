@@ -1,9 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { quoted } from '../client/describe.ts';
-import { endpointOf } from '../client/http.ts';
+import { quoted } from '../../mcp/connection/describe.ts';
+import { header, isStream, mediaType, statusOf, type Exchange } from '../../mcp/connection/exchange.ts';
+import { postUrlOf } from '../../mcp/connection/http.ts';
+import { isAnswer } from '../../mcp/connection/messages.ts';
 import type { Server } from '../client/server.ts';
-import { header, isAnswer, isStream, mediaType, statusOf, type Trip } from '../client/trip.ts';
-import { notificationTrips } from './json-rpc.ts';
+import { notificationExchanges } from './json-rpc.ts';
 import { blockedFinding, expecting, finding, inTurn, named, type Finding, type Rule } from './rule.ts';
 
 const page = 'basic/transports';
@@ -27,36 +28,39 @@ const foreignNames = Object.entries({
   'a name that begins with localhost': `localhost.${foreign}`,
 });
 
-const expectRefusal = (trip: Trip) => expecting(trip, statusOf(trip) >= 400, 'an HTTP error');
+const expectRefusal = (exchange: Exchange) => expecting(exchange, statusOf(exchange) >= 400, 'an HTTP error');
 
-const hasStatus = ({ http }: Trip) => Boolean(http?.status);
+const hasStatus = ({ http }: Exchange) => Boolean(http?.status);
 
-export function expectStatus(trip: Trip, status: number): Finding {
-  const came = trip.fault?.what ?? `answered with HTTP ${statusOf(trip)}`;
-  return finding(statusOf(trip) === status, `Expected HTTP ${status}. The server ${came}.`, trip);
+export function expectStatus(exchange: Exchange, status: number): Finding {
+  const came = exchange.noAnswer?.what ?? `answered with HTTP ${statusOf(exchange)}`;
+  return finding(statusOf(exchange) === status, `Expected HTTP ${status}. The server ${came}.`, exchange);
 }
 
 /** Sends what a page in a browser could, with one header changed. */
-async function withHeader(server: Server, headers: Record<string, string>): Promise<Trip> {
+async function withHeader(server: Server, headers: Record<string, string>): Promise<Exchange> {
   if (server.transport === 'http') return server.probe({ headers, isInvalid: true });
-  return server.outside({ httpMethod: 'GET', headers: { Accept: 'text/event-stream', ...headers } });
-}
-
-/** Opens the GET stream, makes a request while it is open, and closes it. */
-function getStream(server: Server): Promise<Trip> {
-  return server.once(getStream, async () => {
-    const session = await server.session();
-    const headers = { ...session.headers(false), Accept: 'text/event-stream' };
-    const trip = await session.send({ httpMethod: 'GET', headers, until: hasStatus });
-    // A server with one thread answers nothing else while the stream is open, which no rule forbids.
-    if (isStream(trip)) await session.probe({ limit: Math.min(server.limit, 1000), isInvalid: true });
-    trip.http?.close();
-    return trip;
+  return server.sendWithoutSession({
+    httpMethod: 'GET',
+    headers: { Accept: 'text/event-stream', ...headers },
   });
 }
 
-function posts({ trips }: Server): Trip[] {
-  return trips.filter((trip) => trip.sent.id !== undefined && statusOf(trip) === 200);
+/** Opens the GET stream, makes a request while it is open, and closes it. */
+function getStream(server: Server): Promise<Exchange> {
+  return server.once(getStream, async () => {
+    const session = await server.session();
+    const headers = { ...session.headers(false), Accept: 'text/event-stream' };
+    const exchange = await session.send({ httpMethod: 'GET', headers, until: hasStatus });
+    // A server with one thread answers nothing else while the stream is open, which no rule forbids.
+    if (isStream(exchange)) await session.probe({ limit: Math.min(server.limit, 1000), isInvalid: true });
+    exchange.http?.close();
+    return exchange;
+  });
+}
+
+function posts({ exchanges }: Server): Exchange[] {
+  return exchanges.filter((exchange) => exchange.sent.id !== undefined && statusOf(exchange) === 200);
 }
 
 export const httpRules: Rule[] = [
@@ -75,18 +79,18 @@ export const httpRules: Rule[] = [
       'If there is an Origin header and it is not on your list, answer with 403. Checking Host is not enough.',
     async check(server) {
       const posted = await inTurn(foreignNames, async ([name, host]) => {
-        const trip = await withHeader(server, { Origin: `http://${host}` });
+        const exchange = await withHeader(server, { Origin: `http://${host}` });
         // 2025-11-25 was the first to name the status.
         return named(
           name,
           server.version >= '2025-11-25' && server.transport === 'http'
-            ? expectStatus(trip, 403)
-            : expectRefusal(trip),
+            ? expectStatus(exchange, 403)
+            : expectRefusal(exchange),
         );
       });
       if (server.transport === 'sse') return posted;
       const headers = { ...(await server.session()).headers(false), Origin: `http://${foreign}` };
-      const stream = await server.outside({ httpMethod: 'GET', headers });
+      const stream = await server.sendWithoutSession({ httpMethod: 'GET', headers });
       // What is wrong with any other answer to a GET is for the rule on GET to say.
       return [...posted, isStream(stream) ? named('the GET stream', expectRefusal(stream)) : undefined];
     },
@@ -130,11 +134,14 @@ export const httpRules: Rule[] = [
     section: sending,
     remedy: 'Answer with 202 and an empty body, not with 200 or 204.',
     check: async (server) =>
-      (await notificationTrips(server)).map((trip) => {
-        const isAccepted = statusOf(trip) === 202 && trip.received.length === 0;
+      (await notificationExchanges(server)).map((exchange) => {
+        const isAccepted = statusOf(exchange) === 202 && exchange.received.length === 0;
         // A server may turn down any notification but the handshake's.
-        const isRefused = statusOf(trip) >= 400 && trip.sent.method !== 'notifications/initialized';
-        return named(trip.sent.method, expecting(trip, isAccepted || isRefused, 'HTTP 202 and no body'));
+        const isRefused = statusOf(exchange) >= 400 && exchange.sent.method !== 'notifications/initialized';
+        return named(
+          exchange.sent.method,
+          expecting(exchange, isAccepted || isRefused, 'HTTP 202 and no body'),
+        );
       }),
   },
   {
@@ -149,10 +156,11 @@ export const httpRules: Rule[] = [
     async check(server) {
       const session = await server.session();
       const text = JSON.stringify({ jsonrpc: '2.0', id: 'verdicts-unasked', result: {} });
-      const trip = await session.send({ text, headers: session.headers(true), isInvalid: true });
+      const exchange = await session.send({ text, headers: session.headers(true), isInvalid: true });
       session.mayBeDown = true;
-      const isRight = statusOf(trip) >= 400 || (statusOf(trip) === 202 && trip.received.length === 0);
-      return expecting(trip, isRight, 'HTTP 202 and no body, or an HTTP error');
+      const isRight =
+        statusOf(exchange) >= 400 || (statusOf(exchange) === 202 && exchange.received.length === 0);
+      return expecting(exchange, isRight, 'HTTP 202 and no body, or an HTTP error');
     },
   },
   {
@@ -166,13 +174,13 @@ export const httpRules: Rule[] = [
     remedy:
       'If you offer no stream, answer GET at the MCP endpoint with 405. If you do, send its headers at once.',
     async check(server) {
-      const trip = await getStream(server);
+      const exchange = await getStream(server);
       // It may be a stream whose headers are held back until its first event.
-      if (trip.fault?.kind === 'silence')
-        return blockedFinding('timed-out', `Asked for GET, the server ${trip.fault.what}.`, trip);
+      if (exchange.noAnswer?.kind === 'timeout')
+        return blockedFinding('timed-out', `Asked for GET, the server ${exchange.noAnswer.what}.`, exchange);
       return expecting(
-        trip,
-        statusOf(trip) === 405 || (statusOf(trip) === 200 && isStream(trip)),
+        exchange,
+        statusOf(exchange) === 405 || (statusOf(exchange) === 200 && isStream(exchange)),
         'text/event-stream or HTTP 405',
       );
     },
@@ -187,9 +195,9 @@ export const httpRules: Rule[] = [
     section: listening,
     remedy: 'Send each response only in the answer to its own POST.',
     async check(server) {
-      const trip = await getStream(server);
-      return isStream(trip)
-        ? finding(!trip.messages.some(isAnswer), 'A response came on the GET stream.', trip)
+      const exchange = await getStream(server);
+      return isStream(exchange)
+        ? finding(!exchange.messages.some(isAnswer), 'A response came on the GET stream.', exchange)
         : undefined;
     },
   },
@@ -202,16 +210,16 @@ export const httpRules: Rule[] = [
     section: sending,
     remedy: 'Set Content-Type to the one of the two that the body is.',
     check: (server) =>
-      posts(server).map((trip) => {
-        const type = mediaType(trip.http);
-        const isEvents = Boolean(trip.http?.events.length);
-        const isRight = isStream(trip)
-          ? !trip.http?.body || !trip.response
+      posts(server).map((exchange) => {
+        const type = mediaType(exchange.http);
+        const isEvents = Boolean(exchange.http?.events.length);
+        const isRight = isStream(exchange)
+          ? !exchange.http?.body || !exchange.response
           : type === 'application/json' && !isEvents;
         return finding(
           isRight,
           `${isEvents ? 'An event stream' : 'A body'} came with the content type ${quoted(type)}.`,
-          trip,
+          exchange,
         );
       }),
   },
@@ -224,13 +232,13 @@ export const httpRules: Rule[] = [
     section: { '2024-11-05': `${page}#http-with-sse`, ...receiving },
     remedy: 'Send keep-alives as comment lines, which begin with a colon.',
     check: (server) =>
-      server.trips
-        .filter((trip) => server.transport === 'sse' || trip.http?.events.length)
-        .map((trip) =>
+      server.exchanges
+        .filter((exchange) => server.transport === 'sse' || exchange.http?.events.length)
+        .map((exchange) =>
           finding(
-            trip.junk.length === 0,
-            `An event holds ${quoted(trip.junk[0], 80)}, which is no message.`,
-            trip,
+            exchange.strayText.length === 0,
+            `An event holds ${quoted(exchange.strayText[0], 80)}, which is no message.`,
+            exchange,
           ),
         ),
   },
@@ -243,9 +251,9 @@ export const httpRules: Rule[] = [
     needsNoSession: true,
     section: `https://modelcontextprotocol.io/specification/2024-11-05/${page}#http-with-sse`,
     remedy: 'When a client connects, send `event: endpoint` with the URI as its data.',
-    check: ({ trips: [trip] }) =>
-      trip && isStream(trip)
-        ? finding(endpointOf(trip), 'The stream had no `endpoint` event with a URI.', trip)
+    check: ({ exchanges: [exchange] }) =>
+      exchange && isStream(exchange)
+        ? finding(postUrlOf(exchange), 'The stream had no `endpoint` event with a URI.', exchange)
         : undefined,
   },
   {
@@ -256,12 +264,12 @@ export const httpRules: Rule[] = [
     section: receiving,
     remedy: 'End the HTTP response once the JSON-RPC response is written.',
     async check(server) {
-      const trip = posts(server).findLast((each) => isStream(each) && each.response);
+      const exchange = posts(server).findLast((each) => isStream(each) && each.response);
       const hasEnded = await Promise.race([
-        trip?.http?.ended,
+        exchange?.http?.ended,
         delay(Math.min(server.limit, 1000), false, { ref: false }),
       ]);
-      return trip && finding(hasEnded, 'The stream stayed open after the response.', trip);
+      return exchange && finding(hasEnded, 'The stream stayed open after the response.', exchange);
     },
   },
   {
@@ -273,13 +281,13 @@ export const httpRules: Rule[] = [
     phase: 'review',
     section: { '2025-03-26': `${page}#resumability-and-redelivery` },
     remedy: 'Put the stream’s own id into each event id, or count events for the whole session.',
-    check: ({ trips }) =>
-      [...Map.groupBy(trips, ({ connection }) => connection).values()].flatMap((session) => {
+    check: ({ exchanges }) =>
+      [...Map.groupBy(exchanges, ({ session }) => session).values()].flatMap((session) => {
         const seen = new Set<string>();
-        return session.flatMap((trip) =>
-          (trip.http?.events ?? []).map(({ id }) => {
+        return session.flatMap((exchange) =>
+          (exchange.http?.events ?? []).map(({ id }) => {
             const isNew = id && !seen.has(id) && seen.add(id);
-            return id ? finding(isNew, 'An event has the id of an earlier one.', trip) : undefined;
+            return id ? finding(isNew, 'An event has the id of an earlier one.', exchange) : undefined;
           }),
         );
       }),
@@ -299,8 +307,12 @@ export const httpRules: Rule[] = [
     check: (server) =>
       posts(server)
         .filter(({ http, sent }) => sent.method !== 'initialize' && http?.events.some(({ id }) => id))
-        .map((trip) =>
-          finding(!trip.http?.events[0]?.data.trim(), 'The first event of the stream holds data.', trip),
+        .map((exchange) =>
+          finding(
+            !exchange.http?.events[0]?.data.trim(),
+            'The first event of the stream holds data.',
+            exchange,
+          ),
         ),
   },
   {
@@ -314,9 +326,9 @@ export const httpRules: Rule[] = [
     remedy: 'Add the header, so that a proxy such as nginx does not hold events back.',
     check: (server) =>
       posts(server)
-        .filter((trip) => isStream(trip) && trip.sent.method !== 'initialize')
-        .map((trip) =>
-          finding(header(trip, 'x-accel-buffering') === 'no', 'The stream has no such header.', trip),
+        .filter((exchange) => isStream(exchange) && exchange.sent.method !== 'initialize')
+        .map((exchange) =>
+          finding(header(exchange, 'x-accel-buffering') === 'no', 'The stream has no such header.', exchange),
         ),
   },
 ];

@@ -1,4 +1,4 @@
-import type { Version } from '../versions.ts';
+import type { Version } from '../../mcp/connection/versions.ts';
 import { authorizationRules } from './authorization.ts';
 import { headerRules } from './headers.ts';
 import { httpRules } from './http.ts';

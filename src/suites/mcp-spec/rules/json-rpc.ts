@@ -1,27 +1,27 @@
 import { valueAt } from '../../../util/value-at.ts';
-import { isStateless } from '../../mcp/connection/messages.ts';
-import { quoted, whatCame } from '../client/describe.ts';
-import type { Server } from '../client/server.ts';
-import type { Session } from '../client/session.ts';
+import { describeAnswer, quoted } from '../../mcp/connection/describe.ts';
 import {
   errorOf,
   hasCode,
   hasResult,
-  isAnswer,
   resultOf,
   statusOf,
+  type Exchange,
   type Outgoing,
-  type Trip,
-} from '../client/trip.ts';
+} from '../../mcp/connection/exchange.ts';
+import { isAnswer } from '../../mcp/connection/messages.ts';
+import type { Session } from '../../mcp/connection/session.ts';
+import { isStateless } from '../../mcp/connection/versions.ts';
+import type { Server } from '../client/server.ts';
 import { expectError, expecting, finding, inTurn, named, type Finding, type Rule } from './rule.ts';
 
 /** Milliseconds to wait once a later ping is answered: briefly for an optional reply, patiently for a required one. */
-const briefly = 50;
-const patiently = 1000;
+const shortGrace = 50;
+const longGrace = 1000;
 
 interface Attempt {
   name: string;
-  trip: Trip;
+  exchange: Exchange;
   /** Whether the server still answered afterwards. */
   survival: Finding;
 }
@@ -33,12 +33,16 @@ function attempts(server: Server, inputs: Inputs): Promise<Attempt[]> {
   return server.once(inputs, () =>
     inTurn(Object.entries(inputs(server)), async ([name, make]) => {
       const session = await server.session();
-      const trip = await session.send({ silence: briefly, isInvalid: true, ...make(session) });
+      const exchange = await session.send({ grace: shortGrace, isInvalid: true, ...make(session) });
       // An HTTP error may come from a process that is about to exit.
-      const after = trip.stderr === undefined ? (await server.isAlive(session)).trip : trip;
-      const problem = `After ${name}, the server ${whatCame(after)}.`;
-      const survival = finding(!after.fault && statusOf(after) < 500, problem, ...new Set([trip, after]));
-      return { name, trip, survival: named(name, survival) };
+      const after = exchange.stderr === undefined ? await server.checkAlive(session) : exchange;
+      const problem = `After ${name}, the server ${describeAnswer(after)}.`;
+      const survival = finding(
+        !after.noAnswer && statusOf(after) < 500,
+        problem,
+        ...new Set([exchange, after]),
+      );
+      return { name, exchange, survival: named(name, survival) };
     }),
   );
 }
@@ -70,12 +74,12 @@ const missingParams: Inputs = (server) =>
       .filter((method) => server.declares(method.replace(/\/.*/, '')))
       .map((method) => [
         `${method} with no params`,
-        (session) => session.compose(method, {}, { silence: patiently }),
+        (session) => session.compose(method, {}, { grace: longGrace }),
       ]),
   );
 
 const unknownMethod: Inputs = () => ({
-  'an unknown method': (session) => session.compose('verdicts/no-such-method', {}, { silence: patiently }),
+  'an unknown method': (session) => session.compose('verdicts/no-such-method', {}, { grace: longGrace }),
 });
 
 const notifications: Inputs = ({ version, transport }) => ({
@@ -87,17 +91,17 @@ const notifications: Inputs = ({ version, transport }) => ({
   }),
 });
 
-export async function unknownMethodTrip(server: Server): Promise<Trip | undefined> {
-  return (await attempts(server, unknownMethod))[0]?.trip;
+export async function unknownMethodExchange(server: Server): Promise<Exchange | undefined> {
+  return (await attempts(server, unknownMethod))[0]?.exchange;
 }
 
 /** Every notification of the run, the handshake's among them. */
-export async function notificationTrips(server: Server): Promise<Trip[]> {
+export async function notificationExchanges(server: Server): Promise<Exchange[]> {
   await attempts(server, notifications);
-  return server.trips.filter(({ sent }) => sent.method?.startsWith('notifications/'));
+  return server.exchanges.filter(({ sent }) => sent.method?.startsWith('notifications/'));
 }
 
-const isClientError = (trip: Trip) => statusOf(trip) >= 400 && statusOf(trip) < 500;
+const isClientError = (exchange: Exchange) => statusOf(exchange) >= 400 && statusOf(exchange) < 500;
 
 const ids = [0, -7, Number.MAX_SAFE_INTEGER, '', '900719', 'id é ✓'];
 
@@ -132,21 +136,21 @@ export const jsonRpcRules: Rule[] = [
     section: responses,
     remedy: 'Copy the id as it came. Tell a notification by the absence of `id`, since 0 and "" are ids too.',
     async check(server) {
-      const tried = await inTurn(ids, (id) => server.probe({ id, silence: patiently }));
-      const others = server.trips.filter(
-        (trip) => trip.response && trip.sent.id !== undefined && !tried.includes(trip),
+      const tried = await inTurn(ids, (id) => server.probe({ id, grace: longGrace }));
+      const others = server.exchanges.filter(
+        (exchange) => exchange.response && exchange.sent.id !== undefined && !tried.includes(exchange),
       );
       // An id need not be read from a malformed request, nor from one that is turned away for its headers.
       const owed = others.filter(
-        (trip) => statusOf(trip) < 400 && !(trip.sent.isInvalid && trip.response?.id == null),
+        (exchange) => statusOf(exchange) < 400 && !(exchange.sent.isInvalid && exchange.response?.id == null),
       );
-      return [...tried, ...owed].map((trip) => {
-        const { sent, response } = trip;
-        const name = tried.includes(trip) ? `id ${quoted(sent.id)}` : 'other requests';
-        if (!response || (tried.includes(trip) && !hasResult(trip)))
-          return named(name, expecting(trip, false, `a result with the id ${quoted(sent.id)}`));
+      return [...tried, ...owed].map((exchange) => {
+        const { sent, response } = exchange;
+        const name = tried.includes(exchange) ? `id ${quoted(sent.id)}` : 'other requests';
+        if (!response || (tried.includes(exchange) && !hasResult(exchange)))
+          return named(name, expecting(exchange, false, `a result with the id ${quoted(sent.id)}`));
         const problem = `The id ${quoted(sent.id)} came back as ${quoted(response.id)}.`;
-        return named(name, { ...finding(response.id === sent.id, problem, trip), at: ['id'] });
+        return named(name, { ...finding(response.id === sent.id, problem, exchange), at: ['id'] });
       });
     },
   },
@@ -166,11 +170,11 @@ export const jsonRpcRules: Rule[] = [
         'with _meta': { meta: { progressToken: 'verdicts' } },
       };
       return inTurn(Object.entries(variants), async ([name, options]) => {
-        const trip = await server.request(method, {}, options);
-        if (hasResult(trip)) return { name, trips: [trip] };
+        const exchange = await server.request(method, {}, options);
+        if (hasResult(exchange)) return { name, exchanges: [exchange] };
         // A method that fails in any case is the business of its own rule.
         return hasResult(await server.request(method))
-          ? named(name, expecting(trip, false, 'a result'))
+          ? named(name, expecting(exchange, false, 'a result'))
           : undefined;
       });
     },
@@ -191,16 +195,17 @@ export const jsonRpcRules: Rule[] = [
       return inTurn(Object.entries(framings), async ([name, frame]) => {
         const session = await server.session();
         const sent = session.probeMessage();
-        const own = (trip: Trip) => trip.messages.find(({ id }) => String(id) === String(sent.id));
+        const own = (exchange: Exchange) =>
+          exchange.messages.find(({ id }) => String(id) === String(sent.id));
         const text = frame(String(sent.text), session);
-        const trip = await session.send({
+        const exchange = await session.send({
           ...sent,
           id: undefined,
           text,
-          until: (trip) => Boolean(own(trip)),
-          silence: patiently,
+          until: (exchange) => Boolean(own(exchange)),
+          grace: longGrace,
         });
-        return named(name, expecting(trip, own(trip), 'a response'));
+        return named(name, expecting(exchange, own(exchange), 'a response'));
       });
     },
   },
@@ -217,15 +222,15 @@ export const jsonRpcRules: Rule[] = [
     async check(server) {
       const session = await server.session();
       const requests = [session.probeMessage(), session.probeMessage()];
-      const isAnswered = ({ messages }: Trip) =>
+      const isAnswered = ({ messages }: Exchange) =>
         requests.every((request) => messages.some(({ id }) => String(id) === String(request.id)));
-      const trip = await session.send({
+      const exchange = await session.send({
         text: `[${requests.map(({ text }) => text).join(',')}]`,
         headers: session.headers(true),
-        until: (trip) => isAnswered(trip) || Boolean(errorOf(trip)),
-        silence: 500,
+        until: (exchange) => isAnswered(exchange) || Boolean(errorOf(exchange)),
+        grace: 500,
       });
-      return expecting(trip, isAnswered(trip), 'two responses');
+      return expecting(exchange, isAnswered(exchange), 'two responses');
     },
   },
   {
@@ -236,18 +241,21 @@ export const jsonRpcRules: Rule[] = [
     section: { '2024-11-05': 'basic/messages#notifications', '2025-03-26': 'basic#notifications' },
     remedy: 'Send nothing for a message that has no `id`, even if its method is unknown.',
     async check(server) {
-      const trips = await notificationTrips(server);
+      const exchanges = await notificationExchanges(server);
       // On a shared channel, a reply to the handshake's notification arrives during the next request.
-      const next = server.trips[server.trips.indexOf(trips[0] as Trip) + 1];
-      return trips.map((trip, index) => {
+      const next = server.exchanges[server.exchanges.indexOf(exchanges[0] as Exchange) + 1];
+      return exchanges.map((exchange, index) => {
         const stray =
           index === 0 &&
-          next !== trips[1] &&
+          next !== exchanges[1] &&
           next?.messages.some((each) => isAnswer(each) && each.id == null);
         // An HTTP error may explain itself in an error that has no id.
-        const isReplied = (trip.response && statusOf(trip) < 400) || (stray && !next?.sent.isInvalid);
-        const problem = `The server sent a response to ${trip.sent.method}.`;
-        return named(trip.sent.method, finding(!isReplied, problem, trip, ...(stray && next ? [next] : [])));
+        const isReplied = (exchange.response && statusOf(exchange) < 400) || (stray && !next?.sent.isInvalid);
+        const problem = `The server sent a response to ${exchange.sent.method}.`;
+        return named(
+          exchange.sent.method,
+          finding(!isReplied, problem, exchange, ...(stray && next ? [next] : [])),
+        );
       });
     },
   },
@@ -259,7 +267,7 @@ export const jsonRpcRules: Rule[] = [
     section: errors,
     remedy: 'Answer every method that has no handler with -32601, Method not found.',
     check: async (server) =>
-      (await attempts(server, unknownMethod)).map(({ trip }) => expectError(trip, -32601)),
+      (await attempts(server, unknownMethod)).map(({ exchange }) => expectError(exchange, -32601)),
   },
   {
     id: 'missing-params-refused',
@@ -269,9 +277,10 @@ export const jsonRpcRules: Rule[] = [
     section: errors,
     remedy: 'Check `params` before you use them, and answer with -32602.',
     check: async (server) =>
-      (await attempts(server, missingParams)).map(({ name, trip }) => {
-        const isRefused = errorOf(trip) || isClientError(trip) || valueAt(resultOf(trip), ['isError']);
-        return named(name, expecting(trip, isRefused, 'an error'));
+      (await attempts(server, missingParams)).map(({ name, exchange }) => {
+        const isRefused =
+          errorOf(exchange) || isClientError(exchange) || valueAt(resultOf(exchange), ['isError']);
+        return named(name, expecting(exchange, isRefused, 'an error'));
       }),
   },
   {
@@ -284,10 +293,10 @@ export const jsonRpcRules: Rule[] = [
     check: async (server) =>
       (await attempts(server, missingParams))
         // A method that is not known at all is for the rules of its capability.
-        .filter(({ trip }) => errorOf(trip) && !hasCode(trip, -32601))
+        .filter(({ exchange }) => errorOf(exchange) && !hasCode(exchange, -32601))
         // Such a request also fails its schema (-32600), and has nothing for its Mcp-Name header (-32020).
-        .map(({ name, trip }) =>
-          named(name, expecting(trip, hasCode(trip, -32602, -32600, -32020), 'error -32602')),
+        .map(({ name, exchange }) =>
+          named(name, expecting(exchange, hasCode(exchange, -32602, -32600, -32020), 'error -32602')),
         ),
   },
   {
@@ -299,13 +308,18 @@ export const jsonRpcRules: Rule[] = [
     section: errors,
     remedy: 'Check the shape of each message, and answer with -32600. Over HTTP, a 4xx status will do.',
     check: async (server) =>
-      (await attempts(server, invalidRequests)).map(({ name, trip }) => {
+      (await attempts(server, invalidRequests)).map(({ name, exchange }) => {
         // A message with an id and no method may be taken for a response, which gets no answer.
         const isTakenAsResponse =
-          name === 'a request with no method' && !trip.fault && !trip.response && statusOf(trip) < 300;
+          name === 'a request with no method' &&
+          !exchange.noAnswer &&
+          !exchange.response &&
+          statusOf(exchange) < 300;
         return named(
           name,
-          isClientError(trip) || isTakenAsResponse ? { trips: [trip] } : expectError(trip, -32600),
+          isClientError(exchange) || isTakenAsResponse
+            ? { exchanges: [exchange] }
+            : expectError(exchange, -32600),
         );
       }),
   },
@@ -318,8 +332,8 @@ export const jsonRpcRules: Rule[] = [
     section: errors,
     remedy: 'Catch the parser’s error, and answer with -32700. Over HTTP, a 4xx status will do.',
     check: async (server) =>
-      (await attempts(server, badJson)).map(({ trip }) =>
-        isClientError(trip) ? { trips: [trip] } : expectError(trip, -32700),
+      (await attempts(server, badJson)).map(({ exchange }) =>
+        isClientError(exchange) ? { exchanges: [exchange] } : expectError(exchange, -32700),
       ),
   },
   survives('survives-unknown-messages', 'an unknown method or notification', [unknownMethod, notifications]),

@@ -1,28 +1,28 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import ms from 'ms';
 import { isObject } from '../../../util/json-schema.ts';
+import { quoted } from '../../mcp/connection/describe.ts';
+import { errorOf, hasResult, resultOf, type Exchange } from '../../mcp/connection/exchange.ts';
+import { listKinds } from '../../mcp/connection/listing.ts';
 import { listAt, textAt } from '../../mcp/connection/messages.ts';
-import { quoted } from '../client/describe.ts';
-import { listKinds } from '../client/listing.ts';
+import { isVersion } from '../../mcp/connection/versions.ts';
 import type { Server } from '../client/server.ts';
-import { errorOf, hasResult, resultOf, type Trip } from '../client/trip.ts';
-import { isVersion } from '../versions.ts';
-import { expecting, finding, inTurn, validResult, type Rule } from './rule.ts';
+import { expecting, expectValidResult, finding, inTurn, type Rule } from './rule.ts';
 
 const unpublished = '1999-01-01';
 
 /** An `initialize` that asks for a version which never existed. */
-function negotiation(server: Server): Promise<Trip> {
+function negotiation(server: Server): Promise<Exchange> {
   return server.once(negotiation, () =>
-    server.apart((session) => server.opening(session, unpublished, { isInvalid: true })),
+    server.inNewSession((session) => session.open(unpublished, { isInvalid: true })),
   );
 }
 
-const offered = (trip: Trip) => textAt(resultOf(trip), 'protocolVersion');
+const offered = (exchange: Exchange) => textAt(resultOf(exchange), 'protocolVersion');
 
 /** Whether a run saw the server agree to a version that never existed, so that its agreeing shows nothing. */
-export function agreesToAnything({ trips }: Server): boolean {
-  return trips.some((trip) => offered(trip) === unpublished);
+export function agreesToAnything({ exchanges }: Server): boolean {
+  return exchanges.some((exchange) => offered(exchange) === unpublished);
 }
 
 export const lifecycleRules: Rule[] = [
@@ -33,7 +33,7 @@ export const lifecycleRules: Rule[] = [
     until: '2025-11-25',
     section: 'basic/lifecycle#initialization',
     remedy: 'Return `protocolVersion`, `capabilities`, and `serverInfo` with a name and a version.',
-    check: (server) => server.greeting && validResult(server, server.greeting),
+    check: (server) => server.handshake && expectValidResult(server, server.handshake),
   },
   {
     id: 'ping',
@@ -42,11 +42,11 @@ export const lifecycleRules: Rule[] = [
     until: '2025-11-25',
     section: 'basic/utilities/ping#behavior-requirements',
     remedy: 'Answer `ping` with the result `{}`.',
-    check({ trips }) {
-      const trip = trips.find(({ sent }) => sent.method === 'ping');
-      const result = trip && resultOf(trip);
+    check({ exchanges }) {
+      const exchange = exchanges.find(({ sent }) => sent.method === 'ping');
+      const result = exchange && resultOf(exchange);
       const isEmpty = isObject(result) && Object.keys(result).every((key) => key === '_meta');
-      return trip && expecting(trip, isEmpty, 'the result {}');
+      return exchange && expecting(exchange, isEmpty, 'the result {}');
     },
   },
   {
@@ -58,10 +58,10 @@ export const lifecycleRules: Rule[] = [
     remedy: 'Add it to `capabilities`. Clients do not ask for what is not declared.',
     check: (server) =>
       inTurn([listKinds.tool, listKinds.prompt, listKinds.resource], async ({ capability, method, list }) => {
-        if (server.declares(capability)) return { name: capability, trips: [] };
-        const trip = await (await server.session()).request(method, {}, { isInvalid: true, silence: 100 });
+        if (server.declares(capability)) return { name: capability, exchanges: [] };
+        const exchange = await (await server.session()).request(method, {}, { isInvalid: true, grace: 100 });
         const problem = `The server lists ${list}, and does not declare \`${capability}\`.`;
-        return { name: capability, ...finding(!listAt(resultOf(trip), list)?.length, problem, trip) };
+        return { name: capability, ...finding(!listAt(resultOf(exchange), list)?.length, problem, exchange) };
       }),
   },
   {
@@ -92,13 +92,13 @@ export const lifecycleRules: Rule[] = [
     section: 'basic/lifecycle#version-negotiation',
     remedy: 'Agree to a version only if it is on your list. Otherwise answer with your latest.',
     async check(server) {
-      const trip = await negotiation(server);
+      const exchange = await negotiation(server);
       // The section on errors shows an error as the answer too.
-      if (!hasResult(trip)) return expecting(trip, errorOf(trip), 'another version, or an error');
-      const version = offered(trip) ?? '';
+      if (!hasResult(exchange)) return expecting(exchange, errorOf(exchange), 'another version, or an error');
+      const version = offered(exchange) ?? '';
       const isReal = version !== unpublished && /^\d{4}-\d\d-\d\d$/.test(version);
-      const problem = `Asked for ${unpublished}, the server answered with ${quoted(offered(trip))}, which is no version of MCP.`;
-      return { ...finding(isReal, problem, trip), at: ['result', 'protocolVersion'] };
+      const problem = `Asked for ${unpublished}, the server answered with ${quoted(offered(exchange))}, which is no version of MCP.`;
+      return { ...finding(isReal, problem, exchange), at: ['result', 'protocolVersion'] };
     },
   },
   {
@@ -110,10 +110,10 @@ export const lifecycleRules: Rule[] = [
     section: 'basic/lifecycle#version-negotiation',
     remedy: 'Answer an unknown version with the latest that you support.',
     async check(server) {
-      const trip = await negotiation(server);
-      const version = offered(trip);
+      const exchange = await negotiation(server);
+      const version = offered(exchange);
       const problem = `The server offered ${quoted(version)}, though it speaks ${server.version}.`;
-      return isVersion(version) ? finding(version >= server.version, problem, trip) : undefined;
+      return isVersion(version) ? finding(version >= server.version, problem, exchange) : undefined;
     },
   },
 ];

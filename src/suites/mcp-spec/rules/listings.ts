@@ -1,19 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
+import { resultOf, type Exchange } from '../../mcp/connection/exchange.ts';
+import { listKinds, maxPages, type ListKind } from '../../mcp/connection/listing.ts';
 import { listAt, textAt } from '../../mcp/connection/messages.ts';
-import { listed, listing, listings, listKinds, maxPages, type ListKind } from '../client/listing.ts';
+import { listed, listing, listings } from '../client/listing.ts';
 import type { Server } from '../client/server.ts';
-import { resultOf, type Trip } from '../client/trip.ts';
 import { resultFlaw } from '../message-schemas.ts';
 import {
-  about,
   blockedFinding,
+  entryFinding,
   expectError,
+  expectNoFlaw,
+  expectValidResult,
   finding,
-  flawless,
+  forItem,
   inTurn,
   named,
-  onListed,
-  validResult,
   type Finding,
   type Rule,
 } from './rule.ts';
@@ -25,11 +26,11 @@ export async function checkListing(server: Server, kind: ListKind): Promise<Find
   // Each entry is judged on its own too, so that one flawed entry hides no other, and is named.
   const entries = items.map((each) => {
     const flaw = resultFlaw(server.version, listKinds[kind].method, { [listKinds[kind].list]: [each.value] });
-    return about(each, flawless(flaw && { ...flaw, at: flaw.at.slice(3) }, each.trip, each.at));
+    return forItem(each, expectNoFlaw(flaw && { ...flaw, at: flaw.at.slice(3) }, each.page, each.at));
   });
   const told = new Set(entries.map(({ problem }) => problem));
   const whole = pages
-    .map((page) => validResult(server, page))
+    .map((page) => expectValidResult(server, page))
     .filter(({ problem }) => !problem || !told.has(problem));
   return [...whole.map((found) => ({ ...found, item })), ...entries];
 }
@@ -38,7 +39,7 @@ export async function checkUnique(server: Server, kind: ListKind): Promise<Findi
   const seen = new Set<string>();
   return (await listed(server, kind)).map((item) => {
     const isNew = !seen.has(item.name) && seen.add(item.name);
-    return onListed(
+    return entryFinding(
       item,
       isNew,
       `An earlier ${kind} has the same ${listKinds[kind].key}.`,
@@ -48,13 +49,13 @@ export async function checkUnique(server: Server, kind: ListKind): Promise<Findi
 }
 
 /** The names on a page, in order. */
-export function namesOn(page: Trip, kind: ListKind): unknown[] | undefined {
+export function namesOn(page: Exchange, kind: ListKind): unknown[] | undefined {
   return listAt(resultOf(page), listKinds[kind].list)?.map((item) => textAt(item, listKinds[kind].key));
 }
 
 /** The lists of which at least the first page came. */
 async function served(server: Server) {
-  return (await listings(server)).filter(({ end, pages }) => end !== 'refused' || pages.length > 1);
+  return (await listings(server)).filter(({ fault, pages }) => fault !== 'refused' || pages.length > 1);
 }
 
 const page = 'server/utilities/pagination';
@@ -68,20 +69,13 @@ export const pagingRules: Rule[] = [
     remedy:
       'Start each page at its cursor, and leave `nextCursor` out of the last. An empty string is a cursor too.',
     check: async (server) =>
-      (await served(server)).map(({ kind, pages, items, end }) => {
+      (await served(server)).map(({ kind, pages, fault }) => {
         const { method } = listKinds[kind];
-        const isGrowing = items.at(-1)?.trip === pages.at(-1);
-        if (end === 'limit' && isGrowing)
-          return named(
-            method,
-            blockedFinding(
-              'not-testable',
-              `The list has more than ${maxPages} pages, which is as many as are read.`,
-            ),
-          );
-        const problem = `Page ${pages.length} of ${method} ${end === 'loop' ? 'repeats an earlier page or cursor' : 'is empty, and still has a cursor'}.`;
+        const tooLong = `The list has more than ${maxPages} pages, which is as many as are read.`;
+        if (fault === 'long') return named(method, blockedFinding('not-testable', tooLong));
+        const problem = `Page ${pages.length} of ${method} lists nothing new, and still has a cursor.`;
         return named(method, {
-          ...finding(end !== 'loop' && end !== 'limit', problem, ...pages.slice(-2)),
+          ...finding(fault !== 'endless', problem, ...pages.slice(-2)),
           at: ['result', 'nextCursor'],
         });
       }),
@@ -93,8 +87,8 @@ export const pagingRules: Rule[] = [
     section: `${page}#implementation-guidelines`,
     remedy: 'Let the cursor say where the page starts, and do not use it up.',
     check: async (server) =>
-      inTurn(await listings(server), async ({ kind, pages: [, second], end }) => {
-        if (!second || end !== 'complete') return undefined;
+      inTurn(await listings(server), async ({ kind, pages: [, second], fault }) => {
+        if (!second || fault) return undefined;
         const { method } = listKinds[kind];
         const again = await server.request(method, { cursor: second.sent.params?.cursor });
         const isSame = isDeepStrictEqual(new Set(namesOn(again, kind)), new Set(namesOn(second, kind)));
@@ -114,12 +108,12 @@ export const pagingRules: Rule[] = [
     check: async (server) =>
       inTurn(await served(server), async ({ kind }) => {
         const { method } = listKinds[kind];
-        const trip = await server.request(
+        const exchange = await server.request(
           method,
           { cursor: 'verdicts: no such cursor' },
           { isInvalid: true },
         );
-        return named(method, expectError(trip, -32602));
+        return named(method, expectError(exchange, -32602));
       }),
   },
 ];

@@ -1,14 +1,18 @@
 import { isObject } from '../../../util/json-schema.ts';
 import { valueAt } from '../../../util/value-at.ts';
-import { isStateless, listAt } from '../../mcp/connection/messages.ts';
-import { quoted } from '../client/describe.ts';
-import { listKinds } from '../client/listing.ts';
-import { isAnswer, resultOf } from '../client/trip.ts';
+import { quoted } from '../../mcp/connection/describe.ts';
+import { resultOf } from '../../mcp/connection/exchange.ts';
+import { listKinds } from '../../mcp/connection/listing.ts';
+import { isAnswer, listAt } from '../../mcp/connection/messages.ts';
+import { isStateless } from '../../mcp/connection/versions.ts';
 import { messageFlaw } from '../message-schemas.ts';
-import { everyMessage, finding, flawless, named, type Rule } from './rule.ts';
+import { everyMessage, expectNoFlaw, finding, named, type Rule } from './rule.ts';
 
 const label = '[a-z](?:[a-z0-9-]*[a-z0-9])?';
-export const metaKey = new RegExp(`^(?:${label}(?:\\.${label})*/)?(?:[a-z0-9](?:[\\w.-]*[a-z0-9])?)?$`, 'i');
+export const validMetaKey = new RegExp(
+  `^(?:${label}(?:\\.${label})*/)?(?:[a-z0-9](?:[\\w.-]*[a-z0-9])?)?$`,
+  'i',
+);
 
 /** The capability that a server must declare before it sends each notification. */
 const announcements: Record<string, string> = {
@@ -34,14 +38,14 @@ export const messageRules: Rule[] = [
     section: 'basic#schema',
     remedy: 'Correct the field that is named. Leave an optional field out rather than send null.',
     check: (server) =>
-      everyMessage(server).flatMap(({ trip, message }) => {
-        const { method, isInvalid } = trip.sent;
+      everyMessage(server).flatMap(({ exchange, message }) => {
+        const { method, isInvalid } = exchange.sent;
         // A result for an invalid request is the business of the rule that sent it.
         if (isInvalid && isAnswer(message) && !message.error) return [];
         // So is a reply to a notification.
-        if (trip.sent.id === undefined && isAnswer(message)) return [];
+        if (exchange.sent.id === undefined && isAnswer(message)) return [];
         const name = message.method === undefined ? method : String(message.method);
-        return { name, message, ...flawless(messageFlaw(server.version, message, method), trip) };
+        return { name, message, ...expectNoFlaw(messageFlaw(server.version, message, method), exchange) };
       }),
   },
   {
@@ -53,10 +57,12 @@ export const messageRules: Rule[] = [
     phase: 'review',
     section: 'basic/transports',
     remedy: 'Write UTF-8, whatever the system’s own encoding is.',
-    check: ({ trips }) =>
-      trips
+    check: ({ exchanges }) =>
+      exchanges
         .filter(({ messages }) => messages.length > 0)
-        .map((trip) => finding(!trip.hasBadUtf8, 'The answer holds bytes that are not UTF-8.', trip)),
+        .map((exchange) =>
+          finding(!exchange.hasBadUtf8, 'The answer holds bytes that are not UTF-8.', exchange),
+        ),
   },
   {
     id: 'stdout-only-messages',
@@ -67,12 +73,12 @@ export const messageRules: Rule[] = [
     needsNoSession: true,
     section: { '2024-11-05': 'basic/transports#stdio', '2026-07-28': 'basic/transports/stdio' },
     remedy: 'Write logs and banners to standard error, and write JSON without indentation.',
-    check: ({ trips }) =>
-      trips.map((trip) =>
+    check: ({ exchanges }) =>
+      exchanges.map((exchange) =>
         finding(
-          trip.junk.length === 0,
-          `The server wrote ${quoted(trip.junk[0], 80)}, which is no message.`,
-          trip,
+          exchange.strayText.length === 0,
+          `The server wrote ${quoted(exchange.strayText[0], 80)}, which is no message.`,
+          exchange,
         ),
       ),
   },
@@ -83,14 +89,14 @@ export const messageRules: Rule[] = [
     phase: 'review',
     section: { '2024-11-05': 'basic/messages#responses', '2025-03-26': 'basic#responses' },
     remedy: 'Return after the first response is sent, on error paths too.',
-    check: ({ trips }) =>
-      trips
+    check: ({ exchanges }) =>
+      exchanges
         .filter(({ sent, response }) => sent.id !== undefined && response)
-        .map((trip) => {
-          const count = trip.messages.filter(
-            (message) => isAnswer(message) && message.id === trip.sent.id,
+        .map((exchange) => {
+          const count = exchange.messages.filter(
+            (message) => isAnswer(message) && message.id === exchange.sent.id,
           ).length;
-          return finding(count <= 1, `The request got ${count} responses.`, trip);
+          return finding(count <= 1, `The request got ${count} responses.`, exchange);
         }),
   },
   {
@@ -101,9 +107,9 @@ export const messageRules: Rule[] = [
     phase: 'review',
     section: 'basic#meta',
     remedy: 'Name a key like `com.example/name`. Its name must begin and end with a letter or a digit.',
-    check: ({ trips }) =>
-      trips.flatMap((trip) => {
-        const result = resultOf(trip);
+    check: ({ exchanges }) =>
+      exchanges.flatMap((exchange) => {
+        const result = resultOf(exchange);
         const lists = [...Object.values(listKinds).map(({ list }) => list), 'content', 'contents'];
         const holders = [result, ...lists.flatMap((list) => listAt(result, list) ?? [])];
         const keys = holders
@@ -111,7 +117,7 @@ export const messageRules: Rule[] = [
           .filter(isObject)
           .flatMap(Object.keys);
         return keys.map((key) =>
-          named(key, finding(metaKey.test(key), `${quoted(key)} is not a valid key.`, trip)),
+          named(key, finding(validMetaKey.test(key), `${quoted(key)} is not a valid key.`, exchange)),
         );
       }),
   },
@@ -127,12 +133,12 @@ export const messageRules: Rule[] = [
     },
     remedy: 'Declare the capability, or stop sending the notification.',
     check: (server) =>
-      everyMessage(server).map(({ trip, message: { method } }) => {
+      everyMessage(server).map(({ exchange, message: { method } }) => {
         const needs = Object.entries(announcements).find(([name]) => name === method)?.[1];
         // From 2026-07-28 the client's subscription decides which changes are announced.
         if (!needs || (isStateless(server.version) && needs !== 'logging')) return undefined;
         const problem = `The server sent ${String(method)}, and does not declare \`${needs}\`.`;
-        return named(String(method), finding(server.declares(needs), problem, trip));
+        return named(String(method), finding(server.declares(needs), problem, exchange));
       }),
   },
   {
@@ -145,13 +151,13 @@ export const messageRules: Rule[] = [
     section: 'basic/lifecycle#operation',
     remedy: 'Look at the client’s capabilities before you ask it for roots, sampling or elicitation.',
     check: (server) =>
-      everyMessage(server).map(({ trip, message: { id, method } }) => {
+      everyMessage(server).map(({ exchange, message: { id, method } }) => {
         const isAsking = id !== undefined && /^(?:roots|sampling|elicitation|tasks)\//.test(String(method));
-        if (Object.keys(trip.connection.capabilities).length > 0) return undefined;
+        if (Object.keys(exchange.session.capabilities).length > 0) return undefined;
         return finding(
           !isAsking,
           `The server sent ${quoted(method)} to a client that declared no capability.`,
-          trip,
+          exchange,
         );
       }),
   },
@@ -166,18 +172,22 @@ export const messageRules: Rule[] = [
     },
     remedy:
       'Send progress only with the request’s own token, with a higher value each time, and before the response.',
-    check: ({ trips }) =>
-      trips.flatMap((trip) => {
-        const token = valueAt(trip.sent.params, ['_meta', 'progressToken']);
-        const end = trip.response ? trip.messages.indexOf(trip.response) : Infinity;
+    check: ({ exchanges }) =>
+      exchanges.flatMap((exchange) => {
+        const token = valueAt(exchange.sent.params, ['_meta', 'progressToken']);
+        const end = exchange.response ? exchange.messages.indexOf(exchange.response) : Infinity;
         let last = -Infinity;
-        return trip.messages.flatMap(({ method, params }, index) => {
+        return exchange.messages.flatMap(({ method, params }, index) => {
           if (method !== 'notifications/progress') return [];
           const before = last;
           last = Number(valueAt(params, ['progress']));
           if (token === undefined || valueAt(params, ['progressToken']) !== token || index > end)
-            return finding(false, 'The server sent progress for a token that no running request has.', trip);
-          return finding(!(last <= before), `Progress went from ${before} to ${last}.`, trip);
+            return finding(
+              false,
+              'The server sent progress for a token that no running request has.',
+              exchange,
+            );
+          return finding(!(last <= before), `Progress went from ${before} to ${last}.`, exchange);
         });
       }),
   },

@@ -1,8 +1,9 @@
 import { valueAt } from '../../../util/value-at.ts';
+import type { Listed } from '../../mcp/connection/listing.ts';
 import { listAt } from '../../mcp/connection/messages.ts';
-import { listed, listing, type Listed } from '../client/listing.ts';
+import { listed, listing } from '../client/listing.ts';
 import { checkListing, checkUnique } from './listings.ts';
-import { about, absentName, expectError, maxUsed, needsClient, useEach, type Rule } from './rule.ts';
+import { absentName, expectError, forItem, maxUsed, needsClient, useEach, type Rule } from './rule.ts';
 
 const needsArguments = ({ value }: Listed) =>
   listAt(value, 'arguments')?.some((each) => valueAt(each, ['required']));
@@ -47,10 +48,10 @@ const rules: Rule[] = [
     remedy: 'Check the arguments before you fill the prompt in.',
     async check(server) {
       const prompt = (await listed(server, 'prompt')).find(needsArguments);
-      const trip =
+      const exchange =
         prompt &&
         (await server.request('prompts/get', { name: prompt.name, arguments: {} }, { isInvalid: true }));
-      return trip && !needsClient(trip) ? about(prompt, expectError(trip, -32602)) : undefined;
+      return exchange && !needsClient(exchange) ? forItem(prompt, expectError(exchange, -32602)) : undefined;
     },
   },
   {
@@ -62,7 +63,7 @@ const rules: Rule[] = [
     remedy: 'Look the name up first, and answer with -32602 if it is not there.',
     async check(server) {
       // A server that declares prompts and has none of their methods fails `prompts-list`.
-      if ((await listing(server, 'prompt'))?.end === 'refused') return undefined;
+      if ((await listing(server, 'prompt'))?.fault === 'refused') return undefined;
       return expectError(
         await server.request('prompts/get', { name: absentName, arguments: {} }, { isInvalid: true }),
         -32602,

@@ -1,16 +1,16 @@
-import { isStateless } from '../../mcp/connection/messages.ts';
-import { quoted } from '../client/describe.ts';
+import { quoted } from '../../mcp/connection/describe.ts';
+import { errorOf } from '../../mcp/connection/exchange.ts';
+import { isStateless } from '../../mcp/connection/versions.ts';
 import { listed, listing } from '../client/listing.ts';
-import { errorOf } from '../client/trip.ts';
 import { checkListing, checkUnique } from './listings.ts';
 import {
   absentUri,
+  entryFinding,
   expectError,
   expecting,
   inTurn,
   maxUsed,
   named,
-  onListed,
   useEach,
   type Rule,
 } from './rule.ts';
@@ -41,9 +41,10 @@ const rules: Rule[] = [
     lower: {
       to: 'advice',
       where: 'for a server that does not know the method, since no sentence requires templates',
-      when: ({ trips }) =>
-        trips.some(
-          (trip) => trip.sent.method === 'resources/templates/list' && errorOf(trip)?.code === -32601,
+      when: ({ exchanges }) =>
+        exchanges.some(
+          (exchange) =>
+            exchange.sent.method === 'resources/templates/list' && errorOf(exchange)?.code === -32601,
         ),
     },
     section: `${page}#resource-templates`,
@@ -58,7 +59,7 @@ const rules: Rule[] = [
     remedy: 'Give it a scheme, and percent-encode spaces and characters outside ASCII.',
     check: async (server) =>
       (await listed(server, 'resource')).map((item) =>
-        onListed(item, uri.test(item.name), 'Its `uri` is not a valid URI.', 'uri'),
+        entryFinding(item, uri.test(item.name), 'Its `uri` is not a valid URI.', 'uri'),
       ),
   },
   {
@@ -77,7 +78,7 @@ const rules: Rule[] = [
     remedy: 'Follow RFC 6570: close each brace, and name variables with letters, digits and "_".',
     check: async (server) =>
       (await listed(server, 'template')).map((item) =>
-        onListed(
+        entryFinding(
           item,
           uriTemplate.test(item.name),
           `${quoted(item.name)} is not a valid URI template.`,
@@ -110,12 +111,14 @@ const rules: Rule[] = [
     remedy: 'Answer with that error, and not with empty `contents` or an internal error.',
     async check(server) {
       // A server that declares resources and has none of their methods fails `resources-list`.
-      if ((await listing(server, 'resource'))?.end === 'refused') return undefined;
+      if ((await listing(server, 'resource'))?.fault === 'refused') return undefined;
       // A template that begins with a variable may make any URI a real one.
       const templates = await listed(server, 'template');
       if (templates.some(({ name }) => name.startsWith('{'))) return undefined;
-      const trip = await server.request('resources/read', { uri: absentUri }, { isInvalid: true });
-      return isStateless(server.version) ? expectError(trip, -32602) : expectError(trip, -32002, -32602);
+      const exchange = await server.request('resources/read', { uri: absentUri }, { isInvalid: true });
+      return isStateless(server.version)
+        ? expectError(exchange, -32602)
+        : expectError(exchange, -32002, -32602);
     },
   },
   {
@@ -129,11 +132,15 @@ const rules: Rule[] = [
     async check(server) {
       const [{ name: uri } = { name: absentUri }] = await listed(server, 'resource');
       return inTurn(['resources/subscribe', 'resources/unsubscribe'], async (method) => {
-        const trip = await server.request(method, { uri });
+        const exchange = await server.request(method, { uri });
         // Not every resource need be one that can be watched.
         return named(
           method,
-          expecting(trip, trip.response && errorOf(trip)?.code !== -32601, 'the method to be known'),
+          expecting(
+            exchange,
+            exchange.response && errorOf(exchange)?.code !== -32601,
+            'the method to be known',
+          ),
         );
       });
     },

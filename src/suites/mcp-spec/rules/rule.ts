@@ -1,14 +1,14 @@
 import type { ItemKind } from '../../../model/interface.ts';
 import type { RecordedReason } from '../../../model/verdict.ts';
 import { formatPath } from '../../../util/issues.ts';
+import { describeAnswer } from '../../mcp/connection/describe.ts';
+import { errorOf, hasCode, hasResult, resultOf, type Exchange } from '../../mcp/connection/exchange.ts';
+import type { Listed } from '../../mcp/connection/listing.ts';
 import type { Message } from '../../mcp/connection/messages.ts';
-import { whatCame } from '../client/describe.ts';
-import { needsCapableClient } from '../client/handshake.ts';
-import type { Listed } from '../client/listing.ts';
+import type { Transport } from '../../mcp/connection/transport.ts';
+import { isStateless, type Version } from '../../mcp/connection/versions.ts';
 import type { Server } from '../client/server.ts';
-import { hasCode, hasResult, resultOf, type Trip } from '../client/trip.ts';
 import { needsInput, resultFlaw, type Flaw } from '../message-schemas.ts';
-import type { Transport, Version } from '../versions.ts';
 
 /** Only `must` is scored. `later` is for a version before the one that asks for it. */
 export type Level = 'must' | 'should' | 'advice' | 'later';
@@ -21,8 +21,8 @@ export interface Finding {
   problem?: string;
   /** Why it could not be told. */
   blocked?: RecordedReason;
-  trips: Trip[];
-  /** The offending part of the last trip's response. */
+  exchanges: Exchange[];
+  /** The offending part of the last exchange's response. */
   at?: PropertyKey[];
   /** The message that `at` points into, if it is not the response. */
   message?: Message;
@@ -62,40 +62,68 @@ export interface Rule {
 }
 
 /** A finding that passes if `isRight`. */
-export function finding(isRight: unknown, problem: string, ...trips: Trip[]): Finding {
-  return { problem: isRight ? undefined : problem, trips };
+export function finding(isRight: unknown, problem: string, ...exchanges: Exchange[]): Finding {
+  return { problem: isRight ? undefined : problem, exchanges };
 }
 
 /** Passes if `isRight`, and otherwise says what the server did in place of `wanted`. */
-export function expecting(trip: Trip, isRight: unknown, wanted: string): Finding {
-  return finding(isRight, `Expected ${wanted}. The server ${whatCame(trip)}.`, trip);
+export function expecting(exchange: Exchange, isRight: unknown, wanted: string): Finding {
+  return finding(isRight, `Expected ${wanted}. The server ${describeAnswer(exchange)}.`, exchange);
 }
 
-export function expectError(trip: Trip, ...codes: number[]): Finding {
-  return expecting(trip, hasCode(trip, ...codes), `error ${codes.join(' or ')}`);
+export function expectError(exchange: Exchange, ...codes: number[]): Finding {
+  return expecting(exchange, hasCode(exchange, ...codes), `error ${codes.join(' or ')}`);
 }
 
 /** Passes if there is no flaw. `within` is where the flawed value stands in the response. */
-export function flawless(flaw: Flaw | undefined, trip: Trip, within: PropertyKey[] = []): Finding {
-  if (!flaw) return { trips: [trip] };
+export function expectNoFlaw(
+  flaw: Flaw | undefined,
+  exchange: Exchange,
+  within: PropertyKey[] = [],
+): Finding {
+  if (!flaw) return { exchanges: [exchange] };
   const at = [...within, ...flaw.at];
-  return { problem: `\`${formatPath(at)}\` ${flaw.what}.`, trips: [trip], at };
+  return { problem: `\`${formatPath(at)}\` ${flaw.what}.`, exchanges: [exchange], at };
 }
 
 /** Passes if the request got a result of the right shape. */
-export function validResult({ version }: Server, trip: Trip): Finding {
-  if (!hasResult(trip)) return expecting(trip, false, 'a result');
-  return flawless(resultFlaw(version, trip.sent.method ?? '', resultOf(trip)), trip);
+export function expectValidResult({ version }: Server, exchange: Exchange): Finding {
+  if (!hasResult(exchange)) return expecting(exchange, false, 'a result');
+  return expectNoFlaw(resultFlaw(version, exchange.sent.method ?? '', resultOf(exchange)), exchange);
 }
 
-export function blockedFinding(code: RecordedReason['code'], detail: string, ...trips: Trip[]): Finding {
-  return { blocked: { code, detail }, trips };
+export function blockedFinding(
+  code: RecordedReason['code'],
+  detail: string,
+  ...exchanges: Exchange[]
+): Finding {
+  return { blocked: { code, detail }, exchanges };
 }
 
-/** As `validResult`, for a request that may need real work: a slow answer is no broken rule. */
-export function workDone(server: Server, trip: Trip): Finding {
-  if (trip.fault?.kind !== 'silence') return validResult(server, trip);
-  return blockedFinding('timed-out', `The server ${whatCame(trip)}.`, trip);
+/** As `expectValidResult`, for a request that may need real work: a slow answer is no broken rule. */
+export function expectValidIfAnswered(server: Server, exchange: Exchange): Finding {
+  if (exchange.noAnswer?.kind !== 'timeout') return expectValidResult(server, exchange);
+  return blockedFinding('timed-out', `The server ${describeAnswer(exchange)}.`, exchange);
+}
+
+/**
+ * Whether a request fails only because the client lacks sampling, elicitation or roots. Before 2026-07-28 no error code
+ * says so, so it is sent again by a client that declares them. Not for tool calls, since the tool would run twice.
+ */
+async function needsCapableClient(server: Server, failed: Exchange): Promise<boolean> {
+  const { method = '', params } = failed.sent;
+  if (isStateless(server.version) || !errorOf(failed)) return false;
+  const asksClient = ({ messages }: Exchange) =>
+    messages.some(
+      ({ id, method }) => id !== undefined && /^(?:sampling|elicitation|roots)\//.test(String(method)),
+    );
+  return server.inNewSession(async (session) => {
+    session.capabilities = { sampling: {}, elicitation: {}, roots: {} };
+    await session.open(server.version, { isInvalid: true });
+    await session.confirm();
+    const until = (exchange: Exchange) => asksClient(exchange) || Boolean(exchange.response);
+    return asksClient(await session.request(method, params, { isInvalid: true, until }));
+  });
 }
 
 /** Reads or fetches each of the first items. One that needs a client's help is left out. */
@@ -105,19 +133,19 @@ export async function useEach(
   method: string,
   paramsOf: (name: string) => Record<string, unknown>,
 ) {
-  const trips = await inTurn(items.slice(0, maxUsed), async (item) => ({
+  const exchanges = await inTurn(items.slice(0, maxUsed), async (item) => ({
     item,
-    trip: await server.request(method, paramsOf(item.name)),
+    exchange: await server.request(method, paramsOf(item.name)),
   }));
-  return inTurn(trips, async ({ item, trip }) =>
-    needsClient(trip) || (await needsCapableClient(server, trip))
+  return inTurn(exchanges, async ({ item, exchange }) =>
+    needsClient(exchange) || (await needsCapableClient(server, exchange))
       ? undefined
-      : about(item, workDone(server, trip), true),
+      : forItem(item, expectValidIfAnswered(server, exchange), true),
   );
 }
 
 /** Ties a finding to a listed item. */
-export function about(
+export function forItem(
   { kind, name, label = name }: Pick<Listed, 'kind' | 'name'> & { label?: string },
   found: Finding,
   used?: true,
@@ -126,8 +154,8 @@ export function about(
 }
 
 /** A finding on how an item is listed. `key` is its offending field. */
-export function onListed(item: Listed, isRight: unknown, problem: string, key: string): Finding {
-  return about(item, { ...finding(isRight, problem, item.trip), at: [...item.at, key] });
+export function entryFinding(item: Listed, isRight: unknown, problem: string, key: string): Finding {
+  return forItem(item, { ...finding(isRight, problem, item.page), at: [...item.at, key] });
 }
 
 export function named(name: string | undefined, found: Finding): Finding {
@@ -144,9 +172,9 @@ export async function inTurn<Item, Value>(
   return values;
 }
 
-/** Every message that the server has sent, with its trip. */
-export function everyMessage({ trips }: Server) {
-  return trips.flatMap((trip) => trip.messages.map((message) => ({ trip, message })));
+/** Every message that the server has sent, with its exchange. */
+export function everyMessage({ exchanges }: Server) {
+  return exchanges.flatMap((exchange) => exchange.messages.map((message) => ({ exchange, message })));
 }
 
 /** The name of a tool, prompt or task that no server has. */
@@ -157,6 +185,6 @@ export const absentUri = 'verdicts://no-such-resource';
 export const maxUsed = 20;
 
 /** Whether the server cannot go on without sampling, elicitation or roots, which this client does not have. */
-export function needsClient(trip: Trip): boolean {
-  return needsInput(resultOf(trip)) || hasCode(trip, -32021, -32042);
+export function needsClient(exchange: Exchange): boolean {
+  return needsInput(resultOf(exchange)) || hasCode(exchange, -32021, -32042);
 }

@@ -1,24 +1,24 @@
+import { hasResult, header, statusOf, type Exchange } from '../../mcp/connection/exchange.ts';
 import type { Server } from '../client/server.ts';
-import { hasResult, header, statusOf, type Trip } from '../client/trip.ts';
 import { expectStatus } from './http.ts';
 import { finding, type Rule } from './rule.ts';
 
-const idOf = (trip: Trip | undefined) => trip && header(trip, 'mcp-session-id');
+const idOf = (exchange: Exchange | undefined) => exchange && header(exchange, 'mcp-session-id');
 
 const withId = (server: Server, id: string | undefined) =>
   server.probe({ headers: { 'Mcp-Session-Id': id }, isInvalid: true });
 
 /** Sessions are optional, so these are left out for a server that opens none. */
 const rules: (Pick<Rule, 'id' | 'title' | 'level' | 'remedy' | 'phase'> & {
-  check(server: Server, id: string, greeting: Trip): ReturnType<Rule['check']>;
+  check(server: Server, id: string, handshake: Exchange): ReturnType<Rule['check']>;
 })[] = [
   {
     id: 'session-id-visible',
     title: 'A session id holds only visible ASCII',
     level: 'must',
     remedy: 'Use a UUID, or another id with no spaces.',
-    check: (_, id, greeting) =>
-      finding(/^[!-~]+$/.test(id), 'The id holds a space, or a character outside ASCII.', greeting),
+    check: (_, id, handshake) =>
+      finding(/^[!-~]+$/.test(id), 'The id holds a space, or a character outside ASCII.', handshake),
   },
   {
     id: 'session-id-unguessable',
@@ -26,11 +26,11 @@ const rules: (Pick<Rule, 'id' | 'title' | 'level' | 'remedy' | 'phase'> & {
     level: 'should',
     phase: 'closing',
     remedy: 'Make each id from a secure random source, as a UUID is.',
-    async check(server, id, greeting) {
-      const other = await server.apart((session) => server.opening(session, server.version));
-      if (idOf(other) === id) return finding(false, 'Two sessions got the same id.', greeting, other);
+    async check(server, id, handshake) {
+      const other = await server.inNewSession((session) => session.open(server.version));
+      if (idOf(other) === id) return finding(false, 'Two sessions got the same id.', handshake, other);
       // Even with all 94 visible characters, fewer than 10 cannot hold 64 bits.
-      return finding(id.length >= 10, `The id has a length of ${id.length}.`, greeting);
+      return finding(id.length >= 10, `The id has a length of ${id.length}.`, handshake);
     },
   },
   {
@@ -40,8 +40,8 @@ const rules: (Pick<Rule, 'id' | 'title' | 'level' | 'remedy' | 'phase'> & {
     phase: 'risky',
     remedy: 'Answer with 400. A 404 tells the client that its session has ended.',
     async check(server) {
-      const trip = await withId(server, undefined);
-      return hasResult(trip) ? undefined : expectStatus(trip, 400);
+      const exchange = await withId(server, undefined);
+      return hasResult(exchange) ? undefined : expectStatus(exchange, 400);
     },
   },
   {
@@ -63,11 +63,11 @@ const rules: (Pick<Rule, 'id' | 'title' | 'level' | 'remedy' | 'phase'> & {
     async check(server) {
       const session = await server.session();
       const headers = { 'Mcp-Session-Id': session.id };
-      const deleted = await session.end();
+      const deleted = await session.delete();
       const isEnded = statusOf(deleted) >= 200 && statusOf(deleted) < 300;
       const after = isEnded ? await session.probe({ headers, isInvalid: true }) : undefined;
       await server.closeSession();
-      return after && { ...expectStatus(after, 404), trips: [deleted, after] };
+      return after && { ...expectStatus(after, 404), exchanges: [deleted, after] };
     },
   },
 ];
@@ -78,7 +78,7 @@ export const sessionRules = rules.map(({ check, ...rule }): Rule => ({
   transports: ['http'],
   section: { '2025-03-26': 'basic/transports#session-management' },
   check(server) {
-    const id = idOf(server.greeting);
-    return id && server.greeting ? check(server, id, server.greeting) : undefined;
+    const id = idOf(server.handshake);
+    return id && server.handshake ? check(server, id, server.handshake) : undefined;
   },
 }));

@@ -1,58 +1,57 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../../util/json-schema.ts';
 import { valueAt } from '../../../util/value-at.ts';
-import { listAt, textAt, versionsIn } from '../../mcp/connection/messages.ts';
-import { quoted } from '../client/describe.ts';
-import { listings, listKinds } from '../client/listing.ts';
+import { quoted } from '../../mcp/connection/describe.ts';
+import { hasCode, hasResult, resultOf, statusOf, type Exchange } from '../../mcp/connection/exchange.ts';
+import { listKinds } from '../../mcp/connection/listing.ts';
+import { listAt, metaKey, textAt, versionsIn } from '../../mcp/connection/messages.ts';
+import { lastWithHandshake } from '../../mcp/connection/versions.ts';
+import { listings } from '../client/listing.ts';
 import type { Server } from '../client/server.ts';
-import { hasCode, hasResult, resultOf, statusOf, type Trip } from '../client/trip.ts';
 import { cacheFlaw, isCacheable, needsInput } from '../message-schemas.ts';
-import { lastWithHandshake } from '../versions.ts';
-import { metaKey } from './messages.ts';
+import { validMetaKey } from './messages.ts';
 import {
   everyMessage,
   expectError,
   expecting,
+  expectNoFlaw,
+  expectValidResult,
   finding,
-  flawless,
   inTurn,
   named,
-  validResult,
   type Finding,
   type Rule,
 } from './rule.ts';
 
 // What 2026-07-28 brought in place of the handshake.
 
-const key = (name: string) => `io.modelcontextprotocol/${name}`;
-
 /** An error with one of the codes, under HTTP 400 where there is a status. */
-export function expectBadRequest(trip: Trip, ...codes: number[]): Finding {
-  if (!trip.http) return expectError(trip, ...codes);
-  const isRight = statusOf(trip) === 400 && hasCode(trip, ...codes);
-  if (!isRight && hasCode(trip, ...codes))
-    return finding(false, `The error came with HTTP ${statusOf(trip)}, not 400.`, trip);
-  return expecting(trip, isRight, `HTTP 400 and error ${codes[0]}`);
+export function expectBadRequest(exchange: Exchange, ...codes: number[]): Finding {
+  if (!exchange.http) return expectError(exchange, ...codes);
+  const isRight = statusOf(exchange) === 400 && hasCode(exchange, ...codes);
+  if (!isRight && hasCode(exchange, ...codes))
+    return finding(false, `The error came with HTTP ${statusOf(exchange)}, not 400.`, exchange);
+  return expecting(exchange, isRight, `HTTP 400 and error ${codes[0]}`);
 }
 
 /** The refusal of `initialize` by a server that speaks no older version. Undefined for one that does. */
-export async function refusedHandshake(server: Server): Promise<Trip | undefined> {
-  const trip = await server.once(refusedHandshake, () =>
-    server.apart((session) => server.opening(session, lastWithHandshake, { isInvalid: true })),
+export async function refusedHandshake(server: Server): Promise<Exchange | undefined> {
+  const exchange = await server.once(refusedHandshake, () =>
+    server.inNewSession((session) => session.open(lastWithHandshake, { isInvalid: true })),
   );
-  return hasResult(trip) ? undefined : trip;
+  return hasResult(exchange) ? undefined : exchange;
 }
 
-function results({ trips }: Server): Trip[] {
-  return trips.filter((trip) => isObject(resultOf(trip)) && !trip.sent.isInvalid);
+function results({ exchanges }: Server): Exchange[] {
+  return exchanges.filter((exchange) => isObject(resultOf(exchange)) && !exchange.sent.isInvalid);
 }
 
 const errorCodes = (server: Server) =>
-  everyMessage(server).flatMap(({ trip, message }) => {
+  everyMessage(server).flatMap(({ exchange, message }) => {
     const code = valueAt(message, ['error', 'code']);
     // The answer to `initialize` belongs to an older version.
-    return typeof code === 'number' && trip.sent.method !== 'initialize' && !trip.sent.httpMethod
-      ? { trip, code }
+    return typeof code === 'number' && exchange.sent.method !== 'initialize' && !exchange.sent.httpMethod
+      ? { exchange, code }
       : [];
   });
 
@@ -63,7 +62,7 @@ const rules: Omit<Rule, 'since'>[] = [
     level: 'must',
     section: 'server/discover#response',
     remedy: 'Return `supportedVersions` and `capabilities`.',
-    check: (server) => server.greeting && validResult(server, server.greeting),
+    check: (server) => server.handshake && expectValidResult(server, server.handshake),
   },
   {
     id: 'meta-required',
@@ -75,9 +74,12 @@ const rules: Omit<Rule, 'since'>[] = [
     // Over stdio, a request with no version may be one of an older version.
     check: (server) =>
       inTurn(['clientCapabilities', ...(server.http ? ['protocolVersion'] : [])], async (name) => {
-        const trip = await server.probe({ meta: { [key(name)]: undefined }, isInvalid: true });
+        const exchange = await server.probe({ meta: { [metaKey(name)]: undefined }, isInvalid: true });
         // A missing version is also one that differs from the header.
-        return named(name, expectBadRequest(trip, -32602, ...(name === 'protocolVersion' ? [-32020] : [])));
+        return named(
+          name,
+          expectBadRequest(exchange, -32602, ...(name === 'protocolVersion' ? [-32020] : [])),
+        );
       }),
   },
   {
@@ -88,8 +90,8 @@ const rules: Omit<Rule, 'since'>[] = [
     section: 'basic#meta',
     remedy: 'Do not require `clientInfo`.',
     async check(server) {
-      const trip = await server.probe({ meta: { [key('clientInfo')]: undefined } });
-      return expecting(trip, hasResult(trip), 'a result');
+      const exchange = await server.probe({ meta: { [metaKey('clientInfo')]: undefined } });
+      return expecting(exchange, hasResult(exchange), 'a result');
     },
   },
   {
@@ -102,14 +104,14 @@ const rules: Omit<Rule, 'since'>[] = [
       'Check the version of every request, and answer with -32022 and `data: { supported, requested }`.',
     async check(server) {
       const version = '2099-01-01';
-      const trip = await server.probe({ version, isInvalid: true });
-      const refusal = expectBadRequest(trip, -32022);
+      const exchange = await server.probe({ version, isInvalid: true });
+      const refusal = expectBadRequest(exchange, -32022);
       if (refusal.problem) return refusal;
       const isWhole =
-        versionsIn(trip.response).includes(server.version) &&
-        textAt(trip.response, 'error', 'data', 'requested') === version;
+        versionsIn(exchange.response).includes(server.version) &&
+        textAt(exchange.response, 'error', 'data', 'requested') === version;
       const problem = `Its \`data\` must have ${server.version} among \`supported\`, and ${version} as \`requested\`.`;
-      return { ...finding(isWhole, problem, trip), at: ['error', 'data'] };
+      return { ...finding(isWhole, problem, exchange), at: ['error', 'data'] };
     },
   },
   {
@@ -121,23 +123,23 @@ const rules: Omit<Rule, 'since'>[] = [
     remedy: 'Build each list from the request alone, and keep no state for a connection.',
     async check(server) {
       const whole = (await listings(server)).filter(
-        ({ kind, pages, end }) => kind !== 'template' && pages.length === 1 && end === 'complete',
+        ({ kind, pages, fault }) => kind !== 'template' && pages.length === 1 && !fault,
       );
       if (whole.length === 0) return undefined;
-      return server.apart((session) =>
+      return server.inNewSession((session) =>
         inTurn(whole, async ({ kind, pages, items }) => {
           const { method, list, key } = listKinds[kind];
-          const trip = await session.request(method, {}, { limit: server.startLimit });
-          const names = listAt(resultOf(trip), list)?.flatMap((item) => textAt(item, key) ?? []);
-          if (!names) return named(method, expecting(trip, false, 'the list'));
+          const exchange = await session.request(method, {}, { limit: server.startLimit });
+          const names = listAt(resultOf(exchange), list)?.flatMap((item) => textAt(item, key) ?? []);
+          if (!names) return named(method, expecting(exchange, false, 'the list'));
           // Resources come and go by themselves, and a call may have changed anything.
           const mayDiffer =
             kind === 'resource' ||
-            server.trips.some(({ sent }) => sent.method === 'tools/call' && !sent.isInvalid);
+            server.exchanges.some(({ sent }) => sent.method === 'tools/call' && !sent.isInvalid);
           const isSame = isDeepStrictEqual(new Set(names), new Set(items.map(({ name }) => name)));
           return named(
             method,
-            finding(isSame || mayDiffer, 'The two connections got different lists.', ...pages, trip),
+            finding(isSame || mayDiffer, 'The two connections got different lists.', ...pages, exchange),
           );
         }),
       );
@@ -151,12 +153,12 @@ const rules: Omit<Rule, 'since'>[] = [
     section: 'basic/versioning#backward-compatibility-with-initialization-based-versions',
     remedy: 'Name them in the error’s message or data. An older client has nothing else to show its user.',
     async check(server) {
-      const trip = await refusedHandshake(server);
+      const exchange = await refusedHandshake(server);
       return (
-        trip &&
+        exchange &&
         expecting(
-          trip,
-          trip.received.join().includes(server.version),
+          exchange,
+          exchange.received.join().includes(server.version),
           `an error that names ${server.version}`,
         )
       );
@@ -170,14 +172,14 @@ const rules: Omit<Rule, 'since'>[] = [
     section: 'basic#resulttype',
     remedy: 'Add `resultType: "complete"`. Use an extension’s own type only with a client that declares it.',
     check: (server) =>
-      results(server).map((trip) => {
-        const type = valueAt(resultOf(trip), ['resultType']);
+      results(server).map((exchange) => {
+        const type = valueAt(resultOf(exchange), ['resultType']);
         const found = finding(
           type === 'complete' || type === 'input_required',
           `The \`resultType\` is ${quoted(type)}.`,
-          trip,
+          exchange,
         );
-        return named(trip.sent.method, { ...found, at: ['result', 'resultType'] });
+        return named(exchange.sent.method, { ...found, at: ['result', 'resultType'] });
       }),
   },
   {
@@ -186,11 +188,11 @@ const rules: Omit<Rule, 'since'>[] = [
     level: 'should',
     phase: 'review',
     section: 'basic#meta',
-    remedy: `Add \`${key('serverInfo')}\` to the \`_meta\` of each result.`,
+    remedy: `Add \`${metaKey('serverInfo')}\` to the \`_meta\` of each result.`,
     check: (server) =>
-      results(server).map((trip) => {
-        const problem = `The result of ${trip.sent.method} has no \`${key('serverInfo')}\`.`;
-        return finding(valueAt(resultOf(trip), ['_meta', key('serverInfo')]), problem, trip);
+      results(server).map((exchange) => {
+        const problem = `The result of ${exchange.sent.method} has no \`${metaKey('serverInfo')}\`.`;
+        return finding(valueAt(resultOf(exchange), ['_meta', metaKey('serverInfo')]), problem, exchange);
       }),
   },
   {
@@ -202,8 +204,10 @@ const rules: Omit<Rule, 'since'>[] = [
     remedy: 'Add both. `ttlMs: 0` with `cacheScope: "private"` is always safe.',
     check: (server) =>
       results(server)
-        .filter((trip) => isCacheable(trip.sent.method ?? '', resultOf(trip)))
-        .map((trip) => named(trip.sent.method, flawless(cacheFlaw(resultOf(trip)), trip))),
+        .filter((exchange) => isCacheable(exchange.sent.method ?? '', resultOf(exchange)))
+        .map((exchange) =>
+          named(exchange.sent.method, expectNoFlaw(cacheFlaw(resultOf(exchange)), exchange)),
+        ),
   },
   {
     id: 'caching-same-scope',
@@ -213,7 +217,7 @@ const rules: Omit<Rule, 'since'>[] = [
     remedy: 'Choose the scope for the whole list.',
     check: async (server) =>
       (await listings(server)).flatMap(({ kind, pages: [first, ...rest] }) => {
-        const scope = (trip?: Trip) => trip && textAt(resultOf(trip), 'cacheScope');
+        const scope = (exchange?: Exchange) => exchange && textAt(resultOf(exchange), 'cacheScope');
         return rest.filter(hasResult).map((page) => {
           const problem = `The first page is ${quoted(scope(first))}, and a later one ${quoted(scope(page))}.`;
           return named(listKinds[kind].method, finding(scope(page) === scope(first), problem, page));
@@ -228,11 +232,11 @@ const rules: Omit<Rule, 'since'>[] = [
     section: 'basic/patterns/mrtr',
     remedy: 'Return a result of the type `input_required` instead.',
     check: (server) =>
-      everyMessage(server).map(({ trip, message: { id, method } }) =>
+      everyMessage(server).map(({ exchange, message: { id, method } }) =>
         finding(
           id === undefined || method === undefined,
           `The server sent the request ${quoted(method)}.`,
-          trip,
+          exchange,
         ),
       ),
   },
@@ -245,21 +249,21 @@ const rules: Omit<Rule, 'since'>[] = [
     remedy: 'If the client lacks the capability that you need, answer with error -32021.',
     check: (server) =>
       results(server)
-        .filter((trip) => needsInput(resultOf(trip)))
-        .map((trip) => {
-          const { inputRequests, requestState } = resultOf(trip) as Record<string, unknown>;
-          if (!/^(?:tools\/call|prompts\/get|resources\/read)$/.test(trip.sent.method ?? ''))
-            return finding(false, `${trip.sent.method} may not ask for input.`, trip);
+        .filter((exchange) => needsInput(resultOf(exchange)))
+        .map((exchange) => {
+          const { inputRequests, requestState } = resultOf(exchange) as Record<string, unknown>;
+          if (!/^(?:tools\/call|prompts\/get|resources\/read)$/.test(exchange.sent.method ?? ''))
+            return finding(false, `${exchange.sent.method} may not ask for input.`, exchange);
           if (Object.keys(inputRequests ?? {}).length > 0)
             return finding(
               false,
               'The server asked for input from a client that declared no capability.',
-              trip,
+              exchange,
             );
           return finding(
             inputRequests ?? requestState !== undefined,
             'It has neither `inputRequests` nor `requestState`.',
-            trip,
+            exchange,
           );
         }),
   },
@@ -271,11 +275,11 @@ const rules: Omit<Rule, 'since'>[] = [
     section: 'basic#error-codes',
     remedy: 'Use -32602 in place of -32002, and choose your own codes outside -32768 to -32000.',
     check: (server) =>
-      errorCodes(server).map(({ trip, code }) =>
+      errorCodes(server).map(({ exchange, code }) =>
         finding(
           code !== -32002 && !(code >= -32099 && code <= -32023),
           `The server answered with the code ${code}.`,
-          trip,
+          exchange,
         ),
       ),
   },
@@ -286,14 +290,14 @@ const rules: Omit<Rule, 'since'>[] = [
     needs: 'extensions',
     section: 'basic/versioning#extension-negotiation',
     remedy: 'Name it like `com.example/name`.',
-    check: ({ introduction, greeting }) =>
-      Object.keys(valueAt(introduction, ['capabilities', 'extensions']) ?? {}).map((name) =>
+    check: ({ handshakeResult, handshake }) =>
+      Object.keys(valueAt(handshakeResult, ['capabilities', 'extensions']) ?? {}).map((name) =>
         named(
           name,
           finding(
-            name.includes('/') && metaKey.test(name),
+            name.includes('/') && validMetaKey.test(name),
             `${quoted(name)} is not a valid name.`,
-            greeting as Trip,
+            handshake as Exchange,
           ),
         ),
       ),

@@ -1,22 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../../util/json-schema.ts';
 import { valueAt } from '../../../util/value-at.ts';
-import { jsonValue, listAt, textAt } from '../../mcp/connection/messages.ts';
-import { quoted } from '../client/describe.ts';
-import { listed, listing, type Listed } from '../client/listing.ts';
+import { quoted } from '../../mcp/connection/describe.ts';
+import { hasResult, resultOf, type Exchange } from '../../mcp/connection/exchange.ts';
+import type { Listed } from '../../mcp/connection/listing.ts';
+import { isRefusal, jsonValue, listAt, textAt } from '../../mcp/connection/messages.ts';
+import { listed, listing } from '../client/listing.ts';
 import type { Server } from '../client/server.ts';
-import { errorOf, hasResult, resultOf, type Trip } from '../client/trip.ts';
 import { compile, inspect } from '../json-schema.ts';
 import { headerParameters } from './header-parameters.ts';
 import { checkListing, checkUnique, namesOn } from './listings.ts';
 import {
-  about,
   absentName,
   blockedFinding,
+  entryFinding,
   expecting,
+  expectNoFlaw,
   finding,
-  flawless,
-  onListed,
+  forItem,
   type Finding,
   type Rule,
 } from './rule.ts';
@@ -35,17 +36,17 @@ async function schemas(server: Server, key: SchemaKey) {
 async function checkSchemas(server: Server, key: SchemaKey): Promise<Finding[]> {
   return (await schemas(server, key)).map(({ tool, schema, inspected }) => {
     const unknown = `The dialect ${quoted(schema.$schema)} is not one that Verdicts can check.`;
-    return about(
+    return forItem(
       tool,
       inspected
-        ? flawless(inspected.flaw, tool.trip, [...tool.at, key])
-        : blockedFinding('not-testable', unknown, tool.trip),
+        ? expectNoFlaw(inspected.flaw, tool.page, [...tool.at, key])
+        : blockedFinding('not-testable', unknown, tool.page),
     );
   });
 }
 
 /** A call of a name that no tool has. It is the only call that the user did not write. */
-function callOfAbsent(server: Server): Promise<Trip> {
+function callOfAbsent(server: Server): Promise<Exchange> {
   return server.once(callOfAbsent, () =>
     server.request('tools/call', { name: absentName, arguments: {} }, { isInvalid: true }),
   );
@@ -109,16 +110,16 @@ const rules: Rule[] = [
             ? compile(schema, inspected.dialect)
             : undefined;
           if (compiled?.kind === 'unusable')
-            return about(
+            return forItem(
               tool,
               blockedFinding(
                 'not-testable',
                 `The validator cannot read its ${key}: ${compiled.why}`,
-                tool.trip,
+                tool.page,
               ),
             );
           const reference = compiled?.kind === 'dangling' ? compiled.reference : undefined;
-          return onListed(
+          return entryFinding(
             tool,
             !reference,
             `Its ${key} refers to ${quoted(reference)}, which is not there.`,
@@ -137,7 +138,7 @@ const rules: Rule[] = [
     check: async (server) =>
       (await listed(server, 'tool'))
         .filter(({ value }) => headerParameters(value.inputSchema).length > 0)
-        .map((tool) => onListed(tool, !headerProblem(tool), headerProblem(tool) ?? '', 'inputSchema')),
+        .map((tool) => entryFinding(tool, !headerProblem(tool), headerProblem(tool) ?? '', 'inputSchema')),
   },
   {
     id: 'tools-names',
@@ -149,7 +150,12 @@ const rules: Rule[] = [
     remedy: 'Rename the tool, and put the words for people in `title`.',
     check: async (server) =>
       (await listed(server, 'tool')).map((tool) =>
-        onListed(tool, /^[\w.-]{1,128}$/.test(tool.name), `${quoted(tool.name)} is not such a name.`, 'name'),
+        entryFinding(
+          tool,
+          /^[\w.-]{1,128}$/.test(tool.name),
+          `${quoted(tool.name)} is not such a name.`,
+          'name',
+        ),
       ),
   },
   {
@@ -188,8 +194,8 @@ const rules: Rule[] = [
     section: `${page}#error-handling`,
     remedy: 'Look the name up first, and answer with error -32602 if it is not there.',
     async check(server) {
-      const trip = await callOfAbsent(server);
-      return expecting(trip, errorOf(trip) ?? valueAt(resultOf(trip), ['isError']), 'an error');
+      const exchange = await callOfAbsent(server);
+      return expecting(exchange, isRefusal(exchange.response), 'an error');
     },
   },
   {
@@ -200,9 +206,9 @@ const rules: Rule[] = [
     section: `${page}#error-handling`,
     remedy: 'Answer with error -32602. `isError` is for a tool that ran and failed.',
     async check(server) {
-      const trip = await callOfAbsent(server);
-      const isRefused = errorOf(trip) ?? valueAt(resultOf(trip), ['isError']);
-      return isRefused ? expecting(trip, !hasResult(trip), 'a JSON-RPC error') : undefined;
+      const exchange = await callOfAbsent(server);
+      const isRefused = isRefusal(exchange.response);
+      return isRefused ? expecting(exchange, !hasResult(exchange), 'a JSON-RPC error') : undefined;
     },
   },
   {
@@ -213,15 +219,18 @@ const rules: Rule[] = [
     phase: 'review',
     section: `${page}#structured-content`,
     remedy: 'Add a text block that holds `structuredContent` as JSON, for clients that read only `content`.',
-    check: ({ trips }) =>
-      trips.map((trip) => {
-        const structured = valueAt(resultOf(trip), ['structuredContent']);
-        if (trip.sent.method !== 'tools/call' || trip.sent.isInvalid || structured == null) return undefined;
-        const texts = (listAt(resultOf(trip), 'content') ?? []).map((block) => textAt(block, 'text') ?? '');
+    check: ({ exchanges }) =>
+      exchanges.map((exchange) => {
+        const structured = valueAt(resultOf(exchange), ['structuredContent']);
+        if (exchange.sent.method !== 'tools/call' || exchange.sent.isInvalid || structured == null)
+          return undefined;
+        const texts = (listAt(resultOf(exchange), 'content') ?? []).map(
+          (block) => textAt(block, 'text') ?? '',
+        );
         const isThere = texts.some((text) => isDeepStrictEqual(jsonValue(text), structured));
-        return about(
-          { kind: 'tool', name: String(trip.sent.params?.name) },
-          finding(isThere, 'No text block holds the same JSON.', trip),
+        return forItem(
+          { kind: 'tool', name: String(exchange.sent.params?.name) },
+          finding(isThere, 'No text block holds the same JSON.', exchange),
         );
       }),
   },

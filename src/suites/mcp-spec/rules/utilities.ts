@@ -1,25 +1,26 @@
 import { valueAt } from '../../../util/value-at.ts';
-import { isStateless, listAt, textAt } from '../../mcp/connection/messages.ts';
-import { quoted } from '../client/describe.ts';
+import { quoted } from '../../mcp/connection/describe.ts';
+import { errorOf, hasResult, type Exchange } from '../../mcp/connection/exchange.ts';
+import { listAt, textAt } from '../../mcp/connection/messages.ts';
+import { isStateless } from '../../mcp/connection/versions.ts';
 import { listed } from '../client/listing.ts';
 import type { Server } from '../client/server.ts';
-import { errorOf, hasResult, type Trip } from '../client/trip.ts';
 import {
   absentName,
   everyMessage,
   expectError,
   expecting,
+  expectValidResult,
   finding,
   inTurn,
   named,
-  validResult,
   type Rule,
 } from './rule.ts';
 
 const subscriptionId = ['params', '_meta', 'io.modelcontextprotocol/subscriptionId'];
 const acknowledged = 'notifications/subscriptions/acknowledged';
 
-function completeAbsent(server: Server): Promise<Trip> {
+function completeAbsent(server: Server): Promise<Exchange> {
   const params = { ref: { type: 'ref/prompt', name: absentName }, argument: { name: 'name', value: '' } };
   return server.once(completeAbsent, () =>
     server.request('completion/complete', params, { isInvalid: true }),
@@ -40,25 +41,25 @@ async function completable(server: Server) {
 }
 
 /** Subscribes to the changes of one list, and cancels once the server has said something. */
-function subscription(server: Server): Promise<{ trip: Trip; filter: string } | undefined> {
+function subscription(server: Server): Promise<{ exchange: Exchange; filter: string } | undefined> {
   return server.once(subscription, async () => {
     const list = ['tools', 'prompts', 'resources'].find((name) => server.declares(`${name}.listChanged`));
     if (!list && !server.declares('resources.subscribe')) return undefined;
     const filter = `${list ?? 'resources'}ListChanged`;
-    const until = ({ messages }: Trip) => messages.length > 0;
-    const trip = await server.request(
+    const until = ({ messages }: Exchange) => messages.length > 0;
+    const exchange = await server.request(
       'subscriptions/listen',
       { notifications: { [filter]: true } },
       { until },
     );
-    if (trip.http) trip.http.close();
+    if (exchange.http) exchange.http.close();
     else
       await server.request(
         'notifications/cancelled',
-        { requestId: trip.sent.id },
+        { requestId: exchange.sent.id },
         { until: () => true, isInvalid: true },
       );
-    return { trip, filter };
+    return { exchange, filter };
   });
 }
 
@@ -72,7 +73,7 @@ export const utilityRules: Rule[] = [
     section: 'server/utilities/logging#setting-log-level',
     remedy: 'Answer it with `{}`, or take `logging` out of the capabilities.',
     check: async (server) => ({
-      ...validResult(server, await server.request('logging/setLevel', { level: 'debug' })),
+      ...expectValidResult(server, await server.request('logging/setLevel', { level: 'debug' })),
       item: { kind: 'capability', name: 'logging', used: true },
     }),
   },
@@ -85,10 +86,10 @@ export const utilityRules: Rule[] = [
     section: 'server/utilities/logging#error-handling',
     remedy: 'Check the level against the eight of RFC 5424.',
     async check(server) {
-      const trip = isStateless(server.version)
+      const exchange = isStateless(server.version)
         ? await server.probe({ meta: { 'io.modelcontextprotocol/logLevel': 'loud' }, isInvalid: true })
         : await server.request('logging/setLevel', { level: 'loud' }, { isInvalid: true });
-      return errorOf(trip)?.code === -32601 ? undefined : expectError(trip, -32602);
+      return errorOf(exchange)?.code === -32601 ? undefined : expectError(exchange, -32602);
     },
   },
   {
@@ -102,9 +103,13 @@ export const utilityRules: Rule[] = [
     remedy: 'Send `notifications/message` only if the request’s `_meta` has a `logLevel`.',
     check: (server) =>
       everyMessage(server)
-        .filter(({ trip }) => !trip.sent.isInvalid)
-        .map(({ trip, message }) =>
-          finding(message.method !== 'notifications/message', 'The server sent a log message unasked.', trip),
+        .filter(({ exchange }) => !exchange.sent.isInvalid)
+        .map(({ exchange, message }) =>
+          finding(
+            message.method !== 'notifications/message',
+            'The server sent a log message unasked.',
+            exchange,
+          ),
         ),
   },
   {
@@ -117,14 +122,18 @@ export const utilityRules: Rule[] = [
     remedy:
       'Return `completion.values`, empty if there are none, or take `completions` out of the capabilities.',
     async check(server) {
-      const trips = await inTurn(await completable(server), ({ ref, name }) =>
+      const exchanges = await inTurn(await completable(server), ({ ref, name }) =>
         server.request('completion/complete', { ref, argument: { name, value: '' } }),
       );
-      return (trips.length > 0 ? trips : [await completeAbsent(server)]).map((trip) => ({
+      return (exchanges.length > 0 ? exchanges : [await completeAbsent(server)]).map((exchange) => ({
         // Not every argument need have completions.
-        ...(hasResult(trip)
-          ? validResult(server, trip)
-          : expecting(trip, errorOf(trip) && errorOf(trip)?.code !== -32601, 'the method to be known')),
+        ...(hasResult(exchange)
+          ? expectValidResult(server, exchange)
+          : expecting(
+              exchange,
+              errorOf(exchange) && errorOf(exchange)?.code !== -32601,
+              'the method to be known',
+            )),
         item: { kind: 'capability', name: 'completions', used: true },
       }));
     },
@@ -139,8 +148,8 @@ export const utilityRules: Rule[] = [
     section: 'server/utilities/completion#error-handling',
     remedy: 'Look the prompt up first, and answer with -32602 if it is not there.',
     async check(server) {
-      const trip = await completeAbsent(server);
-      return errorOf(trip)?.code === -32601 ? undefined : expectError(trip, -32602);
+      const exchange = await completeAbsent(server);
+      return errorOf(exchange)?.code === -32601 ? undefined : expectError(exchange, -32602);
     },
   },
   {
@@ -151,17 +160,17 @@ export const utilityRules: Rule[] = [
     section: 'basic/patterns/subscriptions#acknowledgment',
     remedy: `Send \`${acknowledged}\` first, with the request’s id in \`_meta\`.`,
     async check(server) {
-      const { trip } = (await subscription(server)) ?? {};
-      if (!trip) return undefined;
-      const [first] = trip.messages;
-      if (first?.method === undefined) return expecting(trip, false, acknowledged);
+      const { exchange } = (await subscription(server)) ?? {};
+      if (!exchange) return undefined;
+      const [first] = exchange.messages;
+      if (first?.method === undefined) return expecting(exchange, false, acknowledged);
       if (first.method !== acknowledged)
-        return finding(false, `The first message is ${quoted(first.method)}.`, trip);
+        return finding(false, `The first message is ${quoted(first.method)}.`, exchange);
       const id = valueAt(first, subscriptionId);
       return finding(
-        id === trip.sent.id,
-        `Its subscription id is ${quoted(id)}, and the request’s id ${quoted(trip.sent.id)}.`,
-        trip,
+        id === exchange.sent.id,
+        `Its subscription id is ${quoted(id)}, and the request’s id ${quoted(exchange.sent.id)}.`,
+        exchange,
       );
     },
   },
@@ -173,14 +182,18 @@ export const utilityRules: Rule[] = [
     section: 'basic/patterns/subscriptions#opening-a-stream',
     remedy: 'Honour the request’s `notifications` filter, and acknowledge no more than it has.',
     async check(server) {
-      const { trip, filter } = (await subscription(server)) ?? {};
+      const { exchange, filter } = (await subscription(server)) ?? {};
       const agreed = valueAt(
-        trip?.messages.find(({ method }) => method === acknowledged),
+        exchange?.messages.find(({ method }) => method === acknowledged),
         ['params', 'notifications'],
       );
-      if (!trip || !agreed) return undefined;
+      if (!exchange || !agreed) return undefined;
       const extra = Object.entries(agreed).find(([name, value]) => name !== filter && value === true)?.[0];
-      return finding(!extra, `Asked for ${filter} alone, the server acknowledged ${quoted(extra)}.`, trip);
+      return finding(
+        !extra,
+        `Asked for ${filter} alone, the server acknowledged ${quoted(extra)}.`,
+        exchange,
+      );
     },
   },
   {
@@ -193,7 +206,7 @@ export const utilityRules: Rule[] = [
     section: 'basic/utilities/tasks#listing-tasks',
     remedy: 'Return `tasks`, or take `list` out of the capability.',
     check: async (server) => ({
-      ...validResult(server, await server.request('tasks/list')),
+      ...expectValidResult(server, await server.request('tasks/list')),
       item: { kind: 'capability', name: 'tasks', used: true },
     }),
   },

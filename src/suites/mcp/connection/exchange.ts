@@ -1,200 +1,114 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Exchange } from '../../../model/facts.ts';
-import type { RunContext } from '../../../process/runner.ts';
-import { formatPath } from '../../../util/issues.ts';
-import { safeName } from '../../../util/names.ts';
-import { pathFrom } from '../../../util/paths.ts';
+import { isUtf8 } from 'node:buffer';
+import type { IncomingHttpHeaders } from 'node:http';
+import type { EventSourceMessage } from 'eventsource-parser';
 import { valueAt } from '../../../util/value-at.ts';
-import { clip } from '../../reading/files.ts';
-import { parseMessage, textAt, withParams, type Message } from './messages.ts';
-import { repeatCommand } from './repeat.ts';
-import { hasCredentials, localhost, type ConnectionSettings } from './settings.ts';
-import { abridged } from './shape.ts';
+import { isAnswer, type Message } from './messages.ts';
 
-type Headers = Record<string, string | string[] | undefined>;
-
-/** One request and what came back, as they were on the wire. Over stdio it has no HTTP method, headers or status. */
-export interface RawExchange {
-  /** By default its method, and the name that it asked for. */
-  title?: string;
+/** Something to send, which may be malformed on purpose. */
+export interface Outgoing {
+  /** The line or the body. A list is written in pieces, with a pause between them. */
+  text?: string | string[];
+  /** The id that the response must have. Absent if no response is expected. */
+  id?: string | number;
+  method?: string;
+  params?: Record<string, unknown>;
+  /** It breaks the protocol or names something that does not exist, so the server need not give a result. */
+  isInvalid?: boolean;
+  /** POST by default. */
   httpMethod?: string;
-  requestHeaders?: Headers;
-  /** The body or the line, which need not be JSON. Absent for what the server sent unasked. */
-  request?: string;
+  url?: URL;
+  /** These override the target's headers. An undefined value removes a header. */
+  headers?: Record<string, string | undefined>;
+  /** Leaves out the target's headers, which hold its credentials. */
+  isAnonymous?: boolean;
+  /** When to stop waiting. By default, when the response has come. */
+  until?(exchange: Exchange): boolean;
+  /**
+   * For a message that a server may ignore, over stdio or HTTP+SSE. Instead of waiting for the whole time limit,
+   * the client sends a ping after it, and waits only this many milliseconds once the ping is answered.
+   */
+  grace?: number;
+  /** The time limit in milliseconds. By default, the target's `timeouts.answer`. */
+  limit?: number;
+}
+
+export interface HttpExchange {
+  method: string;
+  url: URL;
+  requestHeaders: Record<string, string>;
   status?: number;
-  responseHeaders?: Headers;
-  /** Each message that came back, or the body if it held none. */
-  responses: string[];
-  /** The offending part of one of `responses`, by default the last, such as `['result', 'content', 0]`. */
-  fault?: { response?: number; path: (string | number)[] };
-  /** A sentence on why no proper answer came. */
-  ending?: string;
-  /** The end of the server's standard error, if it died. */
+  headers: IncomingHttpHeaders;
+  /** The body, unless it is an event stream. */
+  body: string;
+  events: EventSourceMessage[];
+  /** Resolves when the connection closes: to true if the server ended its answer properly. */
+  ended: Promise<boolean>;
+  close(): void;
+}
+
+/** One thing that was sent, and all that came back for it. It is filled in as the answer arrives. */
+export interface Exchange {
+  sent: Outgoing;
+  session: { capabilities: object };
+  http?: HttpExchange;
+  /** Each line, event or body that came back, as text. */
+  received: string[];
+  messages: Message[];
+  /** The lines or events that should have been messages, and were not. */
+  strayText: string[];
+  hasBadUtf8?: boolean;
+  response?: Message;
+  /** The HTTP answer has ended, so nothing more can come. */
+  isOver?: boolean;
+  /** Why no answer came. `what` completes the sentence "The server …". */
+  noAnswer?: { kind: 'timeout' | 'closed'; what: string };
+  /** The end of the server's log, if it died. */
   stderr?: string;
-  /** It asked for a test fixture, or for a name that nothing has, so what came back is not private. */
-  isFixture?: boolean;
-  /** `alone`: it was sent before any handshake. `never`: no shell command could repeat it. */
-  repeat?: 'alone' | 'never';
 }
 
-const maxExchanges = 4;
-const maxResponses = 6;
-const maxLines = 20;
-const maxLength = 2000;
-
-const shownHeaders =
-  /^(?:content-type|accept|host|origin|allow|retry-after|last-event-id|www-authenticate|mcp-.*)$/i;
-const credentialHeaders = /^(?:(?:proxy-)?authorization|(?:set-)?cookie)$/i;
-const sessionHeader = /^mcp-session-id$/i;
-const sessionMark = '[session]';
-
-// Methods whose answers describe the server, as its interface page does. Any other answer may hold users' data.
-const describesServer =
-  /^(?:initialize|ping|server\/discover|logging\/setLevel|(?:tools|prompts|resources\/templates)\/list)$/;
-
-export function replaced<Value>(value: Value, from: string[], to: string): Value {
-  const replace = (text: string) => from.reduce((rest, each) => rest.replaceAll(each, () => to), text);
-  return JSON.parse(JSON.stringify(value), (_, part: unknown) =>
-    typeof part === 'string' ? replace(part) : part,
-  ) as Value;
+/** Decodes bytes that came back, and notes if they are not UTF-8. */
+export function decode(exchange: Exchange, bytes: Buffer): string {
+  if (!isUtf8(bytes)) exchange.hasBadUtf8 = true;
+  return bytes.toString();
 }
 
-function sessionsIn({ requestHeaders, responseHeaders }: RawExchange): string[] {
-  return (
-    [requestHeaders, responseHeaders]
-      .flatMap((headers = {}) => Object.entries(headers))
-      .flatMap(([name, value = []]) => (sessionHeader.test(name) ? value : []))
-      // An id such as "1" is no secret, and is in every message.
-      .filter((id) => id.length >= 8)
-  );
+export function addMessages(exchange: Exchange, text: string, messages: Message[]): void {
+  exchange.received.push(text);
+  exchange.messages.push(...messages);
+  exchange.response ??= messages.find(isAnswer);
 }
 
-/** The whole exchange, less the target's headers, other credentials and session ids. */
-function withoutCredentials(raw: RawExchange, targetHeaders: string[]): RawExchange {
-  const isCredential = (name: string) =>
-    credentialHeaders.test(name) || targetHeaders.includes(name.toLowerCase());
-  const kept = (headers?: Headers) =>
-    headers &&
-    Object.fromEntries(
-      Object.entries(headers)
-        .filter(([name, value]) => value !== undefined && !isCredential(name))
-        .map(([name, value]) => [name, sessionHeader.test(name) ? sessionMark : value]),
-    );
-  const rest = {
-    ...raw,
-    requestHeaders: kept(raw.requestHeaders),
-    responseHeaders: kept(raw.responseHeaders),
-  };
-  return replaced(rest, sessionsIn(raw), sessionMark);
+/** A code that is sent as text is read as a number, so that this defect fails only `messages-valid`. */
+export function errorOf({ response }: Exchange): { code: number; message: unknown } | undefined {
+  const error = response?.error;
+  return error ? { code: Number(valueAt(error, ['code'])), message: valueAt(error, ['message']) } : undefined;
 }
 
-function headersThatMatter(headers: Headers | undefined): Exchange['requestHeaders'] {
-  const entries = Object.entries(headers ?? {}).flatMap(([name, value]) => {
-    const text = String(value);
-    return shownHeaders.test(name) && value !== undefined
-      ? [[name, text.length > 300 ? clip(text, 300) : text]]
-      : [];
-  });
-  return entries.length > 0 ? Object.fromEntries(entries.slice(0, 20)) : undefined;
+export function hasCode(exchange: Exchange, ...codes: number[]): boolean {
+  return codes.includes(errorOf(exchange)?.code ?? NaN);
 }
 
-/** The exchange without the address of the real resource that it asked for. */
-function withoutAddress(raw: RawExchange): RawExchange {
-  const request = parseMessage(raw.request ?? '');
-  const uri = textAt(request, 'params', 'uri');
-  if (!request || !uri || raw.isFixture) return raw;
-  const mark = `${/^[a-z][\w+.-]*:/i.exec(uri)?.[0] ?? ''}[address]`;
-  const names = Object.keys(raw.requestHeaders ?? {}).filter((name) => /^mcp-name$/i.test(name));
-  return {
-    ...replaced(raw, [uri], mark),
-    request: JSON.stringify(withParams(request, { uri: mark })),
-    requestHeaders: raw.requestHeaders && {
-      ...raw.requestHeaders,
-      ...Object.fromEntries(names.map((name) => [name, mark])),
-    },
-  };
+export function resultOf(exchange: Exchange): unknown {
+  return errorOf(exchange) ? undefined : exchange.response?.result;
 }
 
-function titleOf(request: Message | undefined, { httpMethod, request: sent }: RawExchange): string {
-  const method = textAt(request, 'method');
-  if (!method) return sent ? 'A message with no method' : (httpMethod ?? 'Sent by the server unasked');
-  const name = textAt(request, 'params', 'name') ?? textAt(request, 'params', 'uri');
-  return clip([method, name].filter(Boolean).join(' '), 200) ?? method;
+export function hasResult(exchange: Exchange): boolean {
+  return resultOf(exchange) !== undefined;
 }
 
-function publishable(whole: RawExchange, target: RunContext<ConnectionSettings>['target']): Exchange {
-  const raw = withoutAddress(whole);
-  const request = parseMessage(raw.request ?? '');
-  const method = textAt(request, 'method');
-  const isListingPrivate = target.interface === false || hasCredentials(target);
-  const isPublic = raw.isFixture || (describesServer.test(method ?? '') && !isListingPrivate);
-  const faulty = raw.fault?.response ?? raw.responses.length - 1;
-  let shapeOnly: true | undefined;
-
-  const responses = raw.responses.flatMap((text, index) => {
-    if (index !== faulty && index < raw.responses.length - maxResponses) return [];
-    const path = index === faulty ? raw.fault?.path : undefined;
-    const message = parseMessage(text);
-    // Text that is not JSON can be shown whole or not at all.
-    const isStray = !raw.request && !(message && 'jsonrpc' in message);
-    const isShown = isPublic || isStray || (!message && (!method || path?.length === 0));
-    if (!isShown && !(valueAt(message, ['error']) && !valueAt(message, ['error', 'data']))) shapeOnly = true;
-    if (!message)
-      return isShown ? (clip(text, maxLength / 4) ?? []) : `(${text.length} characters, not JSON)`;
-    return clip(JSON.stringify(abridged(message, { path, keepsValues: isShown })), maxLength) ?? [];
-  });
-  const shown = {
-    title: raw.title ?? titleOf(request, raw),
-    httpMethod: raw.httpMethod,
-    requestHeaders: headersThatMatter(raw.requestHeaders),
-    request: clip(raw.request, maxLength),
-  };
-  const canRepeat = raw.repeat !== 'never' && shown.request === raw.request?.trim();
-  return {
-    ...shown,
-    status: raw.status,
-    responseHeaders: headersThatMatter(raw.responseHeaders),
-    responses,
-    place: clip(formatPath(raw.fault?.path ?? []), 200),
-    ending: raw.ending,
-    stderr: raw.stderr
-      ?.split('\n')
-      .slice(-maxLines)
-      .map((line) => (line.length > 300 ? clip(line, 300) : line))
-      .join('\n'),
-    shapeOnly,
-    repeat: canRepeat ? repeatCommand(shown, target, raw.repeat === 'alone') : undefined,
-  };
+/** The HTTP status, or 0 if there is none. */
+export function statusOf({ http }: Exchange): number {
+  return http?.status ?? 0;
 }
 
-/** The host of a server that is not on this machine, which may be private. */
-function remoteHost({ target: { url }, interpolate }: RunContext): string[] {
-  const host = url && URL.parse(interpolate(url, { PORT: '1' }))?.hostname;
-  return host && !localhost.includes(host) ? [host] : [];
+export function mediaType(answer: { headers: IncomingHttpHeaders } | undefined): string | undefined {
+  return answer?.headers['content-type']?.split(';')[0]?.trim().toLowerCase();
 }
 
-/**
- * Saves the exchanges behind one check under `.verdicts/`, and gives the last few as they may be published:
- * bounded, with no credential or session id, and with real content reduced to its shape and its offending part.
- * Known secrets are taken out later, with the rest of the run. `name` is unique to the check.
- */
-export function publishExchanges(
-  context: RunContext<ConnectionSettings>,
-  name: string,
-  exchanges: RawExchange[],
-): Exchange[] | undefined {
-  if (exchanges.length === 0) return undefined;
-  const { target, project, scratch } = context;
-  const targetHeaders = Object.keys(target.headers ?? {}).map((header) => header.toLowerCase());
-  // A server may quote its session id in an error, and the check's message then has it too.
-  for (const id of exchanges.flatMap(sessionsIn)) context.addSecret(id);
-  const whole = exchanges.map((exchange) => withoutCredentials(exchange, targetHeaders));
-  const path = join(scratch, 'exchanges', `${safeName(name)}.json`);
-  mkdirSync(join(path, '..'), { recursive: true });
-  writeFileSync(path, `${JSON.stringify(whole, null, 2)}\n`);
-  const file = pathFrom(project.root, path);
-  return whole
-    .slice(-maxExchanges)
-    .map((exchange) => ({ ...publishable(replaced(exchange, remoteHost(context), '[host]'), target), file }));
+export function isStream({ http }: Exchange): boolean {
+  return mediaType(http) === 'text/event-stream';
+}
+
+export function header({ http }: Exchange, name: string): string | undefined {
+  return http?.headers[name]?.toString();
 }

@@ -4,27 +4,30 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 
-export interface Listener {
+type Handler = (request: IncomingMessage, body: Buffer, response: ServerResponse) => unknown;
+
+export interface LocalServer {
   url: URL;
   server: Server;
+  /** Requests wait until this is called. */
+  serve(handle: Handler): void;
   close(): void;
 }
 
-type Handler = (request: IncomingMessage, body: Buffer, response: ServerResponse) => unknown;
-
-/** Serves one path on loopback. It cannot be guessed, since what is behind it holds credentials or runs commands. */
-export async function listen(handle: Handler): Promise<Listener> {
+/** Listens on loopback, at a path that cannot be guessed: what is behind it holds credentials or runs commands. */
+export async function listen(): Promise<LocalServer> {
   const path = `/${randomUUID()}/mcp`;
+  const { promise: handler, resolve: serve } = Promise.withResolvers<Handler>();
   const server = createServer((request, response) => {
     if (request.url !== path) return void response.writeHead(404).end();
-    buffer(request)
-      .then((body) => handle(request, body, response))
+    Promise.all([handler, buffer(request)])
+      .then(([handle, body]) => handle(request, body, response))
       .catch(() => response.destroy());
   });
-  // A connection that idles out just as the suite reuses it would read as the subject's fault.
+  // If an idle connection were closed just as the suite reuses it, the subject would be blamed.
   server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
   const close = () => server.close().closeAllConnections();
-  return { url: new URL(`http://127.0.0.1:${port}${path}`), server, close };
+  return { url: new URL(`http://127.0.0.1:${port}${path}`), server, serve, close };
 }

@@ -1,170 +1,86 @@
-import type { Provenance } from '../../../model/run.ts';
-import type { RecordedReason } from '../../../model/verdict.ts';
-import { fitsParts } from '../../../util/pattern.ts';
-import { valueAt } from '../../../util/value-at.ts';
-import { clip } from '../../reading/files.ts';
-import { call, endSession, resultOf, type Answer, type Endpoint } from './endpoint.ts';
-import { handshake, refusalOf, within, type TimeLimit } from './handshake.ts';
-import { capabilitiesIn, serverInfoIn, type Answers } from './interface.ts';
-import { isStateless, listAt, textAt } from './messages.ts';
+import { isObject } from '../../../util/json-schema.ts';
+import { resultOf, type Exchange } from './exchange.ts';
+import { listAt, textAt } from './messages.ts';
 
-/** Why a listing could not be read to its end: it goes round in circles, its own cursor is refused, or it is too long. */
-export type PagingFault = 'endless' | 'refused' | 'long';
+/** What a server can list. `list` is the field of the result that holds the items, and `key` names an item. */
+export const listKinds = {
+  tool: { capability: 'tools', method: 'tools/list', list: 'tools', key: 'name' },
+  prompt: { capability: 'prompts', method: 'prompts/list', list: 'prompts', key: 'name' },
+  resource: { capability: 'resources', method: 'resources/list', list: 'resources', key: 'uri' },
+  template: {
+    capability: 'resources',
+    method: 'resources/templates/list',
+    list: 'resourceTemplates',
+    key: 'uriTemplate',
+  },
+} as const;
 
-/** The names of what a server has. A list is absent when it is not declared or cannot be read. */
-export interface Profile {
-  answers: Answers;
-  subject?: Provenance['subject'];
-  capabilities: string[];
-  tools?: string[];
-  /** Its tools take more than one page. */
-  pagesTools?: true;
-  prompts?: string[];
-  resources?: string[];
-  templates?: string[];
-  /** By method. What was read up to the fault is in the lists. */
-  pagingFaults: Map<string, PagingFault>;
+export type ListKind = keyof typeof listKinds;
+
+export const allListKinds = Object.keys(listKinds) as ListKind[];
+
+export interface Listed {
+  kind: ListKind;
+  /** Its name, URI or URI template. */
+  name: string;
+  /** What to call it in public. A resource's URI may be private, so it is called by its place in the list. */
+  label: string;
+  value: Record<string, unknown>;
+  /** The page that it is on, and its place in that page's response. */
+  page: Exchange;
+  at: PropertyKey[];
 }
 
-/** Names that no server has. */
-export const absentName = 'test_absent_fixture';
-const absentUri = 'test://absent-fixture';
+/** `refused`: the last answer was no list. `endless`: pages keep coming with nothing new. `long`: over `maxPages`. */
+export type PagingFault = 'refused' | 'endless' | 'long';
+
+export interface Listing {
+  kind: ListKind;
+  pages: Exchange[];
+  /** With any duplicates, except on the pages that made a listing `endless`. */
+  items: Listed[];
+  /** Absent if it was read to its end. */
+  fault?: PagingFault;
+}
 
 export const maxPages = 1000;
 const maxPagesWithNothingNew = 100;
 
-const listings = [
-  { kind: 'tool', key: 'tools', needs: 'tools', method: 'tools/list', list: 'tools', field: 'name' },
-  {
-    kind: 'prompt',
-    key: 'prompts',
-    needs: 'prompts',
-    method: 'prompts/list',
-    list: 'prompts',
-    field: 'name',
-  },
-  {
-    kind: 'resource',
-    key: 'resources',
-    needs: 'resources',
-    method: 'resources/list',
-    list: 'resources',
-    field: 'uri',
-  },
-  {
-    kind: 'template',
-    key: 'templates',
-    needs: 'resources',
-    method: 'resources/templates/list',
-    list: 'resourceTemplates',
-    field: 'uriTemplate',
-  },
-] as const;
-
-interface Listing {
-  /** The first item of each name. */
-  items: Map<string, unknown>;
-  pages: number;
-  fault?: PagingFault;
-}
-
-/** Every page of a listing, or the answer that came in place of one. */
-async function readListing(
-  endpoint: Endpoint,
-  { method, list, field }: (typeof listings)[number],
-  session: string | undefined,
-  timeLimit: TimeLimit,
-): Promise<Listing | Answer> {
-  const items = new Map<string, unknown>();
+/** Follows `nextCursor` to the end of a listing. An empty cursor is followed like any other. */
+export async function readListing(
+  kind: ListKind,
+  client: { request(method: string, params: Record<string, unknown>): Promise<Exchange> },
+): Promise<Listing> {
+  const { method, list, key } = listKinds[kind];
+  const pages: Exchange[] = [];
+  const items: Listed[] = [];
+  const names = new Set<string>();
   const cursors = new Set<string>();
-  let cursor: string | undefined;
-  let lastUsefulPage = 0;
-  for (let page = 1; page <= maxPages; page++) {
-    const answer = await call(endpoint, { method, params: { cursor }, session }, within(timeLimit));
-    // Only the stateless versions say that "" is a cursor. Before them, many servers send it on the last page.
-    const mayMeanEnd = cursor === '' && !isStateless(endpoint.protocol);
-    const stop = (fault: PagingFault): Listing => ({
-      items,
-      pages: lastUsefulPage,
-      fault: mayMeanEnd ? undefined : fault,
-    });
-    const found = listAt(resultOf(answer), list);
-    if (!found)
-      return page > 1 && answer.kind === 'message' && answer.status !== 429 ? stop('refused') : answer;
-    for (const item of found) {
-      const name = textAt(item, field);
-      if (name === undefined || items.has(name)) continue;
-      items.set(name, item);
-      lastUsefulPage = page;
+  let atLastNewName = { pages: 0, items: 0 };
+  for (let cursor: string | undefined; pages.length < maxPages; cursors.add(cursor)) {
+    const page = await client.request(method, { cursor });
+    pages.push(page);
+    const values = listAt(resultOf(page), list);
+    if (!values) return { kind, pages, items, fault: 'refused' };
+    const namesBefore = names.size;
+    for (const [index, value] of values.entries()) {
+      const name = textAt(value, key);
+      if (!isObject(value) || name === undefined) continue;
+      const label = kind === 'resource' ? `resource ${items.length + 1}` : name;
+      items.push({ kind, name, label, value, page, at: ['result', list, index] });
+      names.add(name);
     }
-    const next = textAt(resultOf(answer), 'nextCursor');
-    if (next === undefined) return { items, pages: lastUsefulPage };
-    // A cursor may repeat while the server keeps the position itself.
-    if (page - lastUsefulPage >= (cursors.has(next) ? 1 : maxPagesWithNothingNew)) return stop('endless');
-    cursors.add((cursor = next));
+    if (names.size > namesBefore) atLastNewName = { pages: pages.length, items: items.length };
+    cursor = textAt(resultOf(page), 'nextCursor');
+    if (cursor === undefined) return { kind, pages, items };
+    // A repeated cursor is no loop as long as it brings new items: the server may keep the position itself.
+    if (pages.length - atLastNewName.pages >= (cursors.has(cursor) ? 1 : maxPagesWithNothingNew))
+      return { kind, pages, items: items.slice(0, atLastNewName.items), fault: 'endless' };
   }
-  return { items, pages: maxPages, fault: 'long' };
+  return { kind, pages, items, fault: 'long' };
 }
 
-function profileOf(result: unknown, protocol: string): Profile {
-  const serverInfo = serverInfoIn(result);
-  const [name, version] = ['name', 'version'].map((key) => clip(textAt(serverInfo, key), 200));
-  return {
-    answers: { opening: result, protocol, lists: {} },
-    subject: serverInfo ? { name, version } : undefined,
-    capabilities: capabilitiesIn(result),
-    pagingFaults: new Map(),
-  };
-}
-
-/** Learns a server's capabilities and listings, or why it cannot be tested. */
-export async function probe(endpoint: Endpoint, timeLimit: TimeLimit): Promise<Profile | RecordedReason> {
-  const opened = await handshake(endpoint, timeLimit);
-  if ('code' in opened) return opened;
-  const { result, session } = opened;
-  const profile = profileOf(result, endpoint.protocol);
-  const declared = listings.filter(({ needs }) => profile.capabilities.includes(needs));
-  const unanswered: RecordedReason[] = [];
-  await Promise.all(
-    declared.map(async (listing) => {
-      const { key, method } = listing;
-      const read = await readListing(endpoint, listing, session, timeLimit);
-      if ('kind' in read) {
-        if (!('status' in read)) unanswered.push(refusalOf(read, method, timeLimit.limit));
-        return;
-      }
-      profile[key] = [...read.items.keys()];
-      if (!read.fault) profile.answers.lists[listing.kind] = [...read.items.values()];
-      if (key === 'tools' && read.pages > 1) profile.pagesTools = true;
-      if (read.fault) profile.pagingFaults.set(method, read.fault);
-    }),
-  );
-  if (unanswered[0] && unanswered.length === declared.length) return unanswered[0];
-  await endSession(endpoint, session, within(timeLimit));
-  return profile;
-}
-
-/** A template counts only in the suite's scheme, as `{uri}` would fit anything. */
-export const fitsTemplate = (template: string, uri: string): boolean =>
-  template.startsWith('test://') && template.includes('{') && fitsParts(template.split(/\{[^}]*\}/), uri);
-
-export function listsResource({ resources, templates = [] }: Profile, uri: string): boolean | undefined {
-  return templates.some((template) => fitsTemplate(template, uri)) || resources?.includes(uri);
-}
-
-/** Whether a method such as `tools/call` turns down a name that nothing has. */
-export async function refusesUnknown(
-  endpoint: Endpoint,
-  method: string,
-  timeLimit: TimeLimit,
-): Promise<boolean> {
-  const opened = await handshake(endpoint, timeLimit);
-  if ('code' in opened) return false;
-  const params = method === 'resources/read' ? { uri: absentUri } : { name: absentName, arguments: {} };
-  const answer = await call(endpoint, { method, params, session: opened.session }, within(timeLimit));
-  await endSession(endpoint, opened.session, within(timeLimit));
-  return (
-    answer.kind === 'message' &&
-    Boolean(answer.message.error ?? valueAt(answer.message, ['result', 'isError']))
-  );
+/** The first item of each name. */
+export function distinctItems({ items }: Listing): Listed[] {
+  return [...Map.groupBy(items, ({ name }) => name).values()].flatMap((same) => same.slice(0, 1));
 }

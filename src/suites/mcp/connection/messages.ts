@@ -1,22 +1,14 @@
-import type { IncomingMessage } from 'node:http';
-import { createParser } from 'eventsource-parser';
+import { isObject } from '../../../util/json-schema.ts';
 import { valueAt } from '../../../util/value-at.ts';
-import type { RawExchange } from './exchange.ts';
 
-/** A JSON-RPC message, of which nothing can be assumed. */
+/** A JSON-RPC message, which may be malformed. */
 export type Message = Partial<Record<'id' | 'method' | 'params' | 'result' | 'error', unknown>>;
 
 /** The most that one answer may hold, so that a server which streams for ever is cut off. */
 export const maxAnswerBytes = 64 * 2 ** 20;
 
-export const protocolVersions = ['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25', '2026-07-28'];
-
-export const versionKey = 'io.modelcontextprotocol/protocolVersion';
-
-/** Whether a protocol version sends `_meta` with each request, in place of a handshake. */
-export function isStateless(protocol: string): boolean {
-  return protocol >= '2026-07-28';
-}
+/** A key of `_meta` that the specification defines. */
+export const metaKey = (name: string) => `io.modelcontextprotocol/${name}`;
 
 export function textAt(value: unknown, ...path: PropertyKey[]): string | undefined {
   const found = valueAt(value, path);
@@ -37,68 +29,46 @@ export function jsonValue(text: string): unknown {
   }
 }
 
-export function parseMessage(text: string): Message | undefined {
+export function parseMessage(text = ''): Message | undefined {
   const value = jsonValue(text);
   return typeof value === 'object' && value !== null ? value : undefined;
 }
 
-/** The versions that an answer to an opening request names, in a result or in an error. */
-export function versionsIn(answer: Message | undefined): string[] {
-  const listed =
-    listAt(answer, 'result', 'supportedVersions') ?? listAt(answer, 'error', 'data', 'supported');
-  return (listed ?? [textAt(answer, 'result', 'protocolVersion')]).filter((each) => typeof each === 'string');
+/** Tells a message, even a flawed one, from a log line in JSON, which may also have a `method` or an `error`. */
+export function isMessage(value: unknown): value is Message {
+  return (
+    isObject(value) && ('jsonrpc' in value || ('id' in value && ('result' in value || 'error' in value)))
+  );
 }
 
-export function withParams(message: Message, params: object): Message {
-  return { ...message, params: { ...(message.params as object), ...params } };
+/** The message or the batch in a text. Empty if the text holds anything else. */
+export function messagesIn(text: string): Message[] {
+  const values = [jsonValue(text.replace(/^\uFEFF/, ''))].flat();
+  return values.every(isMessage) ? values : [];
 }
 
 export function isResponse(message: Message): boolean {
   return message.method === undefined && (message.result !== undefined || message.error !== undefined);
 }
 
-/** Where a stream of events stopped, so that it can be resumed. */
-export interface StreamPosition {
-  lastEventId?: string;
-  /** How long the server asked its client to wait first, in milliseconds. */
-  retry?: number;
+/** Like `isResponse`, but also true of a malformed response that has neither result nor error. */
+export function isAnswer(message: Message): boolean {
+  return isResponse(message) || (message.method === undefined && 'id' in message);
 }
 
-const maxRecorded = 100;
+/** Whether a response is a JSON-RPC error, or a tool's result with `isError`. */
+export function isRefusal(response: Message | undefined): boolean {
+  return Boolean(response?.error || valueAt(response, ['result', 'isError']));
+}
 
-/** Reads along with a body of JSON or server-sent events, without holding it up, and records it in `exchange`. */
-export function watchMessages(
-  response: IncomingMessage,
-  exchange: RawExchange,
-  onMessage: (message: Message) => void,
-): StreamPosition {
-  exchange.status ??= response.statusCode;
-  exchange.responseHeaders ??= response.headers;
-  const position: StreamPosition = {};
-  const emit = (text: string) => {
-    const message = parseMessage(text);
-    const isKept = exchange.responses.length < maxRecorded || (message && isResponse(message));
-    if (isKept && text.trim()) exchange.responses.push(text);
-    if (message) onMessage(message);
-  };
-  const isStream = response.headers['content-type']?.includes('text/event-stream');
-  const events = createParser({
-    onRetry: (retry) => (position.retry = retry),
-    onEvent({ id, data }) {
-      position.lastEventId = id ?? position.lastEventId;
-      emit(data);
-    },
-  });
-  const decoder = new TextDecoder();
-  let body = '';
-  let bytes = 0;
-  response.on('data', (chunk: Buffer) => {
-    bytes += chunk.length;
-    if (bytes > maxAnswerBytes) return void response.destroy(new Error('its answer is over 64 MB'));
-    const text = decoder.decode(chunk, { stream: true });
-    if (isStream) events.feed(text);
-    else body += text;
-  });
-  response.on('end', () => (isStream ? events.feed('\n\n') : emit(body)));
-  return position;
+/** The versions that a response to `initialize` or `server/discover` names, in its result or its error. */
+export function versionsIn(response: Message | undefined): string[] {
+  const listed =
+    listAt(response, 'result', 'supportedVersions') ?? listAt(response, 'error', 'data', 'supported');
+  const named = listed ?? [textAt(response, 'result', 'protocolVersion')];
+  return named.filter((each) => typeof each === 'string');
+}
+
+export function withParams(message: Message, params: object): Message {
+  return { ...message, params: { ...(message.params as object), ...params } };
 }

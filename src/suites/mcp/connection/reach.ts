@@ -1,18 +1,18 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { unescape } from 'node:querystring';
-import { setTimeout as delay } from 'node:timers/promises';
-import type { RecordedReason } from '../../../model/verdict.ts';
 import { describeExit } from '../../../model/exit.ts';
+import type { RecordedReason } from '../../../model/verdict.ts';
 import type { RunningProcess } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import { startSubject, subjectOptions, type AbsentSubject } from '../../../process/subject.ts';
 import { InputError } from '../../../util/problem.ts';
 import type { ServerObservations } from '../observations.ts';
-import { startBridge } from './bridge.ts';
-import type { Endpoint } from './endpoint.ts';
+import { startBridge, type Bridge } from './bridge.ts';
+import type { Endpoint } from './http-request.ts';
+import { exitIfEnding } from './session.ts';
 import { defaultUrl, localhost, type ConnectionSettings } from './settings.ts';
 
-/** A server that can be spoken to over HTTP, whatever it speaks itself. */
+/** A server that is ready for HTTP requests. One that speaks stdio is behind a bridge. */
 export interface ReachedServer {
   endpoint: Endpoint;
   reach: ServerObservations['reach'];
@@ -20,16 +20,13 @@ export interface ReachedServer {
   explain(reason: RecordedReason): Promise<AbsentSubject>;
   /** The process that Verdicts started for an HTTP server. */
   process?: RunningProcess;
-  /** What a stdio server wrote to standard output that was no message. */
-  strayLines?: Set<string>;
-  betweenScenarios?(nextTestsHttp?: boolean): Promise<void>;
+  bridge?: Bridge;
   stop(): Promise<void>;
 }
 
 /** Adds to a reason how the server's process ended, if it has. */
-export async function explain(reason: RecordedReason, process?: RunningProcess): Promise<AbsentSubject> {
-  // A process drops its connections a moment before its exit is known.
-  const exit = process && (await Promise.race([process.exited, delay(500, undefined, { ref: false })]));
+async function explain(reason: RecordedReason, process?: RunningProcess): Promise<AbsentSubject> {
+  const exit = await exitIfEnding(process);
   const blocked: RecordedReason =
     exit && reason.code === 'subject-unreachable'
       ? { ...reason, detail: `The server ${describeExit(exit)}.` }
@@ -58,25 +55,20 @@ function headersOf(context: RunContext): Record<string, string> {
 async function reachStdio(context: RunContext, command: string, protocol: string): Promise<ReachedServer> {
   const bridge = await startBridge(subjectOptions(context, command), protocol);
   return {
-    endpoint: { url: bridge.url, headers: {}, protocol },
+    endpoint: { url: bridge.url, headers: {} },
     reach: 'stdio',
     explain(reason) {
-      const channel = bridge.likelyCause();
       const aside =
         bridge.strayLines.size > 0 ? ' It wrote text that is not JSON-RPC to its standard output.' : '';
-      return explain({ ...reason, detail: reason.detail + aside }, channel?.process);
+      return explain({ ...reason, detail: reason.detail + aside }, bridge.likelyCause()?.process);
     },
-    strayLines: bridge.strayLines,
-    betweenScenarios: bridge.endSessions,
+    bridge,
     stop: bridge.stop,
   };
 }
 
 /** Starts the target's HTTP server, or attaches to it. */
-export async function reachHttp(
-  context: RunContext,
-  protocol: string,
-): Promise<ReachedServer | AbsentSubject> {
+export async function reachHttp(context: RunContext): Promise<ReachedServer | AbsentSubject> {
   const headers = headersOf(context);
   const subject = await startSubject(context, defaultUrl);
   if ('blocked' in subject) return subject;
@@ -91,7 +83,7 @@ export async function reachHttp(
     headers.Authorization ??= `Basic ${credentials}`;
   }
   return {
-    endpoint: { url, headers, protocol },
+    endpoint: { url, headers },
     reach: url.protocol === 'http:' && localhost.includes(url.hostname) ? 'localhost' : 'remote',
     explain: (reason) => explain(reason, subject.process),
     process: subject.process,
@@ -105,5 +97,5 @@ export function reachServer(
   protocol: string,
 ): Promise<ReachedServer | AbsentSubject> {
   const { stdio } = context.target;
-  return stdio ? reachStdio(context, stdio, protocol) : reachHttp(context, protocol);
+  return stdio ? reachStdio(context, stdio, protocol) : reachHttp(context);
 }

@@ -1,8 +1,7 @@
 import { fits } from '../../../util/pattern.ts';
-import { absentName, type Profile } from './listing.ts';
 import { textAt, withParams, type Message } from './messages.ts';
 
-/** What happens to a request in place of being sent on unchanged. */
+/** How a request is handled, if it is not sent on unchanged. */
 export interface Interception {
   /** Sent back without asking the server. */
   reply?: object;
@@ -12,16 +11,23 @@ export interface Interception {
 
 export type ToolGuard = (message: Message) => Interception;
 
-/** Keeps the suite from running a server's real tools. */
-export function toolGuard({ tools }: Profile, fixtures: Set<string>, allowed: string[] = []): ToolGuard {
+/** A tool or prompt that no server has. */
+export const absentFixture = 'test_absent_fixture';
+
+/** Keeps the suite from running a server's real tools. `tools` is absent if its listing could not be read. */
+export function toolGuard(
+  tools: string[] | undefined,
+  fixtures: Set<string>,
+  allowed: string[] = [],
+): ToolGuard {
   return (message) => {
     const name = textAt(message, 'params', 'name');
     if (message.method !== 'tools/call' || name === undefined) return {};
     if (fixtures.has(name) || allowed.some((pattern) => fits(pattern, name))) return {};
     if (tools && !tools.includes(name)) {
-      // A tool may exist without being listed. Under another name, the suite still gets the server's own refusal.
-      const body = withParams(message, { name: absentName });
-      return { substitute: { body, renamed: { from: name, to: absentName } } };
+      // The tool may exist without being listed. Renaming the call is safe, and still gets the server's own refusal.
+      const body = withParams(message, { name: absentFixture });
+      return { substitute: { body, renamed: { from: name, to: absentFixture } } };
     }
     const error = {
       code: -32603,

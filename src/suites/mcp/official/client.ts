@@ -6,16 +6,16 @@ import { longestTimer, startProcess, type RunningProcess } from '../../../proces
 import type { RunContext } from '../../../process/runner.ts';
 import { subjectOptions } from '../../../process/subject.ts';
 import { safeName } from '../../../util/names.ts';
-import { publishExchanges, type RawExchange } from '../connection/exchange.ts';
 import { parseMessage } from '../connection/messages.ts';
-import { abridged } from '../connection/shape.ts';
 import type { ClientObservations, ClientRun } from '../observations.ts';
+import { publishExchanges, type RawExchange } from '../publish/exchanges.ts';
+import { abridged } from '../publish/shape.ts';
 import { checkOf } from '../result-files.ts';
 import { crashOf, neverStarted, untestedClient } from '../rules/client.ts';
 import type { McpSettings } from '../settings.ts';
 import { withSchemaFaults } from './evidence.ts';
 import type { MockExchange } from './mock-traffic.ts';
-import type { ClientQuestion, PreparedSubject } from './suite-process.ts';
+import type { ClientEvent, PreparedSubject } from './suite-process.ts';
 
 /** Lets a few clients run at a time, so that none times out waiting for a core. */
 function takeTurns(): (run: () => Promise<Exit>) => Promise<Exit> {
@@ -23,7 +23,7 @@ function takeTurns(): (run: () => Promise<Exit>) => Promise<Exit> {
   let running = 0;
   let hungInARow = 0;
   function admit() {
-    // Clients that hang use no core, and would otherwise take their whole time limit one after another.
+    // Hung clients use no core. More are let in after each, or their time limits would add up.
     const limit = (availableParallelism() + 1) * 3 ** hungInARow;
     for (; running < limit && waiting.length > 0; running++) waiting.shift()?.();
   }
@@ -55,17 +55,18 @@ function exchangeOf({ path, request, response, ...http }: MockExchange): RawExch
   const bodies = events.length > 0 ? events : [response].filter(parseMessage);
   const { host, ...requestHeaders } = http.requestHeaders;
   return {
-    ...{ ...http, requestHeaders },
+    ...http,
+    requestHeaders,
     title: parseMessage(request)?.method ? undefined : `${http.httpMethod} ${pathname}${query}`,
     request: namesOnly(request) || undefined,
     // Metadata and errors hold no token.
     responses: http.httpMethod === 'GET' || (http.status ?? 0) >= 400 ? bodies : bodies.map(namesOnly),
     isFixture: true,
-    repeat: 'never',
+    isUnrepeatable: true,
   };
 }
 
-/** Runs the client for the suite, which would start all at once, ignore how they end, and wait for a hung one. */
+/** Runs the client in place of the suite, which would start all copies at once, ignore how they exit, and never stop one. */
 export function prepareClient(context: RunContext<McpSettings>, command: string): PreparedSubject {
   const { target, scratch, signal } = context;
   const seen: ClientObservations = { role: 'client', scenarios: {} };
@@ -75,13 +76,13 @@ export function prepareClient(context: RunContext<McpSettings>, command: string)
   const stopping = new AbortController();
   const options = subjectOptions(context, command);
 
-  async function onClient(question: ClientQuestion) {
-    const { scenario } = question;
-    if (question.kind === 'visit') {
+  async function onClient(event: ClientEvent) {
+    const { scenario } = event;
+    if (event.kind === 'traffic') {
       const exit = await clients.get(scenario)?.exited;
       if (!exit) return;
-      const run: ClientRun = { exit, connected: question.connected };
-      const exchanges = question.traffic.map(exchangeOf);
+      const run: ClientRun = { exit, connected: event.connected };
+      const exchanges = event.traffic.map(exchangeOf);
       const crash = crashOf(scenario, run);
       if (crash || exit.timedOut) {
         const last = exchanges.pop() ?? { title: 'Before any request', responses: [] };
@@ -101,8 +102,8 @@ export function prepareClient(context: RunContext<McpSettings>, command: string)
 
       const client = startProcess({
         ...options,
-        args: [...(options.args ?? []), question.url],
-        env: { ...options.env, ...question.variables },
+        args: [...(options.args ?? []), event.url],
+        env: { ...options.env, ...event.variables },
         log: join(scratch, `client-${safeName(scenario)}.log`),
         timeout: target.timeouts.scenario,
       });
@@ -111,7 +112,7 @@ export function prepareClient(context: RunContext<McpSettings>, command: string)
     });
   }
 
-  function trouble() {
+  function whyStopped() {
     const [scenario = '', run] = Object.entries<ClientRun>(seen.scenarios)[0] ?? [];
     const ruling = run && neverStarted(seen) ? untestedClient(run, seen)?.ruling : undefined;
     if (ruling?.verdict !== 'blocked') return undefined;
@@ -119,11 +120,9 @@ export function prepareClient(context: RunContext<McpSettings>, command: string)
   }
 
   return {
-    suiteOptions: {
-      args: ['client', '--command', 'exit 1', '--timeout', String(longestTimer)],
-      signal,
-      onClient,
-    },
+    access: { args: ['client', '--command', 'exit 1', '--timeout', String(longestTimer)] },
+    signal,
+    onClient,
     observe: async () => (target.witness ? structuredClone(seen) : undefined),
     explain: (scenario, entries) =>
       entries.map((entry) => {
@@ -131,7 +130,7 @@ export function prepareClient(context: RunContext<McpSettings>, command: string)
         const faulty = withSchemaFaults(entry, all);
         return { check: checkOf(entry), exchanges: faulty.length > 0 ? faulty : all };
       }),
-    trouble,
+    whyStopped,
     async stop() {
       stopping.abort();
       await Promise.all([...clients.values()].map((client) => client.stop()));

@@ -1,9 +1,10 @@
 import { describeExit } from '../../../model/exit.ts';
 import type { CheckFact } from '../../../model/facts.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
-import type { RawExchange } from '../connection/exchange.ts';
-import { maxPages, type PagingFault } from '../connection/listing.ts';
-import { parseMessage, textAt } from '../connection/messages.ts';
+import type { Exchange } from '../connection/exchange.ts';
+import { listKinds, maxPages, type Listing, type PagingFault } from '../connection/listing.ts';
+import { parseMessage } from '../connection/messages.ts';
+import type { RawExchange } from '../publish/exchanges.ts';
 import { checkOf, type Entry } from '../result-files.ts';
 import { describeRequest, requestsBehind } from '../rules/server.ts';
 import { messageDigest } from '../schema-faults.ts';
@@ -92,8 +93,8 @@ function observed(id: string, description: string, raw: string, message: string)
   return { id, description, outcome: 'failure', raw, message, observed: true };
 }
 
-/** The end of the log of a server that died, to show beside the last thing that it was asked. */
-export function lastWords({ exit, logTail }: AbsentSubject): Pick<RawExchange, 'ending' | 'stderr'> {
+/** How a server died and how its log ends, to show with its last exchange. */
+export function exitDetails({ exit, logTail }: AbsentSubject): Pick<RawExchange, 'ending' | 'stderr'> {
   return exit ? { ending: `The server ${describeExit(exit)}.`, stderr: logTail || undefined } : {};
 }
 
@@ -115,14 +116,14 @@ export function crashCheck(log: Witnessed[], loss: AbsentSubject): Explained[] {
     exit.signal ?? `exit ${exit.code}`,
     message,
   );
-  return [{ check, exchanges: [{ ...exchange, ...lastWords(loss) }] }];
+  return [{ check, exchanges: [{ ...exchange, ...exitDetails(loss) }] }];
 }
 
 /** Shows what a server was last asked, in a scenario that was stopped before the suite wrote any check. */
 export function lossCheck(log: Witnessed[], { blocked }: AbsentSubject): Explained[] {
   const check = observed('server-answers', 'The server keeps answering', 'no answer', blocked.detail);
   const exchanges = log.filter((each) => !isRoutine(each)).map(({ exchange }) => exchange);
-  return [{ check: { ...check, outcome: 'untested', code: blocked.code }, exchanges: exchanges }];
+  return [{ check: { ...check, outcome: 'untested', code: blocked.code }, exchanges }];
 }
 
 export function strayOutputCheck(lines: string[]): Explained[] {
@@ -149,29 +150,21 @@ const pagingMessages: Record<PagingFault, string> = {
   long: `has more than ${maxPages} pages, and was not read to its end`,
 };
 
-/** The suite reads only the first page of a listing. `asked` is what Verdicts asked before the suite ran. */
+/** The suite reads only the first page of a listing. The witness read them all, before the suite ran. */
 export function pagingChecks(
   scenario: string,
-  faults: Map<string, PagingFault>,
-  asked: RawExchange[],
+  listings: Listing[],
+  toShow: (page: Exchange) => RawExchange,
 ): Explained[] {
-  return [...faults]
-    .filter(([method]) => scenario === `${method.split('/')[0]}-list`)
-    .map(([method, fault]) => {
-      const check = observed(
-        'listing-ends',
-        'The listing can be read to its end',
-        fault,
-        `${method} ${pagingMessages[fault]}.`,
-      );
-      const pages = asked.filter(({ request = '' }) => textAt(parseMessage(request), 'method') === method);
-      return {
-        check: fault === 'long' ? { ...check, outcome: 'untested', code: 'not-testable' } : check,
-        exchanges: pages
-          .slice(-2)
-          .map((page) =>
-            fault === 'endless' ? { ...page, fault: { path: ['result', 'nextCursor'] } } : page,
-          ),
-      };
-    });
+  return listings.flatMap(({ kind, pages, fault }): Explained | [] => {
+    const { capability, method } = listKinds[kind];
+    if (!fault || scenario !== `${capability}-list`) return [];
+    const message = `${method} ${pagingMessages[fault]}.`;
+    const check = observed('listing-ends', 'The listing can be read to its end', fault, message);
+    const at = fault === 'endless' ? { path: ['result', 'nextCursor'] } : undefined;
+    return {
+      check: fault === 'long' ? { ...check, outcome: 'untested', code: 'not-testable' } : check,
+      exchanges: pages.slice(-2).map((page) => ({ ...toShow(page), fault: at })),
+    };
+  });
 }

@@ -4,11 +4,11 @@ import type { ScenarioResult } from '../../../model/report.ts';
 import type { EvidenceFile } from '../../../model/run.ts';
 import type { Target } from '../../../model/target.ts';
 import type { RunContext } from '../../../process/runner.ts';
-import { publishExchanges, type RawExchange } from '../connection/exchange.ts';
 import type { Observations } from '../observations.ts';
+import { publishExchanges, type RawExchange } from '../publish/exchanges.ts';
 import { evidenceOf, type Entry } from '../result-files.ts';
+import { schemaCheck } from '../rules/correction.ts';
 import { interpret } from '../rules/interpret.ts';
-import { schemaCheck } from '../rules/ruling.ts';
 import type { McpSettings } from '../settings.ts';
 import type { Explained } from './evidence.ts';
 

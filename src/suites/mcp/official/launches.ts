@@ -6,24 +6,28 @@ import { interpret } from '../rules/interpret.ts';
 import type { Build } from './bundle.ts';
 import { factsOf, judge, retested, withAttempt, withObservation, type Findings } from './findings.ts';
 import { launchAlone, planRun, type Plan } from './plan.ts';
-import { runSuite, type PreparedSubject } from './suite-process.ts';
+import { startSuite, type PreparedSubject, type StartedSuite } from './suite-process.ts';
 
-export interface ReadyRun {
+interface ReadyRun {
   context: RunContext;
   build: Build;
   protocol: string;
   prepared: PreparedSubject;
+  /** The process for the plan's first launch, if it has been started already. */
+  first?: StartedSuite;
 }
 
-export interface Outcome {
+interface Outcome {
   findings: Findings;
   /** Of the suite's first process. */
   exit?: Exit;
   /** Why the subject ended the run early. */
-  subjectTrouble?: AbsentSubject;
-  suiteTrouble?: AbsentSubject;
+  subjectStopped?: AbsentSubject;
+  /** Why the suite did. */
+  suiteStopped?: AbsentSubject;
 }
 
+/** The findings before any scenario has run. */
 export function nothingYet({ scenarios, unrunnable }: Plan): Findings {
   return {
     scenarios: scenarios.map((id) => ({ id, checks: [], blocked: unrunnable.get(id) })),
@@ -40,15 +44,11 @@ async function retryFailures(
   let findings = first;
   for (let round = 0; round < context.target.retries; round++) {
     for (const failed of judge(findings, context.target).filter(({ verdict }) => verdict === 'failed')) {
-      if (prepared.suiteOptions.signal.aborted) return findings;
+      if (prepared.signal.aborted) return findings;
       const { id } = failed;
       context.progress(`running ${id} again`);
-      const { results } = await runSuite(
-        context,
-        build,
-        launchAlone(id, protocol, build),
-        prepared.suiteOptions,
-      );
+      const suite = await startSuite(context, build, launchAlone(id, protocol, build), prepared.access);
+      const { results } = await suite.run(prepared);
       const observations = await prepared.observe();
       const entries = results.get(id) ?? [];
       const attempted = withAttempt(findings, id, entries, prepared.explain(id, entries), failed);
@@ -83,29 +83,26 @@ export async function runLaunches(run: ReadyRun, plan: Plan): Promise<Outcome> {
   const { context, build, prepared } = run;
   const outcome: Outcome = { findings: nothingYet(plan) };
   for await (const launch of launchesOf(run, plan, outcome)) {
-    if (prepared.suiteOptions.signal.aborted) break;
+    if (prepared.signal.aborted) break;
     const { scenarios } = launch;
     context.progress(`running ${scenarios.length > 1 ? `${scenarios.length} scenarios` : scenarios[0]}`);
-    const { results, begun, exit, logTail, silentHook } = await runSuite(
-      context,
-      build,
-      launch,
-      prepared.suiteOptions,
-    );
-    if (silentHook) return { findings: nothingYet(plan), exit, suiteTrouble: { blocked: silentHook } };
+    const started = launch === plan.launches[0] ? run.first : undefined;
+    const suite = started ?? (await startSuite(context, build, launch, prepared.access));
+    const { results, begun, exit, logTail, silentHook } = await suite.run(prepared);
+    if (silentHook) return { findings: nothingYet(plan), exit, suiteStopped: { blocked: silentHook } };
     outcome.findings.observations = await prepared.observe();
     for (const id of begun) {
       const entries = results.get(id);
       outcome.findings = withAttempt(outcome.findings, id, entries, prepared.explain(id, entries ?? []));
     }
     outcome.exit ??= exit;
-    // The suite exits 1 for a failure, and so does Node for a crash.
+    // Status 1 may be a failed check or a crash, so the results tell whether the suite got to its end.
     if (begun.length === scenarios.length && results.size > 0 && (exit.code ?? 2) <= 1) continue;
     const detail = `The suite ${describeExit(exit)} before it had run every scenario.`;
-    outcome.suiteTrouble ??= { blocked: { code: 'not-run', detail }, logTail };
+    outcome.suiteStopped ??= { blocked: { code: 'not-run', detail }, logTail };
   }
-  outcome.subjectTrouble = prepared.trouble();
-  if (!outcome.subjectTrouble && !outcome.suiteTrouble) {
+  outcome.subjectStopped = prepared.whyStopped();
+  if (!outcome.subjectStopped && !outcome.suiteStopped) {
     outcome.findings = await retryFailures(run, outcome.findings);
   }
   return outcome;

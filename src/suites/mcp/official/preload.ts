@@ -1,23 +1,28 @@
 // Loaded into the suite's process. The suite has no library API, and no option to leave out a scenario, to say when
 // one starts, or to let another program run the client. So this hooks the Node functions that it calls for those:
-// `fs.mkdir`, `child_process.spawn`, and its two ways to send a request. `runSuite` notices a hook that stays silent.
+// `fs.mkdir`, `child_process.spawn`, and its two ways to send a request. `startSuite` notices a hook that stays silent.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import childProcess, { type SpawnOptions } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { promises as fs } from 'node:fs';
 import http, { type IncomingMessage } from 'node:http';
-import { syncBuiltinESMExports } from 'node:module';
+import { enableCompileCache, syncBuiltinESMExports } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { confineConnecting, confineListening } from './confine.ts';
 import { recordMockTraffic, type MockExchange } from './mock-traffic.ts';
-import type { PreloadSettings, Question } from './suite-process.ts';
+import type { PreloadSettings, SuiteEvent } from './suite-process.ts';
 
 const settings = JSON.parse(process.env.VERDICTS_PRELOAD ?? '') as PreloadSettings;
 const { request } = http;
+const agent = new http.Agent({ keepAlive: true });
 
-async function ask(question: Question): Promise<unknown> {
-  const outgoing = request(settings.control, { method: 'POST', agent: false }).end(JSON.stringify(question));
+// Loading the suite takes longer than all of a server's scenarios.
+enableCompileCache();
+
+/** Tells Verdicts, and waits for its reply. */
+async function report(event: SuiteEvent): Promise<unknown> {
+  const outgoing = request(settings.control, { method: 'POST', agent }).end(JSON.stringify(event));
   const [response] = (await once(outgoing, 'response')) as [IncomingMessage];
   return json(response);
 }
@@ -34,7 +39,7 @@ fs.mkdir = (async (path, options) => {
   const folder = String(path);
   if (folder.startsWith(settings.output)) {
     running.enterWith((latest = []));
-    if (!(await ask({ kind: 'begin', folder }))) throw new Error('The scenario is left out of this run.');
+    if (!(await report({ kind: 'begin', folder }))) throw new Error('The scenario is left out of this run.');
   }
   return mkdir(path, options);
 }) as typeof mkdir;
@@ -63,9 +68,14 @@ if (process.argv[2] === 'server') {
 async function runClient(scenario: string, url: string, env: NodeJS.ProcessEnv) {
   const port = Number(new URL(url).port);
   const own = Object.entries(env).filter(([name]) => name.startsWith('MCP_CONFORMANCE_'));
-  await ask({ kind: 'client', scenario, url, variables: Object.fromEntries(own) as Record<string, string> });
+  await report({
+    kind: 'client',
+    scenario,
+    url,
+    variables: Object.fromEntries(own) as Record<string, string>,
+  });
   const traffic = scenariosByPort.get(port)?.slice(-50) ?? [];
-  await ask({ kind: 'visit', scenario, connected: visitedPorts.has(port), traffic });
+  await report({ kind: 'traffic', scenario, connected: visitedPorts.has(port), traffic });
 }
 
 const { spawn } = childProcess;

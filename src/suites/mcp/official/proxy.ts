@@ -1,15 +1,17 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import { open, type Endpoint } from '../connection/endpoint.ts';
-import type { RawExchange } from '../connection/exchange.ts';
-import { listen, type Listener } from '../connection/listen.ts';
-import { watchMessages, type Message, type StreamPosition } from '../connection/messages.ts';
+import { createParser } from 'eventsource-parser';
+import { mediaType } from '../connection/exchange.ts';
+import { mergeHeaders, openRequest, readBody, type Endpoint } from '../connection/http-request.ts';
+import type { LocalServer } from '../connection/listen.ts';
+import { isResponse, parseMessage, type Message } from '../connection/messages.ts';
 import type { Interception } from '../connection/tool-guard.ts';
+import type { RawExchange } from '../publish/exchanges.ts';
 
 /** The server `ended` its answer, `refused` the connection or left it `broken`, or the suite `abandoned` it. */
 type Closing = 'ended' | 'refused' | 'broken' | 'abandoned';
 
-/** What becomes of one request on its way through. */
+/** What to do with one request, and whom to tell about its answer. */
 export interface Handling extends Interception {
   /** Where to record the answer, if it continues an earlier exchange. */
   continues?: RawExchange;
@@ -18,33 +20,60 @@ export interface Handling extends Interception {
   onClose?(how: Closing, lastEventId?: string): void;
 }
 
-/** `exchange` holds the suite's request, and is filled in as the answer arrives. */
+/** Called for each request. `exchange` is filled in as the answer arrives, and `cutOff` drops the connection. */
 export type Inspect = (request: IncomingMessage, exchange: RawExchange, cutOff: () => void) => Handling;
 
-const perHop = /^(?:connection|keep-alive|transfer-encoding|te|upgrade|proxy-.*)$/i;
+const hopByHop = /^(?:connection|keep-alive|transfer-encoding|te|upgrade|proxy-.*)$/i;
 
-/** As they were spelled, since the suite tests whether a server minds their case. */
+/** Keeps the letter case of header names, because the suite tests whether a server ignores it. */
 function headersOf({ rawHeaders }: IncomingMessage): [string, string][] {
   return rawHeaders
     .flatMap((name, index): [string, string][] =>
       index % 2 === 0 ? [[name, rawHeaders[index + 1] ?? '']] : [],
     )
-    .filter(([name]) => !perHop.test(name));
+    .filter(([name]) => !hopByHop.test(name));
 }
 
-/** A streaming proxy on loopback. With `hidesForeignHost`, a foreign `Host` never goes out with the credentials. */
-export async function startProxy(
+const maxRecorded = 100;
+
+/** Records an answer in `exchange` as it streams by. Gives a function that tells the id of its last event. */
+function record(answer: IncomingMessage, exchange: RawExchange, handling: Handling) {
+  exchange.status ??= answer.statusCode;
+  exchange.responseHeaders ??= answer.headers;
+  let lastEventId: string | undefined;
+  function take(text: string) {
+    const message = parseMessage(text);
+    const isKept = exchange.responses.length < maxRecorded || (message && isResponse(message));
+    if (isKept && text.trim()) exchange.responses.push(text);
+    if (message) handling.onMessage?.(message);
+  }
+  const events = createParser({
+    onEvent({ id = lastEventId, data }) {
+      lastEventId = id;
+      take(data);
+    },
+  });
+  // The suite accepts a last event that lacks its blank line.
+  readBody(answer, events, (body) =>
+    mediaType(answer) === 'text/event-stream' ? events.feed('\n\n') : take(new TextDecoder().decode(body)),
+  );
+  return () => lastEventId;
+}
+
+/** Makes `local` a streaming proxy. With `hidesForeignHost`, the suite's foreign `Host` is never sent with credentials. */
+export function serveProxy(
+  local: LocalServer,
   endpoint: Endpoint,
   hidesForeignHost: boolean,
   inspect: Inspect,
-): Promise<Listener> {
+): void {
   // Node trims the spaces around a header's value, and the suite tests whether the server does.
   const paddedNames = new WeakMap<Socket, string | undefined>();
 
   function forwarded(request: IncomingMessage, { substitute }: Handling): Record<string, string> {
     const rewrite = (name: string, value: string) => {
-      if (name === 'host') return hidesForeignHost || value === listener.url.host ? endpoint.url.host : value;
-      if (name === 'origin') return value === listener.url.origin ? endpoint.url.origin : value;
+      if (name === 'host') return hidesForeignHost || value === local.url.host ? endpoint.url.host : value;
+      if (name === 'origin') return value === local.url.origin ? endpoint.url.origin : value;
       if (name !== 'mcp-name') return value;
       const padded = paddedNames.get(request.socket) ?? value;
       const renamed = substitute?.renamed;
@@ -72,13 +101,13 @@ export async function startProxy(
       Object.entries(headers).filter(([, value]) => !own.includes(value)),
     );
     if (handling.substitute) exchange.request = JSON.stringify(handling.substitute.body);
-    const upstream = open(endpoint, request.method, headers);
-    let position: StreamPosition = {};
+    const upstream = openRequest(endpoint.url, request.method, mergeHeaders(headers, endpoint.headers));
+    let lastEventId: (() => string | undefined) | undefined;
     let isClosed = false;
     function close(how: Closing) {
       if (isClosed) return;
       isClosed = true;
-      handling.onClose?.(how, position.lastEventId);
+      handling.onClose?.(how, lastEventId?.());
       if (how === 'ended') return;
       upstream.destroy();
       response.destroy();
@@ -90,9 +119,7 @@ export async function startProxy(
     upstream.on('response', (answer) => {
       const status = answer.statusCode ?? 502;
       handling.onStatus?.(status);
-      position = watchMessages(answer, handling.continues ?? exchange, (message) =>
-        handling.onMessage?.(message),
-      );
+      lastEventId = record(answer, handling.continues ?? exchange, handling);
       answer.on('error', () => close('broken')).on('end', () => close('ended'));
       try {
         response.writeHead(status, headersOf(answer).flat()).flushHeaders();
@@ -105,12 +132,11 @@ export async function startProxy(
     return upstream.end(handling.substitute ? exchange.request : body);
   }
 
-  const listener = await listen(relay);
-  listener.server.on('connection', (socket) =>
+  local.serve(relay);
+  local.server.on('connection', (socket) =>
     socket.prependListener('data', (chunk: Buffer) => {
       if (chunk.toString('latin1', 0, 5) !== 'POST ') return;
       paddedNames.set(socket, /\r\nmcp-name: ?([^\r]*)\r/i.exec(chunk.toString('latin1'))?.[1]);
     }),
   );
-  return listener;
 }

@@ -2,25 +2,29 @@ import type { RecordedReason } from '../../../model/verdict.ts';
 import { longestTimer } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
-import type { RawExchange } from '../connection/exchange.ts';
-import { probe, refusesUnknown } from '../connection/listing.ts';
-import { reachServer, type ReachedServer } from '../connection/reach.ts';
+import { Blocked } from '../connection/blocked.ts';
+import { listen, type LocalServer } from '../connection/listen.ts';
+import { distinctItems, type Listing } from '../connection/listing.ts';
+import { reachHttp, reachServer, type ReachedServer } from '../connection/reach.ts';
 import { toolGuard } from '../connection/tool-guard.ts';
 import type { ServerObservations, Traffic } from '../observations.ts';
+import { toRaw, type RawExchange } from '../publish/exchanges.ts';
+import { offerOf } from '../publish/interface.ts';
 import type { Entry } from '../result-files.ts';
 import { httpScenario } from '../rules/server.ts';
 import type { McpSettings } from '../settings.ts';
 import type { Build } from './bundle.ts';
 import {
   crashCheck,
+  exitDetails,
   explainChecks,
-  lastWords,
   lossCheck,
   pagingChecks,
   strayOutputCheck,
   type Explained,
 } from './evidence.ts';
-import type { PreparedSubject } from './suite-process.ts';
+import { readProfile, refusesUnknown } from './profile.ts';
+import type { PreparedSubject, SuiteAccess } from './suite-process.ts';
 import { startWitness, type Witnessed } from './witness.ts';
 
 const maxOverdueInARow = 3;
@@ -35,22 +39,22 @@ function suiteArguments({ target }: RunContext, build: Build, url: URL): string[
   return ['server', '--url', url.href, ...(build.limitsScenarios ? ['--timeout', limit] : [])];
 }
 
-function withoutWitness(
-  context: RunContext<McpSettings>,
-  build: Build,
-  { endpoint: { url }, stop }: ReachedServer,
-): PreparedSubject {
+async function withoutWitness(context: RunContext, build: Build): Promise<PreparedSubject | UnreachedServer> {
+  const server = await reachHttp(context);
+  if ('blocked' in server) return notStarted(server);
+  const { url } = server.endpoint;
   return {
-    suiteOptions: {
-      args: suiteArguments(context, build, url),
-      host: url.hostname.replace(/^\[|\]$/g, ''),
-      signal: context.signal,
-    },
+    access: { args: suiteArguments(context, build, url), host: url.hostname.replace(/^\[|\]$/g, '') },
+    signal: context.signal,
     observe: async () => undefined,
     explain: (scenario, entries) => explainChecks(scenario, entries, []),
-    trouble: () => undefined,
-    stop,
+    whyStopped: () => undefined,
+    stop: server.stop,
   };
+}
+
+function hasToolsAfterFirstPage(listing: Listing): boolean {
+  return listing.kind === 'tool' && distinctItems(listing).some(({ page }) => page !== listing.pages[0]);
 }
 
 /** Methods that gave a result for a name which the server does not list. */
@@ -61,8 +65,13 @@ function servedUnlisted(scenarios: Record<string, Traffic>): Set<string> {
 }
 
 /** A server that could not be tested, and the exchanges that show why. */
-export interface UnreachedServer extends AbsentSubject {
-  exchanges?: RawExchange[];
+interface UnreachedServer extends AbsentSubject {
+  exchanges: RawExchange[];
+}
+
+function notStarted(server: AbsentSubject): UnreachedServer {
+  const start = { title: 'Starting the server', responses: [], ...exitDetails(server) };
+  return { ...server, exchanges: start.stderr ? [start] : [] };
 }
 
 /** Over stdio, the HTTP in an exchange is the bridge's and not the server's. */
@@ -71,60 +80,65 @@ function onTransport(exchange: RawExchange, reach: ReachedServer['reach']): RawE
   return reach === 'stdio' ? messages : exchange;
 }
 
+async function notAnswering(server: ReachedServer, { reason, exchanges }: Blocked): Promise<UnreachedServer> {
+  const absent = await server.explain(reason);
+  const asked = exchanges.map((each) => ({
+    ...onTransport(toRaw(each), server.reach),
+    ...exitDetails(absent),
+  }));
+  const strays = strayOutputCheck([...(server.bridge?.strayLines ?? [])]).flatMap((check) => check.exchanges);
+  return { ...absent, exchanges: [...asked, ...strays] };
+}
+
 async function withWitness(
   context: RunContext<McpSettings>,
-  build: Build,
+  { fixtures }: Build,
+  version: string,
   server: ReachedServer,
-): Promise<PreparedSubject | UnreachedServer> {
+  local: LocalServer,
+): Promise<Omit<PreparedSubject, 'access'> | UnreachedServer> {
   const { target } = context;
-  const { endpoint, reach } = server;
+  const { endpoint, reach, bridge } = server;
   const stopping = new AbortController();
   const signal = AbortSignal.any([context.signal, stopping.signal]);
-  const timeLimit = { limit: target.timeouts.answer, signal };
+  const client = { endpoint, version, limit: target.timeouts.answer, signal };
   context.progress('asking the server what it offers');
-  const asked: RawExchange[] = [];
-  endpoint.record = (exchange) => asked.push(exchange);
-  const profile = await probe(endpoint, timeLimit);
-  endpoint.record = undefined;
-  if ('code' in profile) {
-    const absent = await server.explain(profile);
-    // The handshake, or else the listing that got no answer.
-    const exchange = asked.find(({ status }) => absent.exit && (status ?? 502) === 502) ?? asked[0];
-    const strays = strayOutputCheck([...(server.strayLines ?? [])]).flatMap(({ exchanges }) => exchanges);
-    const exchanges = exchange ? [{ ...onTransport(exchange, reach), ...lastWords(absent) }, ...strays] : [];
-    return { ...absent, exchanges };
-  }
-  const { capabilities, tools, pagesTools, subject, pagingFaults } = profile;
+  const profile = await readProfile(client);
+  if (profile instanceof Blocked) return notAnswering(server, profile);
+
+  const { capabilities, listings, names } = profile;
 
   let running: string | undefined;
   let lostIn: string | undefined;
-  let trouble: AbsentSubject | undefined;
+  let loss: AbsentSubject | undefined;
   async function onLost(reason: RecordedReason) {
     lostIn ??= running;
-    trouble ??= await server.explain(reason);
+    loss ??= await server.explain(reason);
     stopping.abort();
-    return trouble.blocked;
+    return loss.blocked;
   }
-  const { fixtures } = build;
-  const witness = await startWitness({
-    ...{ endpoint, profile, timeLimit, onLost },
+  const witness = startWitness({
+    local,
+    client,
+    profile,
+    onLost,
     isRemote: reach === 'remote',
-    guard: toolGuard(profile, fixtures, target.allowTools),
+    guard: toolGuard(profile.names.tool, fixtures, target.allowTools),
     scenarioLimit: Math.min(target.timeouts.scenario, longestTimer / 2),
   });
   const refusals = new Map<string, boolean>();
 
   // Each stray line counts against the scenario that was running when it first appeared, or else the first one.
   const strayLines = new Map<string, string[]>();
-  async function settle() {
-    const seen = await witness.settle();
+  async function endScenario() {
+    const seen = await witness.endScenario();
     const known = [...strayLines.values()].flat();
-    const fresh = [...(server.strayLines ?? [])].filter((line) => !known.includes(line));
+    const fresh = [...(bridge?.strayLines ?? [])].filter((line) => !known.includes(line));
     if (running) strayLines.set(running, [...(strayLines.get(running) ?? []), ...fresh]);
     return seen;
   }
 
-  function asSeen({ exchange, request }: Pick<Witnessed, 'exchange' | 'request'>): RawExchange {
+  function toShow({ exchange, request }: Pick<Witnessed, 'exchange' | 'request'>): RawExchange {
     const { name = '', listed, answer } = request ?? {};
     // A server that answers any name may answer with real content.
     const isFixture = (fixtures.has(name) || name.startsWith('test://')) && (listed || answer !== 'result');
@@ -134,83 +148,84 @@ async function withWitness(
   function explain(scenario: string, entries: Entry[]): Explained[] {
     const log = (witness.logs.get(scenario) ?? [])
       .filter(({ exchange }) => reach !== 'stdio' || exchange.request)
-      .map((each) => ({ ...each, exchange: asSeen(each) }));
-    const loss = scenario === lostIn ? trouble : undefined;
-    const crash = loss ? crashCheck(log, loss) : [];
+      .map((each) => ({ ...each, exchange: toShow(each) }));
+    const lost = scenario === lostIn ? loss : undefined;
+    const crash = lost ? crashCheck(log, lost) : [];
     const last = log.at(-1);
-    if (loss && last && crash.length === 0) last.exchange = { ...last.exchange, ...lastWords(loss) };
-    const pages = asked.map((exchange) => asSeen({ exchange }));
+    if (lost && last && crash.length === 0) last.exchange = { ...last.exchange, ...exitDetails(lost) };
     return [
       ...explainChecks(scenario, entries, log),
       ...crash,
-      ...(loss && entries.length === 0 && crash.length === 0 ? lossCheck(log, loss) : []),
+      ...(lost && entries.length === 0 && crash.length === 0 ? lossCheck(log, lost) : []),
       ...strayOutputCheck(strayLines.get(scenario) ?? []),
-      ...pagingChecks(scenario, pagingFaults, pages),
+      ...pagingChecks(scenario, listings, (page) => onTransport(toRaw(page), reach)),
     ];
   }
 
-  async function begin(scenario: string) {
-    const latest = Object.values(await settle()).slice(-maxOverdueInARow);
+  async function beforeScenario(scenario: string) {
+    const latest = Object.values(await endScenario()).slice(-maxOverdueInARow);
     const overdue = latest.filter(({ requests }) => requests.some(({ answer }) => answer === 'overdue'));
     if (overdue.length === maxOverdueInARow) await onLost(keepsHanging);
     // server-initialize opens a second session only to look at its HTTP header.
-    await server.betweenScenarios?.(httpScenario.test(scenario) || scenario === 'server-initialize');
+    await bridge?.endSessions(httpScenario.test(scenario) || scenario === 'server-initialize');
     if (!signal.aborted) witness.begin((running = scenario));
   }
 
   async function observe(): Promise<ServerObservations> {
-    const scenarios = structuredClone(await settle());
-    await server.betweenScenarios?.();
+    const scenarios = structuredClone(await endScenario());
+    await bridge?.endSessions();
     for (const method of servedUnlisted(scenarios)) {
-      if (!refusals.has(method)) refusals.set(method, await refusesUnknown(endpoint, method, timeLimit));
+      if (!refusals.has(method)) refusals.set(method, await refusesUnknown(client, method));
     }
     return {
       role: 'server',
       reach,
       capabilities,
-      fixtures: tools?.filter((name) => fixtures.has(name)),
-      pagesTools,
+      fixtures: names.tool?.filter((name) => fixtures.has(name)),
+      pagesTools: listings.some(hasToolsAfterFirstPage) || undefined,
       refusesUnknown: [...refusals].flatMap(([method, refuses]) => (refuses ? method : [])),
       scenarios,
     };
   }
 
   return {
-    // A redirect must not lead the suite around the witness.
-    suiteOptions: {
-      args: suiteArguments(context, build, witness.url),
-      ports: [Number(witness.url.port)],
-      signal,
-      begin,
-    },
-    subject,
-    answers: profile.answers,
+    signal,
+    offer: offerOf(version, profile),
+    beforeScenario,
     observe,
     explain,
-    trouble: () => trouble,
+    whyStopped: () => loss,
     async stop() {
       stopping.abort();
       witness.close();
+      local.close();
       await server.stop();
     },
   };
 }
 
+/** `onAccess` is awaited as soon as it is known where the suite is to connect, if that is before the server starts. */
 export async function prepareServer(
   context: RunContext<McpSettings>,
   build: Build,
-  protocol: string,
+  version: string,
+  onAccess: (access: SuiteAccess) => Promise<void>,
 ): Promise<PreparedSubject | UnreachedServer> {
-  const server = await reachServer(context, protocol);
-  if ('blocked' in server) {
-    const start = { title: 'Starting the server', responses: [], ...lastWords(server) };
-    return { ...server, exchanges: start.stderr ? [start] : [] };
-  }
-  if (!context.target.witness) return withoutWitness(context, build, server);
-  let prepared: PreparedSubject | AbsentSubject | undefined;
+  if (!context.target.witness) return withoutWitness(context, build);
+  const local = await listen();
+  // The suite may reach only this port, so that a redirect cannot lead it around the witness.
+  const access = { args: suiteArguments(context, build, local.url), ports: [Number(local.url.port)] };
+  let server: ReachedServer | AbsentSubject | undefined;
+  let isReady = false;
   try {
-    return (prepared = await withWitness(context, build, server));
+    await onAccess(access);
+    server = await reachServer(context, version);
+    if ('blocked' in server) return notStarted(server);
+    const prepared = await withWitness(context, build, version, server, local);
+    isReady = !('blocked' in prepared);
+    return { ...prepared, access };
   } finally {
-    if (!prepared || 'blocked' in prepared) await server.stop();
+    if (!isReady) local.close();
+    if (!isReady && server && 'stop' in server) await server.stop();
   }
 }

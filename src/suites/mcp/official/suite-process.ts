@@ -1,16 +1,17 @@
+import { addAbortListener } from 'node:events';
 import { existsSync, mkdtempSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import type { Exit, Provenance } from '../../../model/run.ts';
+import type { Exit } from '../../../model/run.ts';
 import type { RecordedReason } from '../../../model/verdict.ts';
 import { startProcess } from '../../../process/process.ts';
 import type { RunContext } from '../../../process/runner.ts';
 import type { AbsentSubject } from '../../../process/subject.ts';
 import { collecting } from '../../../util/problem.ts';
-import type { Answers } from '../connection/interface.ts';
 import { listen } from '../connection/listen.ts';
 import type { Observations } from '../observations.ts';
 import { programIn } from '../package.ts';
+import type { Offer } from '../publish/interface.ts';
 import { readEntries, resultName, type Entry } from '../result-files.ts';
 import { unsupported, type Build } from './bundle.ts';
 import type { Confinement } from './confine.ts';
@@ -20,28 +21,49 @@ import type { MockExchange } from './mock-traffic.ts';
 import type { Launch } from './plan.ts';
 
 export interface PreloadSettings extends Confinement {
-  /** Where to send each `Question`. */
+  /** Where to send each `SuiteEvent`. */
   control: string;
   output: string;
 }
 
-export type ClientQuestion =
+/** The suite wants the client to be run and, once it has exited, tells what the mock servers received. */
+export type ClientEvent =
   | { kind: 'client'; scenario: string; url: string; variables: Record<string, string> }
-  | { kind: 'visit'; scenario: string; connected: boolean; traffic: MockExchange[] };
+  | { kind: 'traffic'; scenario: string; connected: boolean; traffic: MockExchange[] };
 
-export type Question = { kind: 'begin'; folder: string } | ClientQuestion;
+export type SuiteEvent = { kind: 'begin'; folder: string } | ClientEvent;
 
-/** How the suite is to reach the subject, and what Verdicts does as it goes. */
-export interface SuiteOptions extends Confinement {
+/** The arguments that point the suite at the subject, and what it may connect to. */
+export interface SuiteAccess extends Confinement {
   args: string[];
-  /** Ends the suite. */
-  signal: AbortSignal;
-  /** Called before each scenario, which starts when it resolves. */
-  begin?(scenario: string): Promise<void>;
-  onClient?(question: ClientQuestion): Promise<void>;
 }
 
-export interface SuiteOutput {
+/** A server or a client, ready for the suite. */
+export interface PreparedSubject {
+  access: SuiteAccess;
+  /** Stops the suite. */
+  signal: AbortSignal;
+  /** What a server offers, if a witness asked it. */
+  offer?: Offer;
+  /** Awaited before each scenario starts. */
+  beforeScenario?(scenario: string): Promise<void>;
+  onClient?(event: ClientEvent): Promise<void>;
+  /** Once a process of the suite has ended: all that was seen, with the last attempt of each scenario. */
+  observe(): Promise<Observations | undefined>;
+  /** After `observe`: the checks of a scenario's last attempt, the suite's first and then Verdicts' own. */
+  explain(scenario: string, entries: Entry[]): Explained[];
+  /** Why the subject cannot be tested any further. */
+  whyStopped(): AbsentSubject | undefined;
+  stop(): Promise<void>;
+}
+
+/** A process of the suite, which waits before its first scenario until `run` is called. */
+export interface StartedSuite {
+  run(subject: PreparedSubject): Promise<SuiteOutput>;
+  stop(): Promise<void>;
+}
+
+interface SuiteOutput {
   /** The checks of each scenario that wrote some. */
   results: Map<string, Entry[]>;
   /** Those that began, with a result or without. */
@@ -64,69 +86,66 @@ async function readOutput(folders: Map<string, string>): Promise<Map<string, Ent
   return results;
 }
 
-/** Runs one process of the suite, confined to loopback. */
-export async function runSuite(
+/** Starts one process of the suite, confined to loopback. */
+export async function startSuite(
   context: RunContext,
   build: Build,
   launch: Launch,
-  suiteOptions: SuiteOptions,
-): Promise<SuiteOutput> {
+  { args, ports, host }: SuiteAccess,
+): Promise<StartedSuite> {
   const output = mkdtempSync(join(context.scratch, 'suite-'));
-  const folders = new Map<string, string>();
-  const clients = new Set<string>();
-
-  async function answer(question: Question): Promise<boolean> {
-    if (question.kind === 'client') clients.add(question.scenario);
-    if (question.kind !== 'begin') return Boolean(await suiteOptions.onClient?.(question));
-    const { scenario } = resultName(question.folder);
-    if (!launch.scenarios.includes(scenario)) return false;
-    await suiteOptions.begin?.(scenario);
-    if (suiteOptions.signal.aborted) return false;
-    folders.set(scenario, question.folder);
-    return true;
-  }
-  const control = await listen(async (_request, body, response) =>
-    response.end(JSON.stringify(await answer(JSON.parse(body.toString()) as Question))),
-  );
-
-  const ports = suiteOptions.ports?.concat(Number(control.url.port));
-  const settings: PreloadSettings = { control: control.url.href, output, ports, host: suiteOptions.host };
+  const control = await listen();
+  const settings: PreloadSettings = {
+    control: control.url.href,
+    output,
+    ports: ports?.concat(Number(control.url.port)),
+    host,
+  };
   const { NODE_OPTIONS, NODE_USE_ENV_PROXY, ...env } = ownEnvironment();
   const suite = startProcess({
     command: process.execPath,
-    args: ['--import', preload, programIn(build.folder), ...suiteOptions.args, ...launch.args, '-o', output],
+    args: ['--import', preload, programIn(build.folder), ...args, ...launch.args, '-o', output],
     shell: false,
     cwd: output,
     env: { ...env, VERDICTS_PRELOAD: JSON.stringify(settings) },
     log: join(context.scratch, 'suite.log'),
-    signal: suiteOptions.signal,
+    signal: context.signal,
   });
-  const exit = await suite.exited;
-  control.close();
-  const results = await readOutput(folders);
-  const written = globSync('**/checks.json', { cwd: output }).map((path) => resultName(path).scenario);
-  const silence =
-    (written.some((id) => !folders.has(id)) && 'started a scenario unnoticed') ||
-    (suiteOptions.onClient &&
-      written.some((id) => !clients.has(id)) &&
-      'did not let Verdicts run the client');
-  const ended = { exit, logTail: suite.tail() };
-  if (silence) return { ...ended, results: new Map(), begun: [], silentHook: unsupported(silence) };
-  return { ...ended, results, begun: [...folders.keys()] };
-}
+  const exited = suite.exited.finally(control.close);
 
-/** A server or a client, ready for the suite. */
-export interface PreparedSubject {
-  suiteOptions: SuiteOptions;
-  /** As it names itself. */
-  subject?: Provenance['subject'];
-  /** What a server listed, if a witness asked it. */
-  answers?: Answers;
-  /** Once a process of the suite has ended: all that was seen, with the last attempt of each scenario. */
-  observe(): Promise<Observations | undefined>;
-  /** After `observe`: the checks of a scenario's latest attempt, the suite's and then those of Verdicts. */
-  explain(scenario: string, entries: Entry[]): Explained[];
-  /** Why the subject cannot be tested any further. */
-  trouble(): AbsentSubject | undefined;
-  stop(): Promise<void>;
+  async function run(subject: PreparedSubject): Promise<SuiteOutput> {
+    const folders = new Map<string, string>();
+    const clients = new Set<string>();
+
+    /** For `begin`, the reply says whether the scenario may run. */
+    async function replyTo(event: SuiteEvent): Promise<boolean> {
+      if (event.kind === 'client') clients.add(event.scenario);
+      if (event.kind !== 'begin') return Boolean(await subject.onClient?.(event));
+      const { scenario } = resultName(event.folder);
+      if (!launch.scenarios.includes(scenario)) return false;
+      await subject.beforeScenario?.(scenario);
+      if (subject.signal.aborted) return false;
+      folders.set(scenario, event.folder);
+      return true;
+    }
+    control.serve(async (_request, body, response) =>
+      response.end(JSON.stringify(await replyTo(JSON.parse(body.toString()) as SuiteEvent))),
+    );
+    const abort = addAbortListener(subject.signal, suite.stop);
+    const ended = { exit: await exited, logTail: suite.tail() };
+    abort[Symbol.dispose]();
+
+    const written = globSync('**/checks.json', { cwd: output }).map((path) => resultName(path).scenario);
+    const missed = (what: string) => ({
+      ...ended,
+      results: new Map(),
+      begun: [],
+      silentHook: unsupported(what),
+    });
+    if (written.some((id) => !folders.has(id))) return missed('started a scenario unnoticed');
+    if (subject.onClient && written.some((id) => !clients.has(id)))
+      return missed('did not let Verdicts run the client');
+    return { ...ended, results: await readOutput(folders), begun: [...folders.keys()] };
+  }
+  return { run, stop: suite.stop };
 }

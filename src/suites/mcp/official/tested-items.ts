@@ -1,6 +1,6 @@
 import type { ItemKind, ItemTest } from '../../../model/interface.ts';
-import { fitsTemplate } from '../connection/listing.ts';
 import type { Observations } from '../observations.ts';
+import { fitsTemplate } from './profile.ts';
 
 /** The scenario that shows whether a declared capability answers. */
 const scenarioOfCapability = new Map([

@@ -1,21 +1,14 @@
 import type { RecordedReason } from '../../../model/verdict.ts';
 import { valueAt } from '../../../util/value-at.ts';
 import { clip } from '../../reading/files.ts';
-import type { Endpoint } from '../connection/endpoint.ts';
-import type { RawExchange } from '../connection/exchange.ts';
-import { whyGone, type TimeLimit } from '../connection/handshake.ts';
-import { listsResource, type Profile } from '../connection/listing.ts';
-import {
-  isResponse,
-  isStateless,
-  parseMessage,
-  textAt,
-  withParams,
-  type Message,
-} from '../connection/messages.ts';
+import type { LocalServer } from '../connection/listen.ts';
+import { isResponse, parseMessage, textAt, withParams, type Message } from '../connection/messages.ts';
 import type { ToolGuard } from '../connection/tool-guard.ts';
+import { isStateless } from '../connection/versions.ts';
 import type { SeenRequest, Traffic } from '../observations.ts';
-import { startProxy, type Handling, type Inspect } from './proxy.ts';
+import type { RawExchange } from '../publish/exchanges.ts';
+import { listsResource, suspectStatuses, whyGone, type Client, type Profile } from './profile.ts';
+import { serveProxy, type Handling, type Inspect } from './proxy.ts';
 
 /** What a request asks for, and whether the server lists it. */
 function requestOf(method: string, message: Message, profile: Profile): SeenRequest {
@@ -25,7 +18,7 @@ function requestOf(method: string, message: Message, profile: Profile): SeenRequ
   if (uri?.startsWith('test://')) return { ...request, name: uri, listed: listsResource(profile, uri) };
   const name = textAt(message, 'params', 'name') ?? textAt(message, 'params', 'ref', 'name');
   if (name === undefined) return request;
-  const listing = method === 'tools/call' ? profile.tools : profile.prompts;
+  const listing = method === 'tools/call' ? profile.names.tool : profile.names.prompt;
   // A server that declares no prompts has none to complete.
   const hasNone = method === 'completion/complete' && !profile.capabilities.includes('prompts');
   return { ...request, name: clip(name, 200), listed: hasNone ? false : listing?.includes(name) };
@@ -36,7 +29,7 @@ function answerIn(response: Message): SeenRequest['answer'] {
   return valueAt(response, ['result', 'isError']) === true ? 'tool-error' : 'result';
 }
 
-/** The distinct requests, less the handshakes that succeeded. */
+/** The distinct requests, without the handshakes that succeeded. */
 function noteworthy(requests: SeenRequest[]): SeenRequest[] {
   const kept = requests.filter(
     ({ method, answer, status }) =>
@@ -48,14 +41,15 @@ function noteworthy(requests: SeenRequest[]): SeenRequest[] {
   return [...new Map(kept.map((request) => [JSON.stringify(request), { ...request }])).values()];
 }
 
-export interface WitnessOptions {
-  endpoint: Endpoint;
+interface WitnessOptions {
+  /** Where the suite sends its requests. */
+  local: LocalServer;
+  client: Client;
   isRemote: boolean;
   profile: Profile;
   guard: ToolGuard;
-  timeLimit: TimeLimit;
   scenarioLimit: number;
-  /** Called when the server is found to be gone. It may add how the process ended. */
+  /** Called when the server is found to be gone. Gives the reason to record, which may add how its process ended. */
   onLost(reason: RecordedReason): Promise<RecordedReason>;
 }
 
@@ -70,31 +64,30 @@ export interface Witnessed {
   wasDropped?: true;
 }
 
-export interface Witness {
-  url: URL;
+interface Witness {
   /** The exchanges of each scenario's latest attempt. */
   logs: Map<string, Witnessed[]>;
-  /** Ends the scenario in progress, once it is known whether the server is alive, and returns what was seen in each. */
-  settle(): Promise<Record<string, Traffic>>;
+  /** Waits for any check on whether the server is alive, ends the scenario, and gives what was seen in each so far. */
+  endScenario(): Promise<Record<string, Traffic>>;
   begin(scenario: string): void;
   close(): void;
 }
 
 const maxLogged = 200;
+/** After these many milliseconds with no answer, a request is marked `late`, and the server is asked if it is alive. */
 const lateAfter = 500;
 const suspectAfter = 2000;
-const suspectStatuses = [401, 502, 503, 504];
 
-/** The suite asks for 2025-11-25 even when an older version is under test, and most servers would agree. */
+/** Makes `initialize` ask for the target's version. The suite asks for 2025-11-25 even when testing an older one. */
 function askingFor(protocol: string, message: Message): Pick<Handling, 'substitute'> {
   const asked = message.method === 'initialize' ? textAt(message, 'params', 'protocolVersion') : undefined;
   if (!asked || asked <= protocol) return {};
   return { substitute: { body: withParams(message, { protocolVersion: protocol }) } };
 }
 
-/** Stands between suite and server. The suite runs a server's scenarios in turn, so each request has its scenario. */
-export async function startWitness(options: WitnessOptions): Promise<Witness> {
-  const { endpoint, profile, timeLimit, scenarioLimit } = options;
+/** Watches the traffic between suite and server. Scenarios run in turn, so each request belongs to the current one. */
+export function startWitness(options: WitnessOptions): Witness {
+  const { client, profile, scenarioLimit } = options;
   const seen: Record<string, Traffic> = {};
   const unanswered = new Set<() => void>();
   const logs = new Map<string, Witnessed[]>();
@@ -107,8 +100,8 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
   function checkAlive(traffic: Traffic, session?: string) {
     if (traffic !== current) return;
     aliveCheck ??= (async () => {
-      const reason = await whyGone(endpoint, timeLimit, session);
-      if (reason && !timeLimit.signal.aborted) traffic.lost = await options.onLost(reason);
+      const gone = await whyGone(client, session);
+      if (gone && !client.signal.aborted) traffic.lost = await options.onLost(gone.reason);
       aliveCheck = undefined;
     })();
   }
@@ -118,7 +111,7 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
     if (resumed) return resumed;
     const witnessed: Witnessed = { exchange, time: Date.now() };
     if (log.length < maxLogged) log.push(witnessed);
-    const message = parseMessage(exchange.request ?? '') ?? {};
+    const message = parseMessage(exchange.request) ?? {};
     const { method } = message;
     if (typeof method !== 'string') return {};
     const traffic = current;
@@ -129,7 +122,7 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
     if (guarded.reply) {
       request.answer = 'held';
       exchange.ending = 'Verdicts held this call back, so the server never got it.';
-      exchange.repeat = 'never';
+      exchange.isUnrepeatable = true;
       return guarded;
     }
 
@@ -138,7 +131,7 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
     const waited = () => performance.now() - start;
     let hasBegun = false;
     // A new session may have to start a process.
-    const checkAfter = method === 'initialize' ? timeLimit.limit / 2 : suspectAfter;
+    const checkAfter = method === 'initialize' ? client.limit / 2 : suspectAfter;
     const timers = [
       setTimeout(checkAlive, checkAfter, traffic, session),
       setTimeout(giveUp, scenarioLimit + 1000),
@@ -173,7 +166,7 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
         request.answer = answerIn(response);
         const version = method === 'initialize' ? textAt(response, 'result', 'protocolVersion') : undefined;
         // A stateless version has no handshake, and the suite sends one to see it refused.
-        if (version && version !== endpoint.protocol && !isStateless(endpoint.protocol)) {
+        if (version && version !== client.version && !isStateless(client.version)) {
           traffic.negotiated = clip(version, 200);
         }
       },
@@ -193,14 +186,13 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
       continues: exchange,
       onMessage: (response) => void (isResponse(response) && (request.answer = answerIn(response))),
     };
-    return { ...guarded, ...askingFor(endpoint.protocol, message), ...watching };
+    return { ...guarded, ...askingFor(client.version, message), ...watching };
   };
 
-  const proxy = await startProxy(endpoint, options.isRemote, inspect);
+  serveProxy(options.local, client.endpoint, options.isRemote, inspect);
   return {
-    url: proxy.url,
     logs,
-    async settle() {
+    async endScenario() {
       for (const giveUp of unanswered) giveUp();
       await aliveCheck;
       current.requests = noteworthy(current.requests);
@@ -215,7 +207,6 @@ export async function startWitness(options: WitnessOptions): Promise<Witness> {
     },
     close() {
       for (const giveUp of unanswered) giveUp();
-      proxy.close();
     },
   };
 }

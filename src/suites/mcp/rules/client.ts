@@ -1,7 +1,7 @@
 import type { CheckFact, ScenarioFact } from '../../../model/facts.ts';
 import type { Exit } from '../../../model/run.ts';
 import type { ClientObservations, ClientRun } from '../observations.ts';
-import { block, type Correction } from './ruling.ts';
+import { block, type Correction } from './correction.ts';
 
 // Rules that use what was seen of a client's process.
 

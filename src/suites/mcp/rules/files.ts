@@ -1,6 +1,7 @@
 import type { CheckFact, ScenarioFact } from '../../../model/facts.ts';
+import { refusalCode } from '../connection/blocked.ts';
 import { companionsOf } from './companions.ts';
-import { block, fail, notApplicable, schemaCheck, succeeded, type Correction } from './ruling.ts';
+import { block, fail, notApplicable, schemaCheck, succeeded, type Correction } from './correction.ts';
 import { says, untestableReason } from './wording.ts';
 
 // Rules that need only the suite's result files, with or without a witness.
@@ -89,15 +90,15 @@ export const notOnLocalhost = block(
 // Node's words at the end of the suite's own. An error that the subject sent may quote the same words.
 const noConnection =
   /^(?!.*(?:MCP|JSON-RPC) error).*(?:fetch failed$|\b(?:connect|getaddrinfo) E[A-Z_]+ \S+$)/;
-const noCredentials = /^(?!.*(?:MCP|JSON-RPC) error).*\bHTTP 401\b/;
+const refusedStatus = /^(?!.*(?:MCP|JSON-RPC) error).*\bHTTP (401|429)\b/;
 
 function refusalIn({ outcome, message = '' }: CheckFact): Correction | undefined {
   if (outcome === 'success' || outcome === 'info') return undefined;
   if (noConnection.test(message))
     return block('subject-unreachable', `The suite could not connect. ${message}`);
-  return noCredentials.test(message)
-    ? block('unauthorized', `The server asked for credentials. ${message}`)
-    : undefined;
+  const code = refusalCode(Number(refusedStatus.exec(message)?.[1]));
+  const why = code === 'unauthorized' ? 'asked for credentials' : 'limited the rate of requests';
+  return code && block(code, `The server ${why}. ${message}`);
 }
 
 /** For a server that no witness watched: the checks that never reached it. */

@@ -10,8 +10,8 @@ import {
 } from '../observations.ts';
 import { crashOf, otherVersion, unprovenSuccess, untestedClient } from './client.ts';
 import { companionsOf } from './companions.ts';
+import { schemaCheck, type Correction } from './correction.ts';
 import { fileRule, optionalFeature, unreached } from './files.ts';
-import { schemaCheck, type Correction } from './ruling.ts';
 import { httpCheckOverStdio, unmetNeed, untestedServer } from './server.ts';
 
 /** The rules for one scenario, which depend on whether a server, a client or nothing was observed. */

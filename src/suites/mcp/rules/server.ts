@@ -1,7 +1,8 @@
 import type { CheckFact } from '../../../model/facts.ts';
+import { refusalCode } from '../connection/blocked.ts';
 import type { SeenRequest, ServerObservations, Traffic } from '../observations.ts';
+import { block, fail, notApplicable, schemaCheck, type Correction } from './correction.ts';
 import { notOnLocalhost, wantsWorkingTool } from './files.ts';
-import { block, fail, notApplicable, schemaCheck, type Correction } from './ruling.ts';
 import { says } from './wording.ts';
 
 // Rules that use what the witness saw of a server.
@@ -92,15 +93,12 @@ export function untestedServer(
   if (reach === 'stdio' && httpScenario.test(scenario)) return block('not-applicable', testsTheBridge);
   if (reach === 'remote' && scenario.startsWith('dns-')) return notOnLocalhost;
   if (negotiated) return block('version-not-served', `The server agreed on version ${negotiated} instead.`);
-  // Either status is a fair way to turn down a foreign host.
-  const refused = scenario.startsWith('dns-')
-    ? undefined
-    : requests.find(({ status }) => status === 401 || status === 403);
-  if (refused)
-    return block('unauthorized', `The server answered ${refused.method} with HTTP ${refused.status}.`);
-  const limited = requests.find(({ status }) => status === 429);
-  if (limited)
-    return block('subject-unreachable', `The server answered ${limited.method} with HTTP 429, a rate limit.`);
+  for (const { method, status } of requests) {
+    const code = refusalCode(status);
+    // 401 and 403 are proper ways to turn down a foreign host.
+    if (!code || (code === 'unauthorized' && scenario.startsWith('dns-'))) continue;
+    return block(code, `The server answered ${method} with HTTP ${status}.`);
+  }
   const overdue = requests.find(({ answer }) => answer === 'overdue');
   return overdue && block('timed-out', `The server did not answer ${describeRequest(overdue)} in time.`);
 }

@@ -1,18 +1,18 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { describeExit } from '../../../model/exit.ts';
 import type { RunningProcess } from '../../../process/process.ts';
-import { maxAnswerBytes } from '../../mcp/connection/messages.ts';
-import { Inbox, type Link, type Listener } from './link.ts';
-import { decode, type Trip } from './trip.ts';
+import { decode, type Exchange } from './exchange.ts';
+import { maxAnswerBytes } from './messages.ts';
+import { Inbox, type Connection, type Listener } from './transport.ts';
 
 const lineFeed = 0x0a;
 
-export function stdioLink(process: RunningProcess, listener: Listener): Link {
+export function connectStdio(process: RunningProcess, listener: Listener): Connection {
   const inbox = new Inbox(listener);
   let pending: Buffer[] = [];
   let total = 0;
 
-  // Lines are cut from the bytes, so that bad UTF-8 can still be seen.
+  // Lines are split before they are decoded, so that bytes which are not UTF-8 can be reported.
   function endLine() {
     if (inbox.current) inbox.deliver(decode(inbox.current, Buffer.concat(pending)).trimEnd());
     pending = [];
@@ -31,11 +31,11 @@ export function stdioLink(process: RunningProcess, listener: Listener): Link {
   });
   void process.exited.then((exit) => inbox.close(describeExit(exit)));
 
-  let written: Promise<Trip | undefined> = Promise.resolve(undefined);
+  let written: Promise<Exchange | undefined> = Promise.resolve(undefined);
 
-  async function write(trip: Trip, previous: Trip | undefined) {
-    const { sent } = trip;
-    // Two messages reach the server in one read only where a rule means them to.
+  async function write(exchange: Exchange, previous: Exchange | undefined) {
+    const { sent } = exchange;
+    // Without a pause, the server could get two messages in one read, which only `stdio-framing` should test.
     if (previous && !previous.response) await delay(10);
     const pieces = [sent.text ?? ''].flat();
     for (const piece of pieces.slice(0, -1)) {
@@ -43,25 +43,24 @@ export function stdioLink(process: RunningProcess, listener: Listener): Link {
       await delay(20);
     }
     process.stdin.write(`${pieces.at(-1)}\n`);
-    return trip;
+    return exchange;
   }
 
   return {
-    transport: 'stdio',
     inbox,
-    send(trip) {
+    send(exchange) {
       total = 0;
-      written = written.then((previous) => write(trip, previous));
+      written = written.then((previous) => write(exchange, previous));
     },
     async close() {
       process.stdin.end();
       await process.stop();
-      // Text with no line feed after it, which no client would have read as a message.
+      // No client would read text with no line feed after it as a message.
       const rest = Buffer.concat(pending).toString().trim();
       pending = [];
       if (!rest || inbox.current?.response) return;
       inbox.current?.received.push(rest);
-      inbox.current?.junk.push(rest);
+      inbox.current?.strayText.push(rest);
     },
   };
 }

@@ -1,50 +1,57 @@
 import type { Interface, Item, ItemKind, ItemTest } from '../../../model/interface.ts';
+import type { Provenance } from '../../../model/run.ts';
 import type { Target } from '../../../model/target.ts';
-import { isObject, listOf, type Keywords } from '../../../util/json-schema.ts';
+import { isObject, listOf } from '../../../util/json-schema.ts';
+import { oneLine } from '../../../util/printable.ts';
 import { valueAt } from '../../../util/value-at.ts';
-import { textAt } from './messages.ts';
-import { hasCredentials, type ConnectionSettings } from './settings.ts';
+import { distinctItems, listKinds, type Listing, type ListKind } from '../connection/listing.ts';
+import { metaKey, textAt } from '../connection/messages.ts';
+import { hasCredentials, type ConnectionSettings } from '../connection/settings.ts';
 
-/** A server's answers, as it gave them. A list is absent when it could not be read to its end. */
-export interface Answers {
+/** What a server said that it offers. */
+export interface Offer {
   /** The result of `initialize` or `server/discover`. */
-  opening: unknown;
+  handshakeResult: unknown;
   protocol: string;
-  lists: Partial<Record<Exclude<ItemKind, 'capability'>, unknown[]>>;
+  /** The entries of each list that could be read to its end. */
+  lists: Partial<Record<ListKind, unknown[]>>;
 }
 
-const capabilityOf = {
-  tool: 'tools',
-  prompt: 'prompts',
-  template: 'resources',
-  resource: 'resources',
-} as const;
+export function offerOf(protocol: string, read: { handshakeResult: unknown; listings: Listing[] }): Offer {
+  const whole = read.listings.filter(({ fault }) => !fault);
+  const lists = whole.map((listing) => [listing.kind, distinctItems(listing).map(({ value }) => value)]);
+  return { handshakeResult: read.handshakeResult, protocol, lists: Object.fromEntries(lists) };
+}
 
 /** Each declared capability, and each of its parts, as a dotted name. */
-export function capabilitiesIn(opening: unknown): string[] {
+export function capabilitiesIn(handshakeResult: unknown): string[] {
   const keysOf = (value: unknown) =>
     Object.entries(isObject(value) ? value : {}).flatMap(([key, part]) => (part ? key : []));
-  const declared = valueAt(opening, ['capabilities']);
+  const declared = valueAt(handshakeResult, ['capabilities']);
   return keysOf(declared)
     .filter((name) => name !== 'experimental')
     .flatMap((name) => [name, ...keysOf(valueAt(declared, [name])).map((part) => `${name}.${part}`)])
     .sort();
 }
 
-export const serverInfoIn = (opening: unknown): unknown =>
-  valueAt(opening, ['_meta', 'io.modelcontextprotocol/serverInfo']) ?? valueAt(opening, ['serverInfo']);
+const serverInfoIn = (handshakeResult: unknown) =>
+  valueAt(handshakeResult, ['_meta', metaKey('serverInfo')]) ?? valueAt(handshakeResult, ['serverInfo']);
 
-const objectAt = (value: unknown, key: string): Keywords => {
-  const found = valueAt(value, [key]);
-  return isObject(found) ? found : {};
-};
+/** The name and version that the server gives itself. */
+export function subjectIn(handshakeResult: unknown): Provenance['subject'] {
+  const info = serverInfoIn(handshakeResult);
+  const [name, version] = ['name', 'version'].map(
+    (key) => oneLine(textAt(info, key) ?? '', 200) || undefined,
+  );
+  return info ? { name, version } : undefined;
+}
 
 function wordsOf(entry: unknown, nameKey = 'name') {
   const [name = '', title, description] = [nameKey, 'title', 'description'].map((key) => textAt(entry, key));
   return { name, title, description };
 }
 
-/** Prompts and templates name their arguments. As a schema, these are shown and compared like a tool's. */
+/** A prompt's arguments as a JSON Schema, so that they are shown and compared like a tool's. */
 function schemaOf(parameters: { name: string; description?: string; required: boolean }[]) {
   const properties = parameters.map(({ name, description }) => [
     name,
@@ -55,9 +62,10 @@ function schemaOf(parameters: { name: string; description?: string; required: bo
 }
 
 function toolOf(entry: unknown) {
-  const { title, ...hints } = objectAt(entry, 'annotations');
+  const annotations = valueAt(entry, ['annotations']);
+  const { title, ...hints } = isObject(annotations) ? annotations : {};
   const words = wordsOf(entry);
-  // The specification's defaults promise nothing, and a tool that only reads can neither destroy nor pile up effects.
+  // An absent hint guarantees nothing. A read-only tool is also idempotent and not destructive.
   const isReadOnly = hints.readOnlyHint === true;
   return {
     ...words,
@@ -89,22 +97,22 @@ const readers = {
   resource: (entry: unknown) => ({ name: textAt(entry, 'uri') ?? '' }),
 };
 
-/** What to store of a server's interface. Nothing, where it may be private and the user has not asked for it. */
+/** What to store of a server's interface: nothing if it may be private, unless the user asks for it. */
 export function interfaceOf(
   target: Target & ConnectionSettings,
-  { opening, protocol, lists }: Answers,
+  { handshakeResult, protocol, lists }: Offer,
   testsOf: (kind: ItemKind, name: string) => ItemTest[],
 ): Interface | undefined {
   if (!(target.interface ?? !hasCredentials(target))) return undefined;
-  const capabilities = capabilitiesIn(opening);
+  const capabilities = capabilitiesIn(handshakeResult);
   const kinds = (['tool', 'prompt', 'template', 'resource'] as const).filter((kind) =>
-    capabilities.includes(capabilityOf[kind]),
+    capabilities.includes(listKinds[kind].capability),
   );
   const listed = kinds
     .filter((kind) => kind !== 'resource' || target.listResources)
     .flatMap((kind) => (lists[kind] ?? []).map((entry) => ({ kind, ...readers[kind](entry) }) as Item));
   const items = [...capabilities.map((name): Item => ({ kind: 'capability', name })), ...listed];
-  const info = serverInfoIn(opening);
+  const info = serverInfoIn(handshakeResult);
   return {
     name: textAt(info, 'name'),
     version: textAt(info, 'version'),

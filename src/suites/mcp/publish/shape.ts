@@ -11,14 +11,16 @@ const vocabulary = /^(?:jsonrpc|id|method|type|role|mimeType|isError|resultType|
 // Below these keys everything is the server's own data, whatever it is called.
 const freeForm = /^(?:structuredContent|_meta|data|arguments)$/;
 
+export const shortened = (text: string) => (text.length > 300 ? clip(text, 300) : text);
+
 function typeOf(value: unknown): unknown {
   if (value === null || value === '') return value;
   return typeof value === 'string' ? `(string of ${value.length})` : `(${typeof value})`;
 }
 
 /**
- * A message with long lists and texts cut. Unless it `keepsValues`, each value gives way to its type, but for the
- * protocol's own words, an error's message, and the value that `path` leads to. What is on `path` is never cut.
+ * A message with long lists and texts cut, but never the parts on `path`. Without `keepsValues`, each value is replaced
+ * by its type, except for the protocol's own words, an error's message, and the value at `path`.
  */
 export function abridged(
   message: unknown,
@@ -32,13 +34,13 @@ export function abridged(
     if (typeof value !== 'object' || value === null) {
       const isProtocol = !isData && (vocabulary.test(String(at.at(-1))) || at.join() === 'error,message');
       if (!keepsValues && !isProtocol && !isOnPath) return typeOf(value);
-      return typeof value === 'string' && value.length > 300 ? clip(value, 300) : value;
+      return typeof value === 'string' ? shortened(value) : value;
     }
     if (at.length >= maxDepth && !isOnPath) return Array.isArray(value) ? '(array)' : '(object)';
 
     const entries = Object.entries(value);
     const isList = Array.isArray(value);
-    // Beside the faulty item of a list, the others would only crowd it out.
+    // Of a list that holds the fault, only the faulty item is shown.
     const limit = !isList ? maxKeys : isOnPath && at.length < path.length ? 0 : maxItems;
     const kept = entries.filter(([key], index) => index < limit || (isOnPath && leadsToFault([...at, key])));
     const more = entries.length - kept.length;

@@ -1,5 +1,5 @@
 import type { Reading } from '../../model/run.ts';
-import { versions } from './versions.ts';
+import { versions } from '../mcp/connection/versions.ts';
 
 export interface Observations {
   opening: 'accepted' | 'declined' | 'failed';
@@ -10,7 +10,7 @@ export interface Observations {
  * Runs each version, newest first, and gives the runs of those that the server speaks. If it speaks none,
  * or cannot be reached, it gives the one run that says why. Versions that the user has `named` are all run and kept.
  */
-export async function eachSpokenVersion<Run extends Reading>(
+export async function runSupportedVersions<Run extends Reading>(
   run: (version: string) => Promise<Run>,
   named?: string[],
 ): Promise<Run[]> {

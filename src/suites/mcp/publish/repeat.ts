@@ -1,20 +1,22 @@
-import type { Exchange } from '../../../model/facts.ts';
+import type { Exchange as PublishedExchange } from '../../../model/facts.ts';
 import type { Target } from '../../../model/target.ts';
 import { shellWord } from '../../../util/shell-word.ts';
-import { compose } from './endpoint.ts';
-import { opening } from './handshake.ts';
-import { isStateless, parseMessage } from './messages.ts';
-import { defaultUrl, type ConnectionSettings } from './settings.ts';
+import { parseMessage } from '../connection/messages.ts';
+import { compose, firstCall, suiteCapabilities } from '../connection/request.ts';
+import { defaultUrl, type ConnectionSettings } from '../connection/settings.ts';
+import { isStateless } from '../connection/versions.ts';
 
-type Request = Pick<Exchange, 'httpMethod' | 'requestHeaders' | 'request'>;
+type Request = Pick<PublishedExchange, 'httpMethod' | 'requestHeaders' | 'request'>;
+
+export const sessionHeader = /^mcp-session-id$/i;
 
 /** Quoted so that the shell fills in `${NAME}`, and nothing else. */
 const expanding = (text: string) => `"${text.replace(/["\\`]|\$(?!\{\w+\})/g, '\\$&')}"`;
 
-function handshakeOf(protocol: string): Request[] {
+function handshakeOf(version: string): Request[] {
   return [
-    { ...opening(protocol), id: 0 },
-    { method: 'notifications/initialized', protocol },
+    { ...firstCall(version, suiteCapabilities(version)), id: 0 },
+    { method: 'notifications/initialized', version },
   ].map((call) => {
     const { headers, body } = compose(call);
     return { httpMethod: 'POST', requestHeaders: headers, request: JSON.stringify(body) };
@@ -29,9 +31,9 @@ function curl(
   const { url = defaultUrl, headers = {} } = target;
   const isLocal = /^https?:\/\/(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/][^?@]*)?$/.test(url);
   const sent = Object.entries(requestHeaders).map(([name, value]) =>
-    /^mcp-session-id$/i.test(name) ? `"${name}: $SESSION"` : shellWord(`${name}: ${value}`),
+    sessionHeader.test(name) ? `"${name}: $SESSION"` : shellWord(`${name}: ${value}`),
   );
-  // A header's value is shown only where it just names a variable.
+  // A header's value may be a secret, so it is shown only if it is just a reference to a variable.
   const added = Object.entries(headers).map(([name, template]) => {
     const variable = `\${${name.toUpperCase().replace(/\W/g, '_')}}`;
     return expanding(`${name}: ${/^(?:(?:Bearer|Basic) )?\$\{\w+\}$/.test(template) ? template : variable}`);
@@ -45,15 +47,11 @@ function curl(
   ].join(' ');
 }
 
-/** Shell commands that send a request again, after the handshake that it needs unless it was sent `alone`. */
-export function repeatCommand(
-  sent: Request,
-  target: Target & ConnectionSettings,
-  alone: boolean,
-): string | undefined {
+/** Shell commands that send a request again, after the handshake that it needs. */
+export function repeatCommand(sent: Request, target: Target & ConnectionSettings): string | undefined {
   const { protocol = '', stdio, args = [], cwd } = target;
-  const isOpening = parseMessage(sent.request ?? '')?.method === 'initialize';
-  const [initialize, initialized] = alone || isOpening || isStateless(protocol) ? [] : handshakeOf(protocol);
+  const isOpening = parseMessage(sent.request)?.method === 'initialize';
+  const [initialize, initialized] = isOpening || isStateless(protocol) ? [] : handshakeOf(protocol);
   if (stdio) {
     if (sent.request === undefined) return undefined;
     const lines = [initialize, initialized, sent].flatMap((each) => each?.request ?? []).map(shellWord);
@@ -67,8 +65,8 @@ export function repeatCommand(
     return `{ printf '%s\\n' ${lines.join(' ')}; sleep 2; } | ${started}`;
   }
   if (!sent.httpMethod) return undefined;
-  const session = Object.entries(sent.requestHeaders ?? {}).find(([name]) => /^mcp-session-id$/i.test(name));
-  if (!session || !initialize || !initialized) return curl(sent, target, '-i');
+  const hasSession = Object.keys(sent.requestHeaders ?? {}).some((name) => sessionHeader.test(name));
+  if (!hasSession || !initialize || !initialized) return curl(sent, target, '-i');
   const inSession = {
     ...initialized,
     requestHeaders: { ...initialized.requestHeaders, 'Mcp-Session-Id': '' },
