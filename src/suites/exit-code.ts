@@ -40,7 +40,7 @@ function validate(target: Target & CheckSettings): SettingProblem[] {
   }
   const problems = [
     ...refuseUnusedCommandSettings(target),
-    ...refuseSettings(target, ['command'], 'beside `checks`'),
+    ...refuseSettings(target, ['command'], 'has no effect beside `checks`'),
   ];
   const ids = target.checks.map(({ id }) => id);
   for (const pattern of target.scenarios ?? []) {

@@ -42,7 +42,7 @@ export default {
         'baseline',
         'control',
       ],
-      'on results that another site reports',
+      'has no effect on results that another site reports',
     );
     for (const key of ['from', 'target'] as const) {
       if (!target[key])
