@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import type { Command } from 'commander';
-import { judgeTrials, runTrial, type Trial } from '../record/trial.ts';
+import { runTrial, type Trial } from '../record/trial.ts';
+import { reportOfUnstored } from '../report/report.ts';
 import { runSupportedVersions } from '../suites/mcp-spec/supported-versions.ts';
 import { testText } from '../terminal/test.ts';
 import { InputError } from '../util/problem.ts';
@@ -46,7 +47,7 @@ async function test({ stdio, start, url, header, protocol, timeout, json, all }:
   }
   const trials = await runSupportedVersions(run, protocol);
 
-  const report = await judgeTrials(trials, root);
+  const report = await reportOfUnstored(trials, root);
   process.stdout.write(`${json ? JSON.stringify(report) : testText(report, { all })}\n`);
   const logTail = trials.find(({ logTail }) => logTail)?.logTail;
   // The bar keeps a line of the log from being taken for a command to the CI system.

@@ -7,7 +7,8 @@ import { configFile } from '../model/config.ts';
 import type { Project } from '../model/project.ts';
 import type { TargetReport } from '../model/report.ts';
 import { isRunnable } from '../model/target.ts';
-import { judgeTrials, runTrial } from '../record/trial.ts';
+import { runTrial } from '../record/trial.ts';
+import { reportOfUnstored } from '../report/report.ts';
 import { scratchFolder } from '../store/scratch.ts';
 import { loadFormat, requireFormat } from '../suites/index.ts';
 import type { Draft, Setup, Trial } from '../suites/setup.ts';
@@ -43,7 +44,7 @@ async function fitToTrial(
 ): Promise<Draft> {
   const trial: Trial = async (name, target, protocol) => {
     const run = await runTrial(root, name, { ...target, protocol: [protocol] });
-    return { ...run, report: (await judgeTrials([run], root)).targets[0] as TargetReport };
+    return { ...run, report: (await reportOfUnstored([run], root)).targets[0] as TargetReport };
   };
   try {
     return (await setup.fit?.(draft, trial, named)) ?? draft;

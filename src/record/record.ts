@@ -9,7 +9,7 @@ import { redactReading } from './redact/redact-reading.ts';
 import { createRedactor, type Redactor } from './redact/redact.ts';
 import { secretsOf } from './redact/secrets.ts';
 
-/** Redacts a run and stores it. Nothing else writes to `results/`. */
+/** Redacts a run and stores it. Every new run goes through here. */
 export function recordRun(
   project: Project,
   target: Target,

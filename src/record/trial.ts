@@ -1,9 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { judgeReport } from '../judge/report.ts';
 import type { Project } from '../model/project.ts';
-import type { Report } from '../model/report.ts';
 import { expandTarget, type Target } from '../model/target.ts';
 import { limited } from '../process/process.ts';
 import type { Execution } from '../process/runner.ts';
@@ -19,7 +17,6 @@ import { secretsOf } from './redact/secrets.ts';
 /** A run that is stored nowhere, already redacted. */
 export interface Trial extends Execution {
   target: Target;
-  startedAt: string;
 }
 
 /** Runs a target that is in no project, from the folder `root`. `settings` are as in verdicts.yaml, with one protocol. */
@@ -55,47 +52,20 @@ export async function runTrial(
       for (const exchange of checks.flatMap(({ exchanges = [] }) => exchanges)) delete exchange.file;
     const redactor = createRedactor(secrets, root);
     const logTail = execution.logTail && redactor.text(execution.logTail);
-    return { ...redactReading(execution, redactor, execution.expected), logTail, target, startedAt };
+    const reading = redactReading(execution, redactor, execution.expected);
+    const suite = format.suite?.(target, root);
+    const provenance = {
+      origin: 'run',
+      timeSource: 'clock',
+      startedAt,
+      suite,
+      ...reading.provenance,
+    } as const;
+    return { ...reading, provenance, logTail, target };
   } catch (error) {
     throw redactError(error, createRedactor(secrets, root));
   } finally {
     process.off('exit', cleanUp);
     cleanUp();
   }
-}
-
-export async function judgeTrials(trials: Trial[], root: string): Promise<Report> {
-  const targets = trials.map(async ({ target, facts, provenance, expected, startedAt }) => {
-    const format = await loadFormat(target.format);
-    const { format: resultFormat, role, protocol } = target;
-    const suite = format.suite?.(target, root);
-    const run = {
-      origin: 'run',
-      timeSource: 'clock',
-      resultFormat,
-      role,
-      protocol,
-      suite,
-      startedAt,
-      ...provenance,
-    } as const;
-    const findings = format.interpret?.(facts, run) ?? facts.scenarios;
-    const exitStatuses = format.exitStatuses?.(facts, run);
-    const current = {
-      id: 'trial',
-      run: { ...run, expected },
-      findings,
-      exitStatuses,
-      interface: facts.interface,
-    };
-    return { target, known: format.catalog?.(target, root), current };
-  });
-  const title = trials[0]?.target.name ?? '';
-  return judgeReport({
-    title,
-    targets: await Promise.all(targets),
-    claims: [],
-    baseline: [],
-    now: new Date(),
-  });
 }
