@@ -34,7 +34,7 @@ test.each([
 
 test.each([
   ['verdicts.md', 'Reason codes', reasons, 'explanation'],
-  ['gate.md', 'The gate', gateCauses, 'title'],
+  ['gate.md', 'What turns the gate red', gateCauses, 'title'],
 ])('%s gives the product’s own words under %s', (page, heading, table, meaning) => {
   const rows = Object.entries(table).map(([code, entry]) => [code, [entry[meaning], entry.remedy]]);
   expect(rowsOf(page, heading)).toEqual(Object.fromEntries(rows));

@@ -42,7 +42,7 @@ export function reproduce(context: ViewContext, targets: readonly TargetReport[]
         run.command && [' The recorded run’s own command was ', stamp(code(brief(run.command))), '.'],
       stamp(
         runs.some(({ dirty }) => dirty) &&
-          ' The recorded results include uncommitted changes, so the commit alone may give others.',
+          ' The recorded results include uncommitted changes, so testing the commit alone may give other results.',
       ),
     ),
   ];

@@ -149,7 +149,7 @@ function introduction(context: ViewContext, offered: SubjectInterface): Blocks {
     ]),
     ownWords(offered.description),
     footnote(
-      'Names, descriptions and annotations are the server’s own words. Only the verdicts come from tests, and each is the worst of those that touched its item. A listing’s verdict leaves out unscored rules, which are on the evidence pages.',
+      'Names, descriptions and annotations are the server’s own words. Only the verdicts come from tests, and each is the worst of the tests that used that item. A listing’s verdict leaves out unscored rules, which are on the evidence pages.',
     ),
     unread.map((kind) =>
       callout('warn', `${kinds[kind].title} may be missing.`, 'The list could not be read to its end.'),

@@ -117,7 +117,7 @@ export function matrix(context: ViewContext, family: Family, titled: boolean, gr
       callout(
         'warn',
         'These runs used different versions of the suite.',
-        'A difference between two columns may come from the suite. Each head names its version.',
+        'A difference between two columns may come from the suite. Each column’s heading names its version.',
       ),
     sheetsIn(family, group).length === 0 && paragraph('No result is recorded.'),
     sheetsIn(family, group).map((sheet) => sheetTable(context, sheet, group)),

@@ -9,7 +9,7 @@ import type { ViewContext } from '../types.ts';
 
 export const dataFileNotes = {
   'llms.txt': 'The current totals, and a link to the Markdown copy of every page.',
-  'llms-full.txt': 'The Markdown of every page in one file. Of a long list, it has the first page.',
+  'llms-full.txt': 'The Markdown of every page in one file. It has only the first page of a long list.',
   'status.json': 'Every verdict, count and reason.',
   'status.schema.json': 'The JSON Schema of status.json.',
   'feed.xml': 'An Atom feed of the runs that changed a verdict.',
