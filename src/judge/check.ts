@@ -34,7 +34,12 @@ function verdictOfCheck(
 
 function judgeCheck(scenario: string, check: CheckFinding, rules: CheckRules): CheckResult {
   const verdict = verdictOfCheck(check, rules);
-  const result: CheckResult = { id: check.id, ...verdict, raw: check.raw };
+  const { id, raw } = check;
+  // Spreading the verdict would take as long as all the rest.
+  const result: CheckResult =
+    verdict.verdict === 'blocked'
+      ? { id, verdict: 'blocked', reason: verdict.reason, raw }
+      : { id, verdict: verdict.verdict, raw };
   // Set one by one, so that a million plain checks carry no empty fields.
   if (check.name !== undefined) result.name = check.name;
   if (check.description) result.description = check.description;
@@ -65,11 +70,12 @@ function mergeRepeat(first: CheckResult, next: CheckResult): CheckResult {
   return merged;
 }
 
+const isInfo = ({ outcome }: CheckFinding) => outcome === 'info';
+
 /** The verdicts of a scenario's checks. Informational entries have none, and repeats become one. */
 export function judgeChecks(scenario: string, checks: CheckFinding[], rules: CheckRules): CheckResult[] {
-  const results = checks
-    .filter(({ outcome }) => outcome !== 'info')
-    .map((check) => judgeCheck(scenario, check, rules));
+  const judged = checks.some(isInfo) ? checks.filter((check) => !isInfo(check)) : checks;
+  const results = judged.map((check) => judgeCheck(scenario, check, rules));
   if (results.length < 2) return results;
   const distinct = new Map<string, CheckResult>();
   for (const result of results) {

@@ -16,10 +16,13 @@ export function verdictOfAbsent(target: TargetReport): Verdict | undefined {
 
 /** The scored, or the unscored, scenarios of any of the targets, each id once. */
 export function scenariosOfAny(targets: readonly TargetReport[], scored: boolean): ScenarioResult[] {
-  const found = new Map<string, ScenarioResult>();
-  for (const { scenarios } of targets) {
-    for (const each of scenarios) if (each.scored === scored && !found.has(each.id)) found.set(each.id, each);
-  }
+  const [first = [], ...others] = targets.map(({ scenarios }) =>
+    scenarios.filter((each) => each.scored === scored),
+  );
+  if (others.length === 0) return first;
+  const found = new Map(first.map((each) => [each.id, each]));
+  for (const scenarios of others)
+    for (const each of scenarios) if (!found.has(each.id)) found.set(each.id, each);
   return [...found.values()];
 }
 

@@ -1,9 +1,9 @@
 import type { ScenarioResult, TargetReport } from '../model/report.ts';
-import { tally, verdictOf, worst, type Reason, type Verdict } from '../model/verdict.ts';
+import { addToTally, tally, verdictOf, worst, type Reason, type Verdict } from '../model/verdict.ts';
 
 function countUnits(scenarios: ScenarioResult[]) {
   const checks = tally([]);
-  for (const scenario of scenarios) for (const { verdict } of scenario.checks) checks[verdict]++;
+  for (const scenario of scenarios) addToTally(checks, scenario.checks);
   return { scenarios: tally(scenarios), checks };
 }
 

@@ -36,6 +36,7 @@ function whyNothingPassed(checks: CheckResult[]): Reason {
 }
 
 function rollUp(against: CheckResult[], ownReason: Reason | undefined): Verdict {
+  if (against.length === 0 && !ownReason) return passed;
   if (against.some((check) => check.verdict === 'failed')) return failed;
   const reasons = against.flatMap((check) => (check.verdict === 'blocked' ? check.reason : []));
   // `inconclusive` is the result of some other block, so that one is named if there is one.
@@ -61,10 +62,14 @@ function judgeScenario(finding: ScenarioFinding, rules: CheckRules, incomplete?:
   }
   const verdict = rollUp(against, ownReason);
 
-  const result: ScenarioResult = { id: finding.id, scored: finding.scored ?? true, ...verdict, checks };
-  if (finding.title) result.title = finding.title;
-  if (finding.group) result.group = finding.group;
-  if (finding.url) result.url = finding.url;
+  const { id, scored = true, title, group, url } = finding;
+  const result: ScenarioResult =
+    verdict.verdict === 'blocked'
+      ? { id, scored, verdict: 'blocked', reason: verdict.reason, checks }
+      : { id, scored, verdict: verdict.verdict, checks };
+  if (title) result.title = title;
+  if (group) result.group = group;
+  if (url) result.url = url;
   if (ownReason && checks.length > 0) result.ownReason = ownReason;
   if (
     verdict.verdict === 'failed' &&

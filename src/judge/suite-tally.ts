@@ -2,7 +2,11 @@ import type { ScenarioFinding } from '../model/facts.ts';
 import { reasons } from '../model/reasons.ts';
 import type { CheckResult, ScenarioResult, TargetReport } from '../model/report.ts';
 import { measured, isStale } from '../model/verdict.ts';
+import { getOrAdd } from '../util/memo.ts';
 import { outcomeOf } from './compare.ts';
+
+/** False for a check that Verdicts saw itself. */
+const isSuites = ({ observed }: { observed?: boolean }) => !observed;
 
 /** Counts what the suite itself said, and marks each result whose verdict differs from that. */
 export function compareWithSuite(
@@ -13,16 +17,16 @@ export function compareWithSuite(
   const words = new Map<string, number>();
   findings.forEach((finding, index) => {
     const result = results[index];
-    const said = finding.checks.filter((check) => !check.observed);
     // The suite said nothing about a scenario that has no check and no evidence file.
-    if (!result || (said.length === 0 && !finding.evidence)) return;
-    const hasFailure = said.some(({ outcome }) => outcome === 'failure');
+    if (!result || !(finding.checks.some(isSuites) || finding.evidence)) return;
+    const hasFailure = finding.checks.some((check) => isSuites(check) && check.outcome === 'failure');
     if (measured(result).verdict !== (hasFailure ? 'failed' : 'passed')) {
       result.suiteSaid = hasFailure ? 'failure' : 'no-failure';
     }
     if (!result.scored) return;
     scenarios[hasFailure ? 'failure' : 'noFailure']++;
-    for (const { raw } of said) words.set(raw, (words.get(raw) ?? 0) + 1);
+    for (const check of finding.checks)
+      if (isSuites(check)) words.set(check.raw, (words.get(check.raw) ?? 0) + 1);
   });
   return { scenarios, checks: Object.fromEntries(words) };
 }
@@ -33,8 +37,8 @@ type SuiteSaid = NonNullable<ScenarioResult['suiteSaid']> | 'nothing';
 export function suiteDisagreed(scenario: ScenarioResult): SuiteSaid | undefined {
   if (!scenario.scored) return undefined;
   if (scenario.suiteSaid) return scenario.suiteSaid;
-  if (isStale(scenario) && scenario.checks.some(({ observed }) => !observed)) return 'no-failure';
-  return !scenario.evidence && scenario.checks.every(({ observed }) => observed) ? 'nothing' : undefined;
+  if (isStale(scenario) && scenario.checks.some(isSuites)) return 'no-failure';
+  return !scenario.evidence && !scenario.checks.some(isSuites) ? 'nothing' : undefined;
 }
 
 function whyItDiffers(scenario: ScenarioResult): string {
@@ -83,19 +87,28 @@ export interface StatusVerdicts {
 
 /** One entry for each status word. None if each word simply became passed, failed or skipped. */
 export function verdictsByStatus({ scenarios, suiteTally }: TargetReport): StatusVerdicts[] {
-  const checks = scenarios.flatMap((scenario) => (scenario.scored ? scenario.checks : []));
-  const byWord = Map.groupBy(checks, ({ raw, observed }) => (observed ? undefined : raw));
+  type Sample = StatusVerdicts['verdicts'][number];
+  const byWord = new Map<string | undefined, Map<string, Sample>>();
+  let hasAdvisory = false;
+  for (const { scored, checks } of scenarios) {
+    for (const check of scored ? checks : []) {
+      const byOutcome = getOrAdd(
+        byWord,
+        check.observed ? undefined : check.raw,
+        () => new Map<string, Sample>(),
+      );
+      getOrAdd(byOutcome, outcomeOf(check), () => ({ example: check, count: 0 })).count++;
+      hasAdvisory ||= check.advisory === true;
+    }
+  }
   const entry = (word: string | undefined, reported: number): StatusVerdicts => {
-    const some = byWord.get(word) ?? [];
-    const verdicts = [...Map.groupBy(some, outcomeOf).values()].flatMap(([example, ...others]) =>
-      example ? { example, count: others.length + 1 } : [],
-    );
-    return { word, reported, verdicts, notCounted: word === undefined ? 0 : reported - some.length };
+    const verdicts = [...(byWord.get(word)?.values() ?? [])];
+    const counted = verdicts.reduce((sum, { count }) => sum + count, 0);
+    return { word, reported, verdicts, notCounted: word === undefined ? 0 : reported - counted };
   };
   const entries = Object.entries(suiteTally.checks).map(([word, reported]) => entry(word, reported));
   if (byWord.has(undefined)) return [...entries, entry(undefined, 0)];
-  const isPlain =
-    entries.every(({ verdicts, notCounted }) => verdicts.length === 1 && notCounted === 0) &&
-    checks.every((check) => !check.advisory && ['passed', 'failed', 'skipped'].includes(outcomeOf(check)));
-  return isPlain ? [] : entries;
+  const isPlain = ({ verdicts: [only, other], notCounted }: StatusVerdicts) =>
+    only && !other && notCounted === 0 && ['passed', 'failed', 'skipped'].includes(outcomeOf(only.example));
+  return !hasAdvisory && entries.every(isPlain) ? [] : entries;
 }

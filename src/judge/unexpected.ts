@@ -42,25 +42,27 @@ export function wasTested({ scenarios, policy }: TargetReport): boolean {
 export function unexpectedResults(targets: TargetReport[], baseline: BaselineReport[]): Unexpected[] {
   const named = new Set(baseline.map(entryKey));
   return targets.filter(isGated).flatMap(({ id: target, policy, scenarios, incomplete }) =>
-    scenarios.flatMap((result): Unexpected[] => {
-      if (measured(result).verdict === 'passed' || !(result.scored || policy.gateUnscored)) return [];
-      const scenario = result.id;
-      const isNamed = (check?: string) => named.size > 0 && named.has(entryKey({ target, scenario, check }));
-      if (isNamed()) return [];
-      // An incomplete run is a cause of its own, which need not be repeated for each result that it lacks.
-      const isAccountedFor = ({ code }: Reason) =>
-        code === incomplete?.code || policy.allowBlocked.includes(code);
-      return unpassedParts(result)
-        .filter((item) => !(item.verdict === 'blocked' && isAccountedFor(item.reason)))
-        .filter(({ check }) => !check || !isNamed(check.id))
-        .map(({ check, ...verdict }) => ({
-          target,
-          scenario,
-          check: result.checks.length > 1 ? check?.id : undefined,
-          ...verdict,
-          observed: check?.observed,
-          message: check && failureText(check),
-        }));
-    }),
+    scenarios
+      .filter((result) => measured(result).verdict !== 'passed' && (result.scored || policy.gateUnscored))
+      .flatMap((result): Unexpected[] => {
+        const scenario = result.id;
+        const isNamed = (check?: string) =>
+          named.size > 0 && named.has(entryKey({ target, scenario, check }));
+        if (isNamed()) return [];
+        // An incomplete run is a cause of its own, which need not be repeated for each result that it lacks.
+        const isAccountedFor = ({ code }: Reason) =>
+          code === incomplete?.code || policy.allowBlocked.includes(code);
+        return unpassedParts(result)
+          .filter((item) => !(item.verdict === 'blocked' && isAccountedFor(item.reason)))
+          .filter(({ check }) => !check || !isNamed(check.id))
+          .map(({ check, ...verdict }) => ({
+            target,
+            scenario,
+            check: result.checks.length > 1 ? check?.id : undefined,
+            ...verdict,
+            observed: check?.observed,
+            message: check && failureText(check),
+          }));
+      }),
   );
 }

@@ -67,9 +67,18 @@ const count = z.number().int().nonnegative();
 export const tallySchema = z.object({ passed: count, failed: count, blocked: count });
 export type Tally = z.infer<typeof tallySchema>;
 
+export function addToTally(counts: Tally, results: Iterable<Verdict>): void {
+  // `counts[verdict]++` takes several times as long.
+  for (const { verdict } of results) {
+    if (verdict === 'passed') counts.passed++;
+    else if (verdict === 'failed') counts.failed++;
+    else counts.blocked++;
+  }
+}
+
 export function tally(results: Iterable<Verdict>): Tally {
   const counts = { passed: 0, failed: 0, blocked: 0 };
-  for (const { verdict } of results) counts[verdict]++;
+  addToTally(counts, results);
   return counts;
 }
 

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { getOrAdd, memo } from '../util/memo.ts';
 import { safeName } from '../util/names.ts';
 import type { SiteAddress, ViewContext } from './types.ts';
 
@@ -82,3 +83,9 @@ const plainId = /^[a-z\d][a-z\d/._-]{0,63}$/;
 export function anchor(kind: 's' | 'c', id: string): string {
   return plainId.test(id) ? `${kind}-${id}` : `${kind}_${hash('sha256', id, 'base64url').slice(0, 10)}`;
 }
+
+const knownAnchors = memo(() => new Map<string, string>());
+
+/** A scenario's anchor. A digest is worked out once, for its page, the search index and the matrix. */
+export const scenarioAnchor = ({ report }: ViewContext, id: string): string =>
+  plainId.test(id) ? anchor('s', id) : getOrAdd(knownAnchors(report), id, () => anchor('s', id));

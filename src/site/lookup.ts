@@ -47,6 +47,7 @@ export const unexpectedIn = (report: Report, target: string): Map<string, Unexpe
 const claimsIn = memo((target: TargetReport, { claims }: Report) => claimsByScenario(claims, target));
 
 /** The ids of the claims that a scenario is evidence for. */
-export const claimsOn = (report: Report, target: TargetReport, scenario: string): string[] => [
-  ...(claimsIn(target, report).get(scenario) ?? []),
-];
+export const claimsOn = (report: Report, target: TargetReport, scenario: string): string[] | undefined => {
+  const ids = claimsIn(target, report).get(scenario);
+  return ids && [...ids];
+};

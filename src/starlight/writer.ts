@@ -1,9 +1,18 @@
-import { appendFileSync, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { closeSync, copyFileSync, existsSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { SiteFile } from '../site/types.ts';
 
 /** Sites often have these of their own, so keeping theirs needs no warning. */
 const commonFiles = /^(?:llms\.txt|llms-full\.txt|favicon\.svg|sitemap-\w+\.xml)$/;
+
+function writeParts(path: string, parts: Iterable<string>): void {
+  const descriptor = openSync(path, 'w');
+  try {
+    for (const part of parts) writeFileSync(descriptor, part);
+  } finally {
+    closeSync(descriptor);
+  }
+}
 
 /** Writes a file unless the site has its own of that name, and says whether it did. */
 export function writeNew(folder: string, file: SiteFile): boolean {
@@ -14,7 +23,6 @@ export function writeNew(folder: string, file: SiteFile): boolean {
   }
   mkdirSync(dirname(path), { recursive: true });
   if ('copyOf' in file) copyFileSync(file.copyOf, path);
-  else if (file.parts) for (const part of file.parts()) appendFileSync(path, part);
-  else writeFileSync(path, file.text());
+  else writeParts(path, file.parts?.() ?? [file.text()]);
   return true;
 }

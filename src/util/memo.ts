@@ -4,7 +4,15 @@ export function memo<Key extends object, Value, Rest extends unknown[]>(
 ): (key: Key, ...rest: Rest) => Value {
   const values = new WeakMap<Key, Value>();
   return (key, ...rest) => {
-    if (!values.has(key)) values.set(key, compute(key, ...rest));
-    return values.get(key) as Value;
+    let value = values.get(key);
+    if (value === undefined && !values.has(key)) values.set(key, (value = compute(key, ...rest)));
+    return value as Value;
   };
+}
+
+/** A map's value for a key, which is made and added if there is none. */
+export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, make: (key: Key) => Value): Value {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = make(key)));
+  return value;
 }

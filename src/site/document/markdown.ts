@@ -3,8 +3,17 @@ import type { List, RootContent, Table } from 'mdast';
 import { toString } from 'mdast-util-to-string';
 import { safeText } from './safe.ts';
 
-/** What could start markup, a directive, an MDX expression, math or an entity. */
-const markup = /[\\`*[\]<>|~{}$]|(?<![a-z\d])_|_(?![a-z\d])|&(?=[#a-z])|:(?=[^\s\d])|#(?=\s|$)|!$/gi;
+/** What could start markup, a directive, an MDX expression, math or an entity, unless it stands where it cannot. */
+const markup =
+  /[\\`*[\]<>|~{}$_&:#!](?<![a-zA-Z\d]_(?=[a-zA-Z\d])|&(?![#a-zA-Z])|:(?![^\s\d])|#(?=\S)|!(?!$))/g;
+
+/** Puts a backslash before each such character. `replace` takes three times as long. */
+function escapeMarkup(text: string): string {
+  let escaped = '';
+  let start = 0;
+  while (markup.test(text)) escaped += `${text.slice(start, (start = markup.lastIndex - 1))}\\`;
+  return escaped + text.slice(start);
+}
 
 function flat(text: string): string {
   return safeText(text).replace(/\s*[\n\t\u2028\u2029]\s*/g, ' ');
@@ -14,24 +23,20 @@ function flat(text: string): string {
 const address = /https?:\/\/|www\.|[\w.+-]@[\w-]+\.[\w.-]*[a-z]/i;
 
 /** Escapes text for a place where GFM does not link URLs, such as a link's label. */
-export const escapeWords = (text: string): string => flat(text).replace(markup, '\\$&');
-
-/** Most text has none of these, and a site may have a million rows. */
-const mayNeedEscapes = /[^a-z\d ,:()·—-]|:(?! )/i;
+export const escapeWords = (text: string): string => escapeMarkup(flat(text));
 
 function escapeMarkdown(value: string, inTable = false): string {
-  if (!mayNeedEscapes.test(value)) return value;
+  // Most text is one safe line with no address, and a site may have a million rows.
+  if (!/[^ -?A-~¡-…]|:\/|[wW]\./.test(value)) return escapeMarkup(value);
   const text = flat(value);
-  if (!address.test(text)) return text.replace(markup, '\\$&');
+  if (!address.test(text)) return escapeMarkup(text);
   return text.replace(/\S+/g, (word) => (address.test(word) ? codeSpan(word, inTable) : escapeWords(word)));
 }
 
 /** Keeps a paragraph from being read as a list, heading, rule or indented code. */
 function escapeLineStart(line: string): string {
-  return line
-    .trim()
-    .replace(/^[-+=#:]/, '\\$&')
-    .replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2');
+  const text = line.trim();
+  return /^[-+=#:\d]/.test(text) ? text.replace(/^(?=[-+=#:])|^\d+(?=[.)](?:\s|$))/, '$&\\') : text;
 }
 
 /** A run of backticks longer than any in the text. */

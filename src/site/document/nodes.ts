@@ -70,7 +70,8 @@ export function blocks(content: Blocks, nodes: Block[] = []): Block[] {
 
 /** Gives a node attributes, and perhaps another element, in HTML. */
 export function styled<Node extends mdast.Nodes>(node: Node, attributes: Attributes, tag?: string): Node {
-  node.data = { tag: tag ?? node.data?.tag, attributes: { ...node.data?.attributes, ...attributes } };
+  const own = node.data?.attributes;
+  node.data = { tag: tag ?? node.data?.tag, attributes: own ? { ...own, ...attributes } : attributes };
   return node;
 }
 

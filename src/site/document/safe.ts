@@ -1,6 +1,7 @@
 import { printable } from '../../util/printable.ts';
 
-const unusual = /[^\n -~]/;
+/** Most of the world's letters, and the usual punctuation, lie between these and need no care. */
+const unusual = /[^\n -~¡-…]/;
 
 /** Text that HTML, Markdown and XML can all hold. */
 export function safeText(text: string): string {

@@ -4,7 +4,7 @@ import type { ScenarioResult, TargetReport } from '../../model/report.ts';
 import { measured } from '../../model/verdict.ts';
 import { memo } from '../../util/memo.ts';
 import { link, type Inline } from '../document/nodes.ts';
-import { anchor, evidenceName, generatedHref, targetHref } from '../links.ts';
+import { scenarioAnchor, evidenceName, generatedHref, targetHref } from '../links.ts';
 import { flakyScenarios } from '../lookup.ts';
 import { paginate } from '../parts/paging.ts';
 import { brief } from '../parts/words.ts';
@@ -30,24 +30,28 @@ export function sectionRank(scenario: ScenarioResult): number {
 
 const layouts = memo((context: ViewContext) =>
   memo((target: TargetReport) => {
-    const detailed = new Set(target.scenarios.filter((each) => !isPlainPass(context, target, each)));
-    const isPlain = (scenario: ScenarioResult) => !detailed.has(scenario);
+    const isPlain = (scenario: ScenarioResult) => isPlainPass(context, target, scenario);
     const sections = Map.groupBy(target.scenarios, sectionRank);
-    const ordered = [...sections]
-      .sort(([a], [b]) => a - b)
-      .flatMap(([, members]) => {
-        // Scenarios that are shown with their checks come first, then the one-line ones by area.
-        const byArea = Map.groupBy(members.filter(isPlain), ({ group }) => group ?? '');
-        return members.filter((each) => !isPlain(each)).concat([...byArea.values()].flat());
-      });
+    const ordered: ScenarioResult[] = [];
+    for (const [, members] of [...sections].sort(([a], [b]) => a - b)) {
+      // Scenarios that are shown with their checks come first, then the one-line ones by area.
+      const byArea = Map.groupBy(members, (each) => isPlain(each) && (each.group ?? ''));
+      const lists = [...byArea].sort(([a], [b]) => Number(a !== false) - Number(b !== false));
+      for (const [, list] of lists) for (const each of list) ordered.push(each);
+    }
     return { sections, pages: paginate(ordered, (each) => (isPlain(each) ? 1 : 1 + each.checks.length)) };
   }),
 );
 
-const pageNumbers = memo((pages: ScenarioResult[][]) => {
+/** Finds a scenario's page. Most links lead to the first pages, so later ones are indexed only when needed. */
+const pageFinder = memo((pages: ScenarioResult[][]) => {
   const numbers = new Map<string, number>();
-  pages.forEach((page, index) => page.forEach(({ id }) => numbers.set(id, index + 1)));
-  return numbers;
+  let indexed = 0;
+  return (wanted: string): number | undefined => {
+    while (!numbers.has(wanted) && indexed < pages.length)
+      for (const { id } of pages[indexed++] ?? []) numbers.set(id, indexed);
+    return numbers.get(wanted);
+  };
 });
 
 /** A target's scenarios by section and by page. */
@@ -61,9 +65,9 @@ export function scenarioHref(context: ViewContext, targetId: string, scenarioId:
     isListed &&
     (context.permalinks
       ? scenariosById(target).has(scenarioId) && 1
-      : pageNumbers(layoutOf(context, target).pages).get(scenarioId));
+      : pageFinder(layoutOf(context, target).pages)(scenarioId));
   if (!page) return targetHref(context, targetId);
-  return `${generatedHref(context, evidenceName(targetId), page)}#${anchor('s', scenarioId)}`;
+  return `${generatedHref(context, evidenceName(targetId), page)}#${scenarioAnchor(context, scenarioId)}`;
 }
 
 export const scenarioLink = (context: ViewContext, targetId: string, id: string): Inline =>

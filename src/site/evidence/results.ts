@@ -18,7 +18,7 @@ import {
   styled,
 } from '../document/nodes.ts';
 import type { Blocks } from '../document/nodes.ts';
-import { anchor } from '../links.ts';
+import { scenarioAnchor } from '../links.ts';
 import { claimsOn } from '../lookup.ts';
 import type { Pages } from '../parts/paging.ts';
 import { sinceLine, specLink } from '../parts/since.ts';
@@ -86,7 +86,7 @@ function areaList(
       claim: claimsOn(context.report, target, id),
       tag: said && `suite-said-${said}`,
     });
-    return styled(item(line), { id: anchor('s', id), ...data });
+    return styled(item(line), { id: scenarioAnchor(context, id), ...data });
   });
   return styled(
     { type: 'list', children: rows },

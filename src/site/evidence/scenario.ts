@@ -24,7 +24,7 @@ import {
   styled,
 } from '../document/nodes.ts';
 import type { Attributes, Block, Blocks } from '../document/nodes.ts';
-import { anchor, generatedHref } from '../links.ts';
+import { scenarioAnchor, generatedHref } from '../links.ts';
 import { claimsOn, entriesFor, flakyScenarios, unexpectedIn } from '../lookup.ts';
 import { ownText } from '../parts/own-text.ts';
 import { sinceLine } from '../parts/since.ts';
@@ -144,7 +144,7 @@ export function scenarioDetails(context: ViewContext, target: TargetReport, scen
   const worstFirst = checks.toSorted((a, b) => severity(b) - severity(a));
   const withoutRepeats = repeatFilter();
   const summary = [
-    styled(heading(3, brief(id)), { id: anchor('s', id) }),
+    styled(heading(3, brief(id)), { id: scenarioAnchor(context, id) }),
     paragraph(
       chip(scenario),
       entries.length > 0 &&
@@ -160,7 +160,7 @@ export function scenarioDetails(context: ViewContext, target: TargetReport, scen
   const theirs = target.run?.imported?.evidenceUrl;
   const links = [
     isWebUrl(scenario.url) && link(scenario.url, 'In the specification'),
-    isWebUrl(theirs) && link(`${theirs}#${anchor('s', id)}`, 'Their evidence'),
+    isWebUrl(theirs) && link(`${theirs}#${scenarioAnchor(context, id)}`, 'Their evidence'),
   ].filter(Boolean);
   const body: Blocks = [
     links.length > 0 && paragraph(joined(links, ' · ')),

@@ -7,6 +7,7 @@ import { matrixFiles } from '../matrix/data.ts';
 import type { MirroredPage, SiteFile, ViewContext } from '../types.ts';
 import { badgeJson, badgesOf, badgeSvg } from './badges.ts';
 import { feedXml } from './feed.ts';
+import { jsonFile } from './json-file.ts';
 import { llmsFullText, llmsText, mirrorText } from './llms.ts';
 import { searchIndex } from './search-index.ts';
 import { statusFiles } from './status.ts';
@@ -29,7 +30,7 @@ export function siteFiles(context: ViewContext, pages: MirroredPage[], resultsDi
     { path: 'llms.txt', text: () => llmsText(context, pages) },
     { path: 'llms-full.txt', text: () => llmsFullText(context, pages) },
     { path: 'feed.xml', text: () => feedXml(context) },
-    { path: 'search.json', text: () => JSON.stringify(searchIndex(context)) },
+    jsonFile('search.json', () => searchIndex(context)),
     ...statusFiles(context),
     ...matrixFiles(context),
     ...badgesOf(report).flatMap((badge) => [

@@ -5,8 +5,9 @@ import type { IndexedList, IndexedName, SearchIndex } from '../assets/browser/se
 import { inGroups } from '../claims/evidence.ts';
 import { layoutOf } from '../evidence/layout.ts';
 import { hasOwnName, ownTitle } from '../evidence/scenario.ts';
-import { anchor, evidenceName } from '../links.ts';
+import { anchor, scenarioAnchor, evidenceName } from '../links.ts';
 import { paginate } from '../parts/paging.ts';
+import type { Streamed } from './json-file.ts';
 import { targetLabel } from '../parts/target.ts';
 import { verdictText } from '../parts/verdict.ts';
 import type { ViewContext } from '../types.ts';
@@ -18,7 +19,7 @@ function outcomeText(result: Verdict & { scored?: boolean }): string {
 }
 
 /** Every claim, scenario and check, with the page that it is on. The browser searches it. */
-export function searchIndex(context: ViewContext): SearchIndex {
+export function searchIndex(context: ViewContext): Streamed<SearchIndex> {
   const names: IndexedName[] = [];
   const numbers = new Map<string, number>();
   /** A name is stored once, however many targets have it. */
@@ -33,7 +34,7 @@ export function searchIndex(context: ViewContext): SearchIndex {
     const page: IndexedList['pages'][number] = {};
     for (const scenario of scenarios) {
       const { id, checks } = scenario;
-      const own = numberOf(id, () => [anchor('s', id), id, ownTitle(scenario) ?? '']);
+      const own = numberOf(id, () => [scenarioAnchor(context, id), id, ownTitle(scenario) ?? '']);
       (page[outcomeText(scenario)] ??= []).push(own);
       for (const check of checks) {
         if (!hasOwnName(check, scenario)) continue;

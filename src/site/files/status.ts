@@ -3,8 +3,8 @@ import { reportSchema, scenarioResultSchema, targetReportSchema } from '../../mo
 import type { TargetReport } from '../../model/report.ts';
 import { safeName } from '../../util/names.ts';
 import { absolute, targetHref } from '../links.ts';
-import { paginate } from '../parts/paging.ts';
 import type { SiteFile, ViewContext } from '../types.ts';
+import { jsonFile } from './json-file.ts';
 
 /** Up to this many scenarios in all, `status.json` holds them too, as the manual promises. */
 const mostInline = 3000;
@@ -23,16 +23,6 @@ function schema(): string {
   return JSON.stringify(z.toJSONSchema(whole, { io: 'input', reused: 'ref' }));
 }
 
-function scenariosFile(target: TargetReport): SiteFile {
-  function* parts() {
-    yield '{"scenarios":[';
-    for (const [index, some] of paginate(target.scenarios).entries())
-      yield (index > 0 ? ',' : '') + JSON.stringify(some).slice(1, -1);
-    yield ']}';
-  }
-  return { path: scenariosPath(target), parts, text: () => [...parts()].join('') };
-}
-
 /** `status.json`, its schema, and the files that it links to. */
 export function statusFiles(context: ViewContext): SiteFile[] {
   const { report, address } = context;
@@ -46,6 +36,8 @@ export function statusFiles(context: ViewContext): SiteFile[] {
   return [
     { path: 'status.json', text: () => JSON.stringify({ ...report, targets: report.targets.map(listed) }) },
     { path: 'status.schema.json', text: schema },
-    ...report.targets.map(scenariosFile),
+    ...report.targets.map((target) =>
+      jsonFile(scenariosPath(target), () => ({ scenarios: target.scenarios })),
+    ),
   ];
 }

@@ -9,7 +9,8 @@ import { isWebUrl } from '../../util/url.ts';
 import type { MatrixData } from '../assets/explore/data.ts';
 import { toHtml } from '../document/html.ts';
 import { ownTitle } from '../evidence/scenario.ts';
-import { anchor } from '../links.ts';
+import { jsonFile, type Streamed } from '../files/json-file.ts';
+import { scenarioAnchor } from '../links.ts';
 import { brief, total } from '../parts/words.ts';
 import type { SiteFile, ViewContext } from '../types.ts';
 import { columnName, isPlainPass, rollUpCell, scenarioCell, verdictInRow, type Row } from './cells.ts';
@@ -32,7 +33,7 @@ const webUrl = (url: string | undefined) => (isWebUrl(url) ? url : undefined);
 export const areaQuery = (area?: Area): string =>
   area?.id ? `?area=${encodeURIComponent(area.id.toWellFormed())}` : '';
 
-function dataOf(context: ViewContext, sheet: Sheet): MatrixData {
+function dataOf(context: ViewContext, sheet: Sheet): Streamed<MatrixData> {
   const { family } = sheet;
   const { targets } = family;
   const cells: MatrixData['cells'] = [];
@@ -71,13 +72,13 @@ function dataOf(context: ViewContext, sheet: Sheet): MatrixData {
       };
     }),
     total: rollUps(),
-    areas: sheet.areas.map((area) => ({
+    areas: sheet.areas.values().map((area) => ({
       ...{ id: area.id, url: webUrl(area.url), suffix: areaQuery(area), cells: rollUps(area) },
       scenarios: area.scenarios.map((scenario) => ({
         id: brief(scenario.id),
         title: ownTitle(scenario) || undefined,
         url: webUrl(scenario.url),
-        suffix: `#${anchor('s', scenario.id)}`,
+        suffix: `#${scenarioAnchor(context, scenario.id)}`,
         cells: targets.map((target) => resultCell(target, scenario)),
       })),
     })),
@@ -89,8 +90,5 @@ function dataOf(context: ViewContext, sheet: Sheet): MatrixData {
 export function matrixFiles(context: ViewContext): SiteFile[] {
   return widestFamilies(context.report)
     .flatMap(sheetsOf)
-    .map((sheet) => ({
-      path: pathOf(sheet.family, sheet.scored),
-      text: () => JSON.stringify(dataOf(context, sheet)),
-    }));
+    .map((sheet) => jsonFile(pathOf(sheet.family, sheet.scored), () => dataOf(context, sheet)));
 }

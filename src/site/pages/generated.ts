@@ -54,7 +54,8 @@ const mirrorsByHref = memo(
 );
 
 /** In a mirror, a link to a page leads to its mirror. One to an anchor stays, since only HTML has the anchor. */
-export const toMirror = (context: ViewContext) => (url: string) => mirrorsByHref(context).get(url) ?? url;
+export const toMirror = (context: ViewContext) => (url: string) =>
+  url.includes('#') ? url : (mirrorsByHref(context).get(url) ?? url);
 
 function generatedPage(context: ViewContext, plan: PagePlan, page: number): GeneratedPage {
   const name = nthName(plan.name, page);

@@ -49,7 +49,7 @@ export function filterData(values: {
   const attributes: Attributes = {};
   for (const name in values) {
     const value = values[name as keyof Filter];
-    if (value === undefined || (value !== '' && value.length === 0)) continue;
+    if (value === undefined) continue;
     const words = (Array.isArray(value) ? value : [value]).filter((word) => typeof word === 'string');
     if (words.length > 0)
       attributes[`data-${name}`] = words.map((word) => encodeURIComponent(word.toWellFormed())).join(' ');

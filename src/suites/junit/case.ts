@@ -44,6 +44,7 @@ function wordsOf({ message, text }: CaseResult): string | undefined {
 
 /** The worst of a case's results, with the messages of all that have that outcome. */
 export function judgeCase(results: CaseResult[]): Pick<ScenarioFact, 'checks' | 'retry'> {
+  if (results.length === 0) return { checks: [testCheck('success', 'passed')] };
   let worst: CaseResult = { word: 'passed', outcome: 'success' };
   // On a tie the later one wins, since an element has a message and an attribute has none.
   for (const result of results) if (rank[result.outcome] >= rank[worst.outcome]) worst = result;

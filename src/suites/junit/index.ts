@@ -92,7 +92,9 @@ function parse(report: ReportFile, collector: Collector, identify: Identify) {
       suite.classes.set(className, names);
     }
     const { id, group } = names.nameCase(name);
-    addScenario(collector, { id: identify(id, names.key), group, ...judgeCase(results) });
+    const { checks, retry } = judgeCase(results);
+    addScenario(collector, { id: identify(id, names.key), group, checks, retry });
+    if (results.length === 0) return;
     // Totals may count each result element, and a case with several becomes one check.
     const count = (outcome: CaseResult['outcome']) =>
       results.filter(({ word }) => resultElements.get(word) === outcome).length;
