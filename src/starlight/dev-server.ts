@@ -36,12 +36,16 @@ function watchSite(server: Server, site: Site, { reload, restart, logger }: Watc
   let seen: string | undefined;
   let checked = Promise.resolve();
   let isOpen = true;
+  let pause = 0;
 
   async function check(isEdited: boolean): Promise<void> {
     const before = mistake;
     try {
+      const start = performance.now();
       const project = await loadProject(site.project.root);
       const fingerprint = await siteFingerprint(project, comparingSources(project));
+      // Looking for changes takes a tenth of the time at most.
+      pause = 10 * (performance.now() - start);
       if (!isOpen || (fingerprint === seen && !isEdited)) return;
       seen = fingerprint;
       // Until the restart, the old verdicts stay hidden behind any mistake that was shown.
@@ -59,9 +63,8 @@ function watchSite(server: Server, site: Site, { reload, restart, logger }: Watc
   // Sources may be anywhere in the repository, and verdicts lapse with time, so watching files is not enough.
   async function poll(): Promise<void> {
     while (isOpen) {
-      const start = performance.now();
       await (checked = checked.then(() => check(false)));
-      await setTimeout(Math.max(500, 10 * (performance.now() - start)), undefined, { ref: false });
+      await setTimeout(Math.max(500, pause), undefined, { ref: false });
     }
   }
 
