@@ -43,7 +43,7 @@ async function buildStandalone(
   if (await renderSite(shell, writer, site, outDir)) return [];
   await writer.stop();
 
-  requireAstro('a page with MDX, a code block or an image file');
+  requireAstro('a page with MDX or an image file');
   const astro = await loadAstro(project, 'build');
   const inputs = new Set<string>();
   const { scaffoldSite } = await import('./standalone/full.ts');

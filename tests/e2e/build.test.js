@@ -123,6 +123,7 @@ describe('a project with pages of its own', () => {
       'public/robots.txt': 'User-agent: *\n',
       'content/plain.md': `\uFEFF${page('Plain', prose).replaceAll('\n', '\r\n')}`,
       'content/notes/Ça & <là>.md': page('Notes <b>', everyKind, 'lastUpdated: 2020-01-02\n'),
+      'content/code.md': page('Code', '```sh\nls\n```\n\n```js title="a.js" {1}\nlet a;\n```'),
       'content/splash.md': page('Splash', 'Text.', 'template: splash\nhero:\n  tagline: Hello\n'),
       'content/conformance.md': page('Our method', 'Written by us.\n\n::provenance{target=unit}'),
       'content/draft.md': page('Draft', 'Zeppelin draft.', 'draft: true\n'),
@@ -159,7 +160,11 @@ describe('a project with pages of its own', () => {
 
   test('gets the same pages from the shell as from the full build', () => {
     const assets = (files) => Object.keys(files).filter((path) => path.startsWith('_astro/'));
-    expect(assets(site).join()).not.toContain('/ec.');
+    // Only Astro's full build splits off the styles that pages share.
+    expect([site, full].map((files) => assets(files).join().includes('/common.'))).toEqual([false, true]);
+    const highlighting = assets(full).filter((path) => path.includes('/ec.'));
+    expect(highlighting.map((path) => site[path]?.length > 0)).toEqual([true, true]);
+    expect(site['code/index.html']).toContain('class="expressive-code"');
     expect(full['guides/code/index.html']).toContain('class="expressive-code"');
 
     // Astro splits the styles by what the pages share, and names files by their content.

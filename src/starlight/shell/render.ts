@@ -5,9 +5,11 @@ import { pageHref } from '../../site/links.ts';
 import { satteriPlugin } from '../directives.ts';
 import { everyPage, generatedData, writtenData } from '../entries.ts';
 import { writeSiteFiles } from '../files.ts';
+import { loadHighlighter, type Highlighter } from '../private/code-blocks.ts';
 import { statusSidebar } from '../sidebar.ts';
 import type { Entry, Site } from '../site.ts';
 import type { StandaloneSite } from '../standalone/site.ts';
+import { writeNew } from '../writer.ts';
 import { checkedFrontmatter, splitPage } from '../written.ts';
 import type { Shell } from './open.ts';
 import type { PageWriter } from './page-writer.ts';
@@ -16,25 +18,26 @@ interface Page extends Entry {
   render(): { html: string; headings: MarkdownHeading[] };
 }
 
-/** The pages of `content/`, or nothing if one of them needs Astro to compile it. */
-async function writtenPages(shell: Shell, site: Site): Promise<Page[] | undefined> {
+/** The pages of `content/` and the files that they need, or nothing if one of them needs Astro to compile it. */
+async function writtenPages(shell: Shell, site: Site) {
+  if (site.content.pages.keys().some((path) => path.endsWith('.mdx'))) return undefined;
   const pages: Page[] = [];
+  let highlighter: Highlighter | undefined;
   for (const page of site.content.pages.values()) {
     const { path, name } = page;
     const { frontmatter, content } = splitPage(page, site);
     const { frontmatterSchema } = await shell.loadSchema();
     const { hero } = checkedFrontmatter(frontmatterSchema, frontmatter, page.file);
-    if (path.endsWith('.mdx') || (hero?.image && !('html' in hero.image))) return undefined;
-    const { renderMarkdown } = await shell.loadMarkdown();
-    const body = await renderMarkdown(
-      { path, content, frontmatter: { ...frontmatter } },
-      satteriPlugin(site),
-    );
+    if (hero?.image && !('html' in hero.image)) return undefined;
+    const { renderMarkdown, useTranslations } = await shell.loadMarkdown();
+    const highlighting = async () =>
+      (highlighter ??= await loadHighlighter(site.context.address, useTranslations)).plugins;
+    const body = await renderMarkdown({ path, content, frontmatter }, satteriPlugin(site), highlighting);
     if (!body) return undefined;
     const id = site.slugOf(path, name) || 'index';
     pages.push({ id, path, data: writtenData(frontmatter, id, site), render: () => body });
   }
-  return pages;
+  return { pages, files: highlighter?.files ?? [] };
 }
 
 function generatedPages(site: Site): Page[] {
@@ -58,11 +61,12 @@ export async function renderSite(
   const written = await writtenPages(shell, site);
   if (!written) return false;
   const { address } = site.context;
-  const pages = [...written, ...generatedPages(site)];
+  const pages = [...written.pages, ...generatedPages(site)];
   site.entries = () => pages;
   const { public: publicFolder } = site.project.dirs;
   if (existsSync(publicFolder)) cpSync(publicFolder, out, { recursive: true, dereference: true });
   cpSync(shell.assets, join(out, '_astro'), { recursive: true });
+  for (const file of written.files) writeNew(out, file);
 
   const sidebar = statusSidebar(site, (name) => decodeURI(pageHref(address, name)));
   writer.send({ out, layout: { branding: site.branding, everyPage: everyPage(site), sidebar } });
