@@ -109,7 +109,7 @@ test('every bad marker is reported with its line', () => {
   const lines = [
     'README.md:1: "overveiw" is no directive\n  Did you mean "overview"?',
     'README.md:4: this end marker closes no block',
-    'README.md:6: ::gate cannot stand within a line',
+    'README.md:6: ::gate cannot be used within a line',
     'README.md:8: "matrix target=a" cannot be read as one directive',
     'README.md:11: :verdict names the unknown claim "nope"',
     'README.md:14: this block is never closed',
