@@ -74,7 +74,7 @@ export function filesOf(site: Site): SiteFile[] {
 export async function writeSiteFiles(site: Site, folder: string): Promise<void> {
   for (const file of filesOf(site)) {
     writeNew(folder, file);
-    // Nothing else here waits, and Ctrl-C is only noticed while something does.
+    // Ctrl-C is only noticed between turns of the event loop.
     await setImmediate();
   }
 }

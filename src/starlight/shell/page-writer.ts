@@ -1,4 +1,5 @@
 import { on, once } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { ownFile } from '../../util/own-file.ts';
 import { InputError } from '../../util/problem.ts';
@@ -8,9 +9,9 @@ import type { Job, PageJob } from './thread.ts';
 /** Enough to keep the thread busy, and few enough to hold in memory. */
 const pagesAhead = 64;
 
-export const noSearchIndex = (): InputError =>
+export const noSearchIndex = (cause?: string): InputError =>
   new InputError({
-    message: 'the search index could not be written',
+    message: `the search index could not be written${cause ? `: ${cause}` : ''}`,
     hint: 'Check that the disk has space, and the machine memory.',
   });
 
@@ -33,9 +34,13 @@ export function startPageWriter() {
     async write(page: PageJob): Promise<void> {
       send(page);
       if (++sent > pagesAhead) await written.next();
+      // Ctrl-C is only noticed between turns of the event loop.
+      await setImmediate();
     },
     async finish(): Promise<void> {
-      const [exitCode] = await ended;
+      const [exitCode] = await ended.catch((error: Error) => {
+        throw error.message.startsWith('Pagefind') ? noSearchIndex(error.message) : error;
+      });
       // When Pagefind's process dies its client waits forever, and Node then ends the thread.
       if (exitCode !== 0) throw noSearchIndex();
     },
