@@ -215,7 +215,7 @@ describe('sources that cannot be confirmed', () => {
       /cannot be confirmed, since git cannot read this checkout .*dubious ownership/,
     );
     rmSync(join(root, '.git'), { recursive: true });
-    expect(await freshness(root)).toContain('this folder is no git checkout');
+    expect(await freshness(root)).toContain('this folder is not a git checkout');
   });
 
   test('an ingested run is stale while a shallow clone lacks its commit, and unknown without one', async () => {
