@@ -54,9 +54,17 @@ function settingOf({ target, current }: TargetInput) {
   return { role: target.role ?? theirs?.role, protocol: target.protocol ?? theirs?.protocol };
 }
 
-/** What test runners call the row for a failed set-up or clean-up step, at the end of its id. */
-const hookName =
-  /\bhook\b|(?:before|after)[ _-]?(?:all|each|suite|class)|set_?up|tear_?down|(?:initialization|execution)Error|classMethod|TestMain|failed to run|^\(.*\)$/i;
+/** The exact names that runners give the row of a failed set-up or clean-up step. Any other name may be a real test's. */
+const hookNames = [
+  /(?:^| )"(?:before|after) (?:all|each)" hook(?:$|: | (?:for|in) ")/, // Mocha, which may put the suite's title first
+  /^(?:setUp|tearDown)(?:Class|Module)(?: \([\w.]+\))?$/, // unittest
+  /^(?:initializationError|executionError|classMethod)$/, // JUnit and Gradle
+  /^TestMain$/, // Go
+  /^Test suite failed to run$/, // Jest
+  /^\((?:suite|plan|run)\)$/, // Verdicts' own rows
+];
+
+const isHookName = (name = '') => hookNames.some((pattern) => pattern.test(name));
 
 /**
  * The ids of rows that report a failed hook, which are about one subject's run and no scenario of the suite. Such a
@@ -65,9 +73,7 @@ const hookName =
 function failedHooks(ids: string[], lists: Listed[][]): Set<string> {
   const paths = ids.map((id) => id.split(' > '));
   const parents = new Set(paths.flatMap((path) => path.map((_, end) => path.slice(0, end).join(' > '))));
-  const hooks = new Set(
-    ids.filter((id, index) => parents.has(id) || hookName.test(paths[index]?.at(-1) ?? '')),
-  );
+  const hooks = new Set(ids.filter((id, index) => parents.has(id) || isHookName(paths[index]?.at(-1))));
   for (const list of hooks.size > 0 ? lists : []) {
     for (const { id, checks } of list) {
       if (hooks.has(id) && !checks?.every(({ outcome }) => outcome === 'failure')) hooks.delete(id);

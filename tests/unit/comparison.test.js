@@ -58,8 +58,20 @@ test.each([
   expect((await project.report()).targets.map(words)).toEqual(['passed not-run', 'passed failed failed']);
 });
 
+test.each(['test_connection_setup', 'webhook hook order', 'setup', 'runs before each', 'TestMainLoop'])(
+  'the failed scenario %s is owed by the others, though its name resembles a hook’s',
+  async (name) => {
+    const project = await compared({ a: [{ one: 'pass' }], b: [{ one: 'pass', [name]: 'fail' }] });
+    expect(words((await project.report()).targets[0])).toBe('passed not-run');
+  },
+);
+
 test('a scenario that is named like a hook is owed once any subject passes it', async () => {
-  const project = await compared({ a: [{ setup: 'pass' }], b: [{ setup: 'fail' }], c: [{ other: 'pass' }] });
+  const project = await compared({
+    a: [{ TestMain: 'pass' }],
+    b: [{ TestMain: 'fail' }],
+    c: [{ other: 'pass' }],
+  });
   expect(words((await project.report()).targets[2])).toBe('not-run passed');
 });
 
