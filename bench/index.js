@@ -7,7 +7,7 @@ import { ecosystem } from './ecosystem.js';
 import { history, shapes } from './growth.js';
 import { interfaces } from './interfaces.js';
 import { test } from './mcp-spec.js';
-import { run, subjects } from './mcp.js';
+import { jobs, run, subjects } from './mcp.js';
 import { releases, sharing } from './sharing.js';
 
 const sections = {
@@ -15,6 +15,7 @@ const sections = {
   commands,
   test,
   run,
+  jobs,
   history,
   releases,
   sharing,

@@ -1,17 +1,17 @@
-import { once } from 'node:events';
 import { cpSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { execa } from 'execa';
 import { targetFolder } from '../lib/store/read.js';
 import { check, coldBuild } from './growth.js';
 import { makeFolder, remove } from './inputs.js';
-import { cost, inAll, measure, outputOf, ratio, repository, sideBySide, table, verdicts } from './measure.js';
+import { bareSuite, ordinaryServers, withServer } from './mcp-subjects.js';
+import { cli, cost, inAll, outputOf, ratio, repository, sideBySide, table, verdicts } from './measure.js';
 
 const protocol = ['2025-11-25', '2026-07-28'];
 const server = join(repository, 'examples/mcp-server/http.js');
 const client = `node ${join(repository, 'examples/mcp-client/client.js')}`;
-const suite = join(repository, 'node_modules/@modelcontextprotocol/conformance/dist/index.js');
-const preload = new URL('bare-suite-preload.js', import.meta.url).href;
 
 /** A project in which each subject has the four example targets. */
 function projectOf(subjects) {
@@ -23,28 +23,24 @@ function projectOf(subjects) {
   return makeFolder({ 'verdicts.yaml': JSON.stringify(settings), 'source.txt': 'unchanged' });
 }
 
-/** The suite alone, against a server that is already up. */
-async function bareSuite(folder) {
-  const subject = execa(process.execPath, [server], { env: { PORT: '0' }, reject: false });
-  const url = /http:\S+/.exec(await once(subject.stdout, 'data'))[0];
-  const targets = [];
-  for (const role of [
-    ['server', '--url', url],
-    ['client', '--command', client],
-  ]) {
-    for (const version of protocol) {
-      const args = ['--import', preload, suite, ...role, '--requirements', version, '-o', 'bare'];
-      targets.push(await measure(folder, args));
+/** The suite alone on the four targets, one after another. */
+function bareTargets(folder) {
+  return withServer(server, async (url) => {
+    const targets = [];
+    for (const role of [
+      ['server', '--url', url],
+      ['client', '--command', client],
+    ]) {
+      for (const version of protocol) targets.push(await bareSuite(folder, role, version));
     }
-  }
-  subject.kill();
-  return inAll(...targets);
+    return inAll(...targets);
+  });
 }
 
 export async function run(repeats) {
   const folder = projectOf(['example']);
   const { bare, witnessed, unchanged } = await sideBySide(repeats, {
-    bare: () => bareSuite(folder),
+    bare: () => bareTargets(folder),
     witnessed: () => verdicts(folder, ['run']),
     unchanged: () => verdicts(folder, ['run', '--changed']),
   });
@@ -64,6 +60,59 @@ export async function run(repeats) {
     seconds(unchanged),
     `1/${Math.round(witnessed.seconds / unchanged.seconds)}`,
   );
+}
+
+/** Each check's verdict and reason code, by target. */
+async function verdictsIn(folder) {
+  const { stdout } = await execa(process.execPath, [cli, 'status', '--json'], { cwd: folder });
+  const outcome = ({ id, verdict, reason }) => `${id} ${reason?.code ?? verdict}`;
+  return JSON.parse(stdout).targets.map(({ id, scenarios }) => [
+    id,
+    scenarios.map((scenario) => [outcome(scenario), ...scenario.checks.map(outcome)]),
+  ]);
+}
+
+/** Runs `action` while every core is kept busy. */
+function underLoad(action) {
+  const loops = Array.from({ length: availableParallelism() }, () =>
+    execa(process.execPath, ['--eval', 'for (;;);'], { reject: false }),
+  );
+  return action().finally(() => loops.forEach((loop) => loop.kill()));
+}
+
+/** Several server targets side by side, against one after another. */
+export async function jobs(repeats) {
+  const connections = [...Object.values(ordinaryServers), { start: `node ${server}` }];
+  const targets = connections.flatMap((connection, index) => [
+    [`official-${index}`, { format: 'mcp', role: 'server', protocol: protocol[0], ...connection }],
+    [`spec-${index}`, { format: 'mcp-spec', protocol: protocol[0], ...connection }],
+  ]);
+  const settings = JSON.stringify({ targets: Object.fromEntries(targets) });
+  const seen = [];
+  // Each run gets a new project, so that no earlier run can prompt a second attempt.
+  async function timed(...flags) {
+    const folder = makeFolder({ 'verdicts.yaml': settings });
+    const result = await verdicts(folder, ['run', ...flags]);
+    seen.push(await verdictsIn(folder));
+    return result;
+  }
+  const { inTurn, together } = await sideBySide(repeats, {
+    inTurn: () => timed('--jobs', '1'),
+    together: () => timed(),
+  });
+  const loaded = await underLoad(timed);
+  const row = table(
+    'Several targets',
+    'Targets',
+    '`run --jobs 1`',
+    '`run`',
+    'Gain',
+    '`run`, every core busy',
+    'Verdicts',
+  );
+  const isSame = seen.every((each) => isDeepStrictEqual(each, seen[0]));
+  const gain = ratio(inTurn.seconds, together.seconds);
+  row(targets.length, cost(inTurn), cost(together), gain, cost(loaded), isSame ? 'the same' : 'DIFFERENT');
 }
 
 export async function subjects(repeats) {

@@ -9,6 +9,8 @@ export interface RunContext<Own = unknown> {
   target: Target & Own;
   /** Run only this scenario and what it depends on. Such a run is not recorded. */
   scenario?: string;
+  /** The run belongs to no project and is not recorded, as in `test` and `init`. */
+  isTrial?: boolean;
   /** A new, empty folder under `.verdicts/` for logs and raw output. */
   scratch: string;
   /** Aborts on Ctrl-C, and when the run's time limit passes. */

@@ -6,7 +6,7 @@ type Variables = Record<string, string | null | undefined>;
 
 /** What a runner gets. `own` holds the variables that Verdicts gives to each command of the run. */
 export function createContext(
-  base: Pick<RunContext, 'project' | 'target' | 'scratch' | 'signal' | 'progress' | 'scenario'>,
+  base: Pick<RunContext, 'project' | 'target' | 'scratch' | 'signal' | 'progress' | 'scenario' | 'isTrial'>,
   secrets: Secrets,
   own: Record<string, string>,
 ): RunContext {

@@ -45,7 +45,11 @@ export async function runTrial(
   // A suite that has to be fetched is kept in .verdicts/. One that needs nothing leaves no trace.
   const project = { root, dirs: { scratch: join(root, '.verdicts') } } as Project;
   try {
-    const context = createContext({ project, target, scratch, signal, progress }, secrets, own);
+    const context = createContext(
+      { project, target, scratch, signal, progress, isTrial: true },
+      secrets,
+      own,
+    );
     const execution = await (format.run ?? runCommand)(context);
     // The files that hold whole exchanges go with the scratch folder.
     for (const { checks } of execution.facts.scenarios)

@@ -1,13 +1,13 @@
-import { Blocked } from '../mcp/connection/blocked.ts';
+import { Blocked, orBlocked } from '../mcp/connection/blocked.ts';
 import { isStateless } from '../mcp/connection/versions.ts';
-import type { Server } from './client/server.ts';
 import { callRules } from './rules/calls.ts';
 import { areas, runsAt } from './rules/index.ts';
 import { phases, type Finding, type Level, type Rule } from './rules/rule.ts';
 import { toolRules } from './rules/tools.ts';
+import type { Server } from './server.ts';
 import type { ToolCall } from './settings.ts';
 
-/** What one rule found. A rule that has nothing to say about this server has no outcome. */
+/** What one rule found. A rule that does not apply to this server has no outcome. */
 export interface Outcome {
   rule: Rule;
   area: string;
@@ -37,27 +37,18 @@ function fits(rule: Rule, { version, transport }: Server): boolean {
   return runsAt(rule, version) && (rule.transports?.includes(transport) ?? true);
 }
 
-async function caught<Value>(action: () => Promise<Value>): Promise<Value | Blocked> {
-  try {
-    return await action();
-  } catch (error) {
-    if (error instanceof Blocked) return error;
-    throw error;
-  }
-}
-
 async function findingsOf(rule: Rule, server: Server, refusal: Blocked | undefined): Promise<Finding[]> {
   if (!refusal && rule.needs && !server.declares(rule.needs)) return [];
-  const found = refusal && !rule.needsNoSession ? refusal : await caught(async () => rule.check(server));
+  const found = refusal && !rule.needsNoSession ? refusal : await orBlocked(async () => rule.check(server));
   if (found instanceof Blocked) {
-    // Of the many rules that one refusal blocks, the one on the opening request keeps the evidence.
-    const isOpening = rule.id === (isStateless(server.version) ? 'discover' : 'initialize');
-    return [{ blocked: found.reason, exchanges: found !== refusal || isOpening ? found.exchanges : [] }];
+    // A failed handshake blocks many rules. Only the rule on the handshake keeps its exchanges.
+    const isOnHandshake = rule.id === (isStateless(server.version) ? 'discover' : 'initialize');
+    return [{ blocked: found.reason, exchanges: found !== refusal || isOnHandshake ? found.exchanges : [] }];
   }
   const findings = [found].flat().filter((each) => each !== undefined);
   // If the handshake failed, a review rule saw too little traffic to pass. It can still fail.
-  const isUnearned = refusal && rule.phase === 'review' && !findings.some(({ problem }) => problem);
-  return isUnearned ? [{ blocked: refusal.reason, exchanges: [] }] : findings;
+  const cannotPass = refusal && rule.phase === 'review' && !findings.some(({ problem }) => problem);
+  return cannotPass ? [{ blocked: refusal.reason, exchanges: [] }] : findings;
 }
 
 /** Runs the rules against a server. `stopped` says why they could not all be run. */
@@ -65,11 +56,11 @@ export async function checkServer(
   server: Server,
   options: CheckOptions,
 ): Promise<{ outcomes: Outcome[]; stopped?: Blocked }> {
-  const opened = await caught(() => server.session());
+  const opened = await orBlocked(() => server.session());
   const refusal = opened instanceof Blocked ? opened : undefined;
   const rules = allRules(options).filter(({ rule }) => fits(rule, server));
   const isWanted = ({ id }: Rule) => options.only === undefined || id === options.only;
-  // A review looks back on what the other rules sent.
+  // A review rule examines what the other rules sent, so they must all run.
   const needsAll = rules.some(({ rule }) => isWanted(rule) && rule.phase === 'review');
 
   const found = new Map<Rule, Finding[]>();

@@ -4,9 +4,9 @@ import type { Exchange } from '../mcp/connection/exchange.ts';
 import { messagesIn, textAt } from '../mcp/connection/messages.ts';
 import { toRaw, type RawExchange } from '../mcp/publish/exchanges.ts';
 import type { Outcome } from './check.ts';
-import type { Server } from './client/server.ts';
 import { levelLabels, linkOf } from './rules/index.ts';
 import type { Finding } from './rules/rule.ts';
+import type { Server } from './server.ts';
 
 /** Stores the exchanges behind a check under a unique name, and gives them as they may be published. */
 export type Publish = (name: string, exchanges: RawExchange[]) => PublishedExchange[] | undefined;
@@ -28,7 +28,7 @@ function faultOf(exchange: Exchange, { at, message = exchange.response }: Findin
 
 function rawExchange(exchange: Exchange, finding: Finding, { transport }: Server): RawExchange {
   const { sent } = exchange;
-  // Over HTTP+SSE the answer comes on another connection, and a server's other addresses are not the target's.
+  // A repeat command sends one whole message to the target's URL, with its headers, and reads the answer there.
   const isRepeatable = transport !== 'sse' && !sent.url && !sent.isAnonymous && !Array.isArray(sent.text);
   return {
     ...toRaw(exchange),
@@ -44,13 +44,13 @@ function rawExchange(exchange: Exchange, finding: Finding, { transport }: Server
 
 const isFault = ({ problem, blocked }: Finding) => Boolean(problem ?? blocked);
 
-/** The findings that become checks, failures first. Of those with one name, the worst stands for all. */
+/** The findings that become checks, failures first. Of those with the same name, only the worst is kept. */
 function faultsOf({ findings }: Outcome): Finding[] {
   const sorted = findings.filter(isFault).sort((a, b) => Number(!a.problem) - Number(!b.problem));
   return [...Map.groupBy(sorted, ({ name }) => name).values()].flatMap((same) => same.slice(0, 1));
 }
 
-/** The check that stands for all that passed, beside something that did not. */
+/** The id of the one check for everything that passed, in a rule where something else did not. */
 const theRest = 'the rest';
 
 /** A rule is a scenario. It has a check for each thing that did not pass, and one for all that did. */
@@ -81,16 +81,10 @@ export function scenarioOf(
         code: blocked?.code,
         message: blocked?.detail,
       };
-    const more =
-      index === maxListed - 1 && faults.length > maxListed
-        ? ` ${faults.length - maxListed} more did not pass.`
-        : '';
-    return {
-      ...shared,
-      outcome: 'failure',
-      raw: 'failed',
-      message: `${problem}${more}\nRemedy: ${rule.remedy}`,
-    };
+    const unlisted = index === maxListed - 1 ? faults.length - maxListed : 0;
+    const more = unlisted > 0 ? ` ${unlisted} more did not pass.` : '';
+    const message = `${problem}${more}\nRemedy: ${rule.remedy}`;
+    return { ...shared, outcome: 'failure', raw: 'failed', message };
   });
   const faulty = new Set(faults.map(({ name }) => name));
   const passes = findings.filter(({ name }) => !faulty.has(name));

@@ -1,9 +1,10 @@
 import { createRequire } from 'node:module';
 import type { Ajv, ErrorObject, Options, ValidateFunction } from 'ajv';
+import { pointerPath } from '../mcp/connection/messages.ts';
 import type { Version } from '../mcp/connection/versions.ts';
 import type { Flaw } from './message-schemas.ts';
 
-// A tool's own schemas, each judged in its own dialect. Nothing is ever fetched.
+// Checks the JSON Schemas of a server's tools, each in its own dialect. Nothing is ever fetched.
 
 type Schema = Record<string, unknown>;
 
@@ -20,7 +21,7 @@ const dialects = {
 
 type Dialect = keyof typeof dialects;
 
-/** A pattern that JavaScript cannot read, such as Python's `(?P<name>…)`, rules nothing out. */
+/** A pattern that JavaScript cannot read, such as Python's `(?P<name>…)`, matches everything. */
 function regExp(pattern: string): RegExp {
   for (const flags of ['u', '']) {
     try {
@@ -58,16 +59,12 @@ function flawOf(errors: ErrorObject[] | null | undefined): Flaw | undefined {
     next.instancePath.length > deepest.instancePath.length ? next : deepest,
   );
   if (!error) return undefined;
-  const at = error.instancePath
-    .split('/')
-    .slice(1)
-    .map((key) => (/^\d+$/.test(key) ? Number(key) : key.replaceAll('~1', '/').replaceAll('~0', '~')));
   const { additionalProperty, allowedValues } = error.params as {
     additionalProperty?: string;
     allowedValues?: unknown[];
   };
   const which = additionalProperty ?? allowedValues?.slice(0, 10).map(String).join(', ');
-  return { at, what: `${error.message}${which ? ` (${which})` : ''}` };
+  return { at: pointerPath(error.instancePath), what: `${error.message}${which ? ` (${which})` : ''}` };
 }
 
 function metaFlaw(schema: Schema, dialect: Dialect): Flaw | undefined {
@@ -77,7 +74,7 @@ function metaFlaw(schema: Schema, dialect: Dialect): Flaw | undefined {
   return validate?.(schema) ? undefined : flawOf(validate?.errors);
 }
 
-/** The dialect to read a schema in, and what is wrong with it there. Undefined for a dialect that is not known. */
+/** A schema's dialect, and what is wrong with the schema in that dialect. Undefined if the dialect is unknown. */
 export function inspect(schema: Schema, version: Version): { dialect: Dialect; flaw?: Flaw } | undefined {
   const names = Object.keys(dialects) as Dialect[];
   const { $schema } = schema;
@@ -91,12 +88,12 @@ export function inspect(schema: Schema, version: Version): { dialect: Dialect; f
   return dialect && { dialect, flaw: metaFlaw(schema, dialect) };
 }
 
-export type Compiled =
+type Compiled =
   | { kind: 'ready'; flawIn(value: unknown): Flaw | undefined }
   | { kind: 'dangling'; reference: string }
   | { kind: 'unusable'; why: string };
 
-/** A reference to another host is legal and is never fetched, so it stands for a schema that allows anything. */
+/** A reference to another host is legal and is never fetched, so it allows any value. */
 export function compile(schema: Schema, dialect: Dialect): Compiled {
   // Ajv reads `$async` as a request for a promise.
   const { $schema, $async, ...rest } = schema;

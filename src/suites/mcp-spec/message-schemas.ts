@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isObject } from '../../util/json-schema.ts';
-import type { Message } from '../mcp/connection/messages.ts';
+import { metaKey, type Message } from '../mcp/connection/messages.ts';
 import { isStateless, type Version } from '../mcp/connection/versions.ts';
 
 // What a server may send, by version. As in the specification's own schema, unknown fields are allowed.
@@ -25,7 +25,7 @@ function object(required: Shape, optional: Shape = {}) {
 }
 
 /** Picks the schema by the value, so that an error names one place and not every alternative. */
-function chosen(pick: (value: unknown) => z.ZodType): z.ZodType {
+function chosenByValue(pick: (value: unknown) => z.ZodType): z.ZodType {
   return z.unknown().superRefine((value, context) => {
     for (const issue of pick(value).safeParse(value).error?.issues ?? []) context.addIssue({ ...issue });
   });
@@ -66,7 +66,7 @@ function build(version: Version) {
   const [textContents, blobContents] = [{ text: string } as Shape, { blob: base64 }].map((data) =>
     object({ uri: string, ...data }, { mimeType: string, ...meta }),
   ) as [z.ZodObject, z.ZodObject];
-  const contents = chosen((value) =>
+  const contents = chosenByValue((value) =>
     isObject(value) && typeof value.text !== 'string' && 'blob' in value ? blobContents : textContents,
   );
   const block = (shape: Shape) => object(shape, { annotations, ...meta });
@@ -79,7 +79,7 @@ function build(version: Version) {
     ...since('2025-06-18', { resource_link: resource }),
   };
   const typed = object({ type: z.enum(Object.keys(blocks)) });
-  const content = chosen((value) => blocks[String(typed.safeParse(value).data?.type)] ?? typed);
+  const content = chosenByValue((value) => blocks[String(typed.safeParse(value).data?.type)] ?? typed);
 
   const dialect = since('2025-11-25', { $schema: string });
   const members = stateless ? {} : { properties: z.record(string, anyObject), required: z.array(string) };
@@ -153,10 +153,7 @@ function build(version: Version) {
       completion: object({ values: z.array(string).max(100) }, { total: integer, hasMore: boolean }),
     }),
   };
-  const resultMeta = object(
-    {},
-    since('2026-07-28', { 'io.modelcontextprotocol/serverInfo': implementation }),
-  );
+  const resultMeta = object({}, since('2026-07-28', { [metaKey('serverInfo')]: implementation }));
 
   const requestId = { requestId: id };
   const lists = { toolsListChanged: boolean, promptsListChanged: boolean, resourcesListChanged: boolean };
@@ -193,8 +190,8 @@ function schemasOf(version: Version) {
 }
 
 const jsonrpc = z.literal('2.0');
-const absent = (other: string) => z.undefined(`cannot stand beside ${other}`);
-const anyParams = object({}, { _meta: object({}, { 'io.modelcontextprotocol/subscriptionId': id }) });
+const absent = (other: string) => z.undefined(`cannot appear together with ${other}`);
+const anyParams = object({}, { _meta: object({}, { [metaKey('subscriptionId')]: id }) });
 const request = object({ jsonrpc, method: string }, { id, params: anyParams });
 const success = object({ jsonrpc, id, result: anyObject }, { error: absent('a result') });
 // JSON-RPC gives null for an id that could not be read, and MCP leaves it out. Both pass.

@@ -4,15 +4,18 @@ import { startProcess, type RunningProcess } from '../../process/process.ts';
 import type { Execution, RunContext } from '../../process/runner.ts';
 import { subjectOptions } from '../../process/subject.ts';
 import { InputError, suggest } from '../../util/problem.ts';
-import { Blocked } from '../mcp/connection/blocked.ts';
+import { Blocked, orBlocked } from '../mcp/connection/blocked.ts';
 import { reachHttp } from '../mcp/connection/reach.ts';
 import type { Version } from '../mcp/connection/versions.ts';
 import { publishExchanges, replaced } from '../mcp/publish/exchanges.ts';
-import { interfaceOf, offerOf, subjectIn } from '../mcp/publish/interface.ts';
+import { checkInheritedSecrets } from '../mcp/publish/inherited-secrets.ts';
+import { interfaceOf, offerOf, subjectIn, type Offer } from '../mcp/publish/interface.ts';
 import { allRules, checkServer, type CheckOptions } from './check.ts';
-import { Server, type Access, type HttpSubject } from './client/server.ts';
 import { itemTests, scenarioOf, type Publish } from './facts.ts';
+import { inspect } from './json-schema.ts';
+import { listings } from './listings.ts';
 import { agreesToAnything } from './rules/lifecycle.ts';
+import { Server, type Access, type HttpSubject } from './server.ts';
 import type { SpecSettings } from './settings.ts';
 import type { Observations } from './supported-versions.ts';
 
@@ -21,8 +24,9 @@ function pause({ process, isLocal }: HttpSubject): number {
   return process ? 0 : isLocal ? 25 : 100;
 }
 
-function accessOf(context: RunContext<SpecSettings>) {
-  const { stdio } = context.target;
+function serverOf(context: RunContext<SpecSettings>) {
+  const { target, signal, addSecret } = context;
+  const { stdio, timeouts } = target;
   let process: RunningProcess | undefined;
   let logTail: string | undefined;
   const spawn = (command: string) =>
@@ -38,7 +42,18 @@ function accessOf(context: RunContext<SpecSettings>) {
     return { ...reached.endpoint, isLocal: reached.reach === 'localhost', process };
   }
   const access: Access = stdio ? { spawn: () => spawn(stdio) } : { reach };
-  return { access, stop: async () => process?.stop(), logTail: () => logTail ?? process?.tail() };
+  const version = target.protocol as Version;
+  const limits = { limit: timeouts.answer, startLimit: timeouts.start };
+  const server = new Server({ access, version, signal, addSecret, pause, ...limits });
+  return { server, stop: async () => process?.stop(), logTail: () => logTail ?? process?.tail() };
+}
+
+/** Starts the server, reads what it offers, and stops it. */
+async function readOffer(context: RunContext<SpecSettings>): Promise<Offer | undefined> {
+  const { server, stop } = serverOf(context);
+  const read = await orBlocked(() => server.session().then(() => listings(server)));
+  await server.closeSession().finally(stop);
+  return read instanceof Blocked ? undefined : offerOf(server.version, server);
 }
 
 function refuseUnknownScenario(options: CheckOptions) {
@@ -50,7 +65,7 @@ function refuseUnknownScenario(options: CheckOptions) {
   });
 }
 
-/** An error may quote the URI of the resource that was asked for, or of all that there are. Those may be private. */
+/** Hides the URIs of listed resources, which may be private. An error message may quote any of them. */
 function withoutAddresses(scenarios: ScenarioFact[], { listings }: Server): ScenarioFact[] {
   const uris = listings
     .flatMap(({ kind, items }) => (kind === 'resource' ? items.map(({ name }) => name) : []))
@@ -66,7 +81,6 @@ function withoutAddresses(scenarios: ScenarioFact[], { listings }: Server): Scen
   );
 }
 
-/** Whether the server took up this version, turned it down, or gave no answer that is about versions. */
 function openingOf(
   { handshake, handshakeResult }: Server,
   stopped: Blocked | undefined,
@@ -78,35 +92,30 @@ function openingOf(
 }
 
 export async function runSpec(context: RunContext<SpecSettings>): Promise<Execution> {
-  const { target, signal, scenario, addSecret } = context;
+  const { target, scenario } = context;
   const { timeouts, calls = [] } = target;
-  const version = target.protocol as Version;
   const options = { calls, callLimit: timeouts.scenario, only: scenario };
   refuseUnknownScenario(options);
 
-  const { access, stop, logTail } = accessOf(context);
-  const server = new Server({
-    access,
-    version,
-    signal,
-    addSecret,
-    pause,
-    limit: timeouts.answer,
-    startLimit: timeouts.start,
-  });
+  const { server, stop, logTail } = serverOf(context);
+  const { version } = server;
   context.progress('checking the specification’s rules');
+  // Loads the schema validator, which is slow, while the server starts.
+  setImmediate(inspect, {}, version);
   const { outcomes, stopped } = await checkServer(server, options).finally(stop);
   if (scenario !== undefined && outcomes.length === 0)
     throw new InputError({ message: `"${scenario}" does not apply to this server at ${version}` });
 
-  const publish: Publish = (name, exchanges) => publishExchanges(context, name, exchanges);
+  const offer = server.hadSession ? offerOf(version, server) : undefined;
+  const { publishing, notices } = await checkInheritedSecrets(context, offer, readOffer);
+  const publish: Publish = (name, exchanges) => publishExchanges(publishing, name, exchanges);
   const scenarios = outcomes.map((outcome) => scenarioOf(outcome, server, publish, scenario !== undefined));
   const tests = itemTests(outcomes);
   const testsOf = (kind: ItemKind, name: string) => tests.get(itemKey({ kind, name })) ?? [];
   return {
     facts: {
       scenarios: target.listResources ? scenarios : withoutAddresses(scenarios, server),
-      interface: server.hadSession ? interfaceOf(target, offerOf(version, server), testsOf) : undefined,
+      interface: offer && interfaceOf(publishing.target, offer, testsOf),
       observations: { agreesToAnything: agreesToAnything(server), opening: openingOf(server, stopped) },
     },
     expected: outcomes.map(({ rule, area, level }) => ({
@@ -118,6 +127,7 @@ export async function runSpec(context: RunContext<SpecSettings>): Promise<Execut
       role: 'server',
       transport: server.transport,
       blocked: stopped?.reason,
+      notices,
       subject: subjectIn(server.handshakeResult),
     },
     logTail: stopped && logTail(),

@@ -4,8 +4,9 @@ import type { Target } from '../../model/target.ts';
 import { sha256 } from '../../util/names.ts';
 import { suggest } from '../../util/problem.ts';
 import type { SettingProblem } from '../format.ts';
-import { connectionProblems, connectionSettings, refused } from '../mcp/connection/settings.ts';
+import { connectionProblems, connectionSettings } from '../mcp/connection/settings.ts';
 import { isVersion, versions } from '../mcp/connection/versions.ts';
+import { refuseSettings } from '../reading/settings.ts';
 
 const callSchema = z.strictObject({
   tool: text.describe('The name of one of the server’s tools. It is really run.'),
@@ -17,7 +18,7 @@ const callSchema = z.strictObject({
       structuredContent: z
         .json()
         .optional()
-        .describe('What it must equal. Keys that are not named are ignored.'),
+        .describe('What the structured result must equal. Other keys are ignored.'),
     })
     .optional(),
 });
@@ -29,7 +30,7 @@ export const settings = connectionSettings.extend({
 export type ToolCall = z.output<typeof callSchema>;
 export type SpecSettings = z.output<typeof settings>;
 
-/** A call's scenario. Calls of one tool are told apart by their contents, so that no id depends on their order. */
+/** A call's scenario id. Several calls of one tool get a digest of their contents, so that reordering them changes no id. */
 export function callId(call: ToolCall, calls: ToolCall[]): string {
   const isAlone = calls.every((other) => other === call || other.tool !== call.tool);
   const digest = sha256(JSON.stringify([call.arguments, call.expect]));
@@ -40,8 +41,13 @@ export function validate(target: Target & SpecSettings): SettingProblem[] {
   const { protocol, role = 'server', calls = [], start, stdio, url } = target;
   const problems = [
     ...connectionProblems(target),
-    ...refused(target, ['scenarios', 'baseline', 'suite'], 'has no meaning for mcp-spec', 'Remove it.'),
-    ...(target.retries ? refused(target, ['retries'], 'has no effect on mcp-spec', 'Remove it.') : []),
+    ...refuseSettings(
+      target,
+      ['scenarios', 'baseline', 'suite'],
+      'has no meaning for mcp-spec',
+      'Remove it.',
+    ),
+    ...refuseSettings(target, ['retries'], 'has no effect on mcp-spec', 'Remove it.'),
   ];
   if (role !== 'server')
     problems.push({

@@ -1,9 +1,10 @@
 import type { TargetReport } from '../../model/report.ts';
 import official, {
+  claimableAreas,
   fitOfficial,
-  isServed,
+  namesServer,
   officialTarget,
-  sayNothingShown,
+  reportFailedTrial,
   scoredProtocols,
 } from '../mcp/setup.ts';
 import { protocolSetting, type Draft, type DraftClaim, type Setup } from '../setup.ts';
@@ -14,24 +15,20 @@ const descriptions: Record<string, string> = {
 };
 
 /** The official suite has scenarios for 2025-06-18 too, and next to none for older versions. */
-function officialVersions(spoken: string[]): string[] {
-  const scored = spoken.filter((version) => scoredProtocols.includes(version));
-  return scored.length > 0 ? scored : spoken.filter((version) => version === '2025-06-18');
+function officialVersions(supported: string[]): string[] {
+  const scored = supported.filter((version) => scoredProtocols.includes(version));
+  return scored.length > 0 ? scored : supported.filter((version) => version === '2025-06-18');
 }
 
-/** A claim for each area in which this server has a scored rule, and none that is blocked. */
 function claimsOf(reports: TargetReport[]): DraftClaim[] {
-  const scored = reports.flatMap(({ scenarios }) => scenarios).filter(({ scored }) => scored);
-  return [...Map.groupBy(scored, ({ group }) => group ?? '')]
-    .filter(([, scenarios]) => scenarios.every(({ verdict }) => verdict !== 'blocked'))
-    .map(([title]) => ({
-      title,
-      description: descriptions[title],
-      evidence: [{ target: 'spec', group: title }],
-    }));
+  return claimableAreas(reports).map(([title]) => ({
+    title,
+    description: descriptions[title],
+    evidence: [{ target: 'spec', group: title }],
+  }));
 }
 
-/** The rules of a capability are left out when it is not declared, so without these, losing one would be green. */
+/** Requires each listing to pass. A server that stops declaring a capability skips its rules, and would stay green. */
 function requiredOf(reports: TargetReport[]): Draft['required'] {
   const hasPassed = (id: string) =>
     reports.every(({ scenarios }) => scenarios.some((each) => each.id === id && each.verdict === 'passed'));
@@ -44,7 +41,7 @@ function requiredOf(reports: TargetReport[]): Draft['required'] {
     }));
 }
 
-/** Both suites' evidence for an area makes one claim. */
+/** Merges the two suites' claims on the same area. */
 function joined(claims: DraftClaim[]): DraftClaim[] {
   return [...Map.groupBy(claims, ({ title }) => title)].map(([title, same]) => ({
     title,
@@ -77,8 +74,8 @@ export default {
 
   draft(given, isChosen): Draft {
     const server = officialTarget(given);
-    // A client, or results that are made elsewhere, are the official suite's alone.
-    if (!isChosen && (server.role !== 'server' || !isServed(server))) return official.draft(given);
+    // Only the official suite tests a client, or has results to ingest.
+    if (!isChosen && (server.role !== 'server' || !namesServer(server))) return official.draft(given);
     const { format, role, ...connection } = server;
     const spec = { format: 'mcp-spec', subject: 'server', role: given.role, ...connection, calls: [] };
     const protocols = officialVersions([server.protocol ?? []].flat());
@@ -95,15 +92,15 @@ export default {
     console.log('Trying the server, to see which versions it speaks and what can be tested…');
     const runs = await runSupportedVersions((version) => trial('spec', spec, version), named);
     const reports = runs.map(({ report }) => report).reverse();
-    const whole = reports.filter(({ incomplete }) => !incomplete);
-    if (whole.length === 0) {
-      sayNothingShown(reports.at(-1)?.incomplete?.detail, spec);
+    const complete = reports.filter(({ incomplete }) => !incomplete);
+    if (complete.length === 0) {
+      reportFailedTrial(reports.at(-1)?.incomplete?.detail, spec);
       return draft;
     }
-    const spoken = reports.flatMap(({ protocol }) => protocol ?? []);
-    if (!named) console.log(`It speaks ${spoken.join(', ')}.`);
+    const supported = reports.flatMap(({ protocol }) => protocol ?? []);
+    if (!named) console.log(`It speaks ${supported.join(', ')}.`);
     const broken = new Set(
-      whole.flatMap(({ scenarios }) =>
+      complete.flatMap(({ scenarios }) =>
         scenarios.flatMap(({ id, scored, verdict }) => (scored && verdict === 'failed' ? id : [])),
       ),
     );
@@ -112,14 +109,14 @@ export default {
         `It fails ${[...broken].join(', ')}. Correct the server or, after a run, use \`verdicts baseline\`.`,
       );
 
-    const fitted = server && (await fitOfficial(server, trial, officialVersions(spoken)));
+    const fitted = server && (await fitOfficial(server, trial, officialVersions(supported)));
     const more = fitted && 'targets' in fitted ? fitted : undefined;
     if (server && !more) console.log('The official suite can test nothing on it, and is left out.');
     return {
-      targets: { spec: { ...spec, protocol: protocolSetting(spoken) }, ...more?.targets },
-      claims: joined([...claimsOf(whole), ...(more?.claims ?? [])]),
+      targets: { spec: { ...spec, protocol: protocolSetting(supported) }, ...more?.targets },
+      claims: joined([...claimsOf(complete), ...(more?.claims ?? [])]),
       excused: more?.excused,
-      required: requiredOf(whole),
+      required: requiredOf(complete),
     };
   },
 } satisfies Setup;

@@ -1,8 +1,11 @@
 import type { Reading } from '../../model/run.ts';
 import { versions } from '../mcp/connection/versions.ts';
 
+/** What a run stores about the server's versions. */
 export interface Observations {
+  /** Whether the server accepted the run's version, declined it, or failed for another reason. */
   opening: 'accepted' | 'declined' | 'failed';
+  /** It accepted a version that never existed. */
   agreesToAnything: boolean;
 }
 
@@ -14,18 +17,18 @@ export async function runSupportedVersions<Run extends Reading>(
   run: (version: string) => Promise<Run>,
   named?: string[],
 ): Promise<Run[]> {
-  const spoken: Run[] = [];
-  for (const version of new Set(named?.toSorted().reverse())) spoken.push(await run(version));
-  if (named) return spoken;
+  const supported: Run[] = [];
+  for (const version of new Set(named?.toSorted().reverse())) supported.push(await run(version));
+  if (named) return supported;
 
   const declined: Run[] = [];
   for (const version of versions.toReversed()) {
     const result = await run(version);
     const { opening, agreesToAnything } = result.facts.observations as unknown as Observations;
-    (opening === 'declined' ? declined : spoken).push(result);
+    (opening === 'declined' ? declined : supported).push(result);
     // One that agrees to anything would agree to the older versions too, whether or not it speaks them.
-    if (agreesToAnything || (opening === 'failed' && spoken.length === 1)) break;
+    if (agreesToAnything || (opening === 'failed' && supported.length === 1)) break;
   }
-  // Where all were declined, the newest version with a handshake has the answer that says most.
-  return spoken.length > 0 ? spoken : declined.slice(1, 2);
+  // If all were declined, the answer to the newest `initialize` says more than that to `server/discover`.
+  return supported.length > 0 ? supported : declined.slice(1, 2);
 }

@@ -9,7 +9,7 @@ import { parseYamlFile } from '../../util/yaml.ts';
 import { localFolder } from './package.ts';
 import { pinnedSets, type RequirementSets, type Role } from './pinned.ts';
 
-// The first that fits.
+// A scenario is in the first area whose pattern matches.
 const groups: [RegExp, string][] = [
   [/^auth\/(?:iss-|metadata-issuer)/, 'Authorization: issuer'],
   [/^auth\/(?:scope-|offline-access)/, 'Authorization: scopes'],
@@ -79,16 +79,16 @@ export function requiredNames(role: string | undefined): string[] {
 
 const firstWithSets = '0.2.0-alpha.11';
 
-function setOf(target: Target, root: string): KnownScenario[] | undefined {
+function targetSet(target: Target, root: string): KnownScenario[] | undefined {
   const version = target.suite?.version;
   if (version && isOlder(version, firstWithSets)) return undefined;
-  // Requirement sets are frozen, so the pinned copy speaks for a version that is not installed.
+  // A requirement set never changes once it is published, so the pinned copy is right for other versions of the suite too.
   return requirementSet(target.role, target.protocol, localFolder(target, root));
 }
 
 /** What a target must report: its own list, or else the suite's requirement set for its protocol version. */
 export function catalog(target: Target, root: string): KnownScenario[] | undefined {
-  const set = setOf(target, root);
+  const set = targetSet(target, root);
   if (!target.scenarios) return set;
   const known = set ?? requirementSet(target.role, target.protocol) ?? [];
   const listed = target.scenarios.flatMap((pattern) => {

@@ -21,7 +21,7 @@ export default {
   catalog,
   suite: suiteOf,
   interpret,
-  // `run` stops a suite that hangs, and notes for itself what that left out.
+  // Under `run` any exit status is fine, because the runner itself records the scenarios that did not run.
   exitStatuses: (_, { origin }) => (origin === 'run' ? 'any' : [1]),
   readBaseline: loadExpectedFailures,
   setup: async () => (await loadSetup()).default,

@@ -11,7 +11,7 @@ const requestSchema = z.object({
   name: z.string().optional(),
   /** Whether the server listed that. Absent when its listing could not be read. */
   listed: z.boolean().optional(),
-  /** `held` was never sent; `overdue` was waited for in vain; `none` is any other lack of an answer. */
+  /** `held`: the witness did not send it on. `overdue`: no answer came in time. `none`: no answer, for another reason. */
   answer: z.enum(['result', 'tool-error', 'error', 'held', 'overdue', 'none']),
   /** The answer had not begun after half a second, or when the suite gave up on it. */
   late: z.literal(true).optional(),
@@ -20,11 +20,11 @@ const requestSchema = z.object({
 });
 
 const trafficSchema = z.object({
-  /** Each distinct one, once. */
+  /** Without duplicates. */
   requests: z.array(requestSchema),
   /** The version that `initialize` agreed on, when it was not the target's. */
   negotiated: z.string().optional(),
-  /** How the server was found to be gone during this scenario. */
+  /** Why the server was taken to be gone, if that happened during this scenario. */
   lost: recordedReasonSchema.optional(),
 });
 
@@ -38,7 +38,7 @@ const serverSchema = z.object({
   fixtures: z.array(z.string()).optional(),
   /** Its tools take more than one page. */
   pagesTools: z.literal(true).optional(),
-  /** Methods that refused a name which nothing has. Only those that served an unlisted name are tried. */
+  /** Methods that refused a made-up name. A method is tried only if it gave a result for a name that is not listed. */
   refusesUnknown: z.array(z.string()),
   scenarios: z.record(z.string(), trafficSchema),
 });

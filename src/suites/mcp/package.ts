@@ -16,7 +16,7 @@ export function installedFolder(version: string, root: string): string | undefin
   return places.map((modules) => join(modules, suitePackage)).find((folder) => versionIn(folder) === version);
 }
 
-/** The suite has no library API: it is this one file. */
+/** The suite's program. It has no library API. */
 export function programIn(folder: string): string {
   return join(folder, 'dist', 'index.js');
 }
@@ -27,7 +27,7 @@ function versionIn(folder: string): string | undefined {
   return (JSON.parse(readFileSync(file, 'utf8')) as { version?: string }).version;
 }
 
-/** The folder of the target's local build, which it may also name by its program. */
+/** The folder of the target's local build. `suite.path` may name that folder, or the program in it. */
 export function localFolder({ suite }: Target, root: string): string | undefined {
   return suite?.path ? resolve(root, suite.path.replace(/dist[\\/]index\.js$/, '')) : undefined;
 }
@@ -37,7 +37,7 @@ export function usesPinnedSuite({ suite }: Target): boolean {
 }
 
 function commitOf(folder: string): string | undefined {
-  // A copy inside another repository does not change with each of that repository's commits.
+  // For a copy inside another repository, only the commits that touch it count.
   const within = git(folder, ['rev-parse', '--show-prefix']) ? ['--', '.'] : [];
   return git(folder, ['rev-list', '-1', 'HEAD', ...within]) || undefined;
 }

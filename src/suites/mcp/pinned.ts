@@ -1,4 +1,4 @@
-// What is known of the default version of the suite without installing it, since only `run` needs the suite itself.
+// The default version of the suite, and copies of its scenario lists, so that only `run` needs to install it.
 // A test compares these lists with the package's own.
 
 export const pinnedVersion = '0.2.0-alpha.12';

@@ -8,12 +8,13 @@ import type { Target } from '../../model/target.ts';
 import { collecting, InputError, throwIfAny, type Problem } from '../../util/problem.ts';
 import { dateRun, modifiedAt, type DatedFile } from '../reading/dates.ts';
 import { findFiles, shownPath } from '../reading/files.ts';
-import { checkOf, evidenceOf, readEntries, resultName, stamp, type Entry } from './result-files.ts';
+import { checkOf, evidenceOf, readEntries, type Entry } from './result-files.ts';
+import { resultName, timeSuffix } from './result-names.ts';
 
 interface Result {
   scenario: string;
   role?: string;
-  /** In milliseconds; 0 when nothing tells. */
+  /** In milliseconds since 1970, or 0 if it is not known. */
   time: number;
   modified: number;
   /** Absent for a folder in which the suite wrote nothing. */
@@ -28,7 +29,7 @@ function emptyFolders(path: string): string[] {
   const options = { cwd: path, onlyDirectories: true, dot: true, followSymbolicLinks: false };
   return ['.', ...globSync('**/*Z', { ...options, ignore: ['**/node_modules', '**/.git'] })]
     .map((folder) => resolve(path, folder))
-    .filter((folder) => stamp.test(folder) && !existsSync(join(folder, 'checks.json')));
+    .filter((folder) => timeSuffix.test(folder) && !existsSync(join(folder, 'checks.json')));
 }
 
 function resultAt(path: string, entries?: Entry[]): Result {
@@ -43,7 +44,7 @@ async function findResults(paths: string[]): Promise<Result[]> {
   const files = findFiles(paths, (name) => /(?:^|[._-])checks\.json$/.test(name));
   for (const file of files) await collecting(problems, () => results.push(resultAt(file, readEntries(file))));
   throwIfAny(problems);
-  // A stamped folder that holds results is a whole run's, not a scenario's.
+  // A dated folder with results further down belongs to a whole run, not to a scenario.
   const empty = paths
     .flatMap(emptyFolders)
     .filter((folder) => !files.some((file) => file.startsWith(folder)));

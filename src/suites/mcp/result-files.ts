@@ -1,4 +1,3 @@
-import { basename, dirname } from 'node:path';
 import { z } from 'zod';
 import type { CheckFact } from '../../model/facts.ts';
 import type { EvidenceFile } from '../../model/run.ts';
@@ -6,61 +5,9 @@ import { safeName } from '../../util/names.ts';
 import { valueAt } from '../../util/value-at.ts';
 import { clip } from '../reading/files.ts';
 import { readJson, withShape } from '../reading/json-file.ts';
-import { requiredNames } from './catalog.ts';
+import { textAt } from './connection/messages.ts';
 import { withoutQuotedMessages } from './rules/wording.ts';
 import { schemaFaults, type SchemaFault } from './schema-faults.ts';
-
-/** What a result's path says about it. The file itself names neither scenario nor role. */
-export interface ResultName {
-  scenario: string;
-  role?: string;
-  /** When its scenario started. */
-  time?: string;
-}
-
-export const stamp = /-(\d{4}-\d\d-\d\d)T(\d\d)-(\d\d)-(\d\d)-(\d{3})Z$/;
-
-const authorizationNames = ['authorization-server-metadata-endpoint', 'authorization-code-grant'];
-
-let known: Map<string, ResultName> | undefined;
-
-/** People who flatten `auth/x` write `auth-x` or `auth__x`. */
-const spelling = (name: string) => name.replace(/^auth[/_.-]+/, 'auth/');
-
-function knownAs(name: string): ResultName | undefined {
-  known ??= new Map([
-    ...authorizationNames.map((scenario) => [scenario, { scenario, role: 'authorization' }] as const),
-    ...['server', 'client'].flatMap((role) =>
-      // Verdicts keeps evidence under safe names.
-      requiredNames(role).flatMap((scenario) =>
-        [scenario, safeName(scenario)].map((key) => [key, { scenario, role }] as const),
-      ),
-    ),
-  ]);
-  return known.get(spelling(name)) ?? known.get(name);
-}
-
-function identify(name: string, parent: string, isStamped: boolean): ResultName {
-  const [, prefix, rest = name] = /^(authorization-server|server|client)-(.+)$/.exec(name) ?? [];
-  const role = prefix === 'authorization-server' ? 'authorization' : prefix;
-  const inner = knownAs(rest);
-  if (inner && inner.role === role) return inner;
-  const whole = knownAs(name) ?? knownAs(`auth/${name}`);
-  if (whole) return whole;
-  if (isStamped && role && role !== 'client') return { scenario: rest, role };
-  if (parent === 'auth') return { scenario: `auth/${name}`, role: 'client' };
-  return { scenario: spelling(name), role: isStamped ? 'client' : undefined };
-}
-
-/** Names a result by its folder, or by a flat file such as `ping.checks.json`. */
-export function resultName(path: string): ResultName {
-  const place = basename(path) === 'checks.json' ? dirname(path) : path;
-  const name = basename(place).replace(/(?:[._-]checks)?\.json$/, '');
-  const found = stamp.exec(name);
-  const identity = identify(name.slice(0, found?.index), basename(dirname(place)), found !== null);
-  const time = found ? `${found[1]}T${found.slice(2, 5).join(':')}.${found[5]}Z` : undefined;
-  return { ...identity, time };
-}
 
 const outcomes = {
   SUCCESS: 'success',
@@ -90,7 +37,7 @@ const entrySchema = z.object({
 });
 
 /** The only `details` that are kept. The rest holds tokens, addresses and the subject's real output. */
-export type Details = {
+type Details = {
   untestable?: true;
   note?: string;
   /** The tool's result was an error. */
@@ -109,22 +56,21 @@ const noSuchTool = /\b(?:unknown|no such|unrecognized) tool|\btool\b.{0,80}\b(?:
 
 function keptDetails({ status, details }: z.output<typeof entrySchema>): Details | undefined {
   const at = (...path: PropertyKey[]) => valueAt(details, path);
-  const textAt = (...path: PropertyKey[]) => z.string().safeParse(at(...path)).data;
   const kept: Details = {};
   if (at('untestable') === true) kept.untestable = true;
-  const note = status === 'SUCCESS' ? undefined : clip(textAt('note') ?? textAt('message'));
+  const note = status === 'SUCCESS' ? undefined : clip(textAt(details, 'note') ?? textAt(details, 'message'));
   if (note) kept.note = note;
   if (at('result', 'isError') === true || at('isError') === true) kept.isError = true;
-  const saysNotFound = noSuchTool.test(textAt('result', 'content', 0, 'text') ?? '');
+  const saysNotFound = noSuchTool.test(textAt(details, 'result', 'content', 0, 'text') ?? '');
   if (saysNotFound || at('notFound') === true) kept.notFound = true;
-  const version = clip(textAt('protocolVersionSent'));
+  const version = clip(textAt(details, 'protocolVersionSent'));
   if (version) kept.protocolVersionSent = version;
   const faults = status === 'SUCCESS' ? [] : schemaFaults(details);
   if (faults.length > 0) kept.faults = faults;
   return Object.keys(kept).length > 0 ? kept : undefined;
 }
 
-/** Reads a `checks.json`, leaving out what is traffic. */
+/** Reads a `checks.json`, without the entries that only log traffic. */
 export function readEntries(path: string): Entry[] {
   return withShape(readJson(path), z.array(entrySchema), 'a checks.json of the MCP conformance suite')
     .filter(({ id, status }) => !(status === 'INFO' && trafficLog.test(id)))
@@ -136,15 +82,8 @@ export function readEntries(path: string): Entry[] {
     }));
 }
 
-export function checkOf({
-  id,
-  name,
-  description,
-  status,
-  errorMessage,
-  specReferences,
-  details,
-}: Entry): CheckFact {
+export function checkOf(entry: Entry): CheckFact {
+  const { id, name, description, status, errorMessage, specReferences, details } = entry;
   const { note, faults, ...marks } = details ?? {};
   return {
     id,

@@ -3,11 +3,12 @@ import { formatPath } from '../../util/issues.ts';
 import { sha256 } from '../../util/names.ts';
 import { valueAt } from '../../util/value-at.ts';
 import { clip } from '../reading/files.ts';
+import { pointerPath } from './connection/messages.ts';
 
 const faultSchema = z.object({
   text: z.string(),
   path: z.array(z.union([z.string(), z.number()])),
-  /** Tells which message had it, without keeping the message. */
+  /** Identifies the message, which is not kept. */
   digest: z.string(),
 });
 
@@ -30,15 +31,11 @@ export function messageDigest(message: unknown): string {
   return sha256(JSON.stringify(message) ?? '').slice(0, 12);
 }
 
-/** The validator lists why a value fails each branch of a union. This keeps what is wrong with the value itself. */
+/** The suite's validator lists why a value fails every branch of a union. This keeps the error nearest to the cause. */
 function faultOf({ context, errors, message }: z.output<typeof violationSchema>): SchemaFault[] {
   const parsed = errors.flatMap((error) => {
     const [, pointer, rule = '', ofResult] = /^\w+((?:\/[^:]*)?): (.*?)( \(result of .*)?$/.exec(error) ?? [];
-    const steps = pointer
-      ?.split('/')
-      .slice(1)
-      .map((step) => (/^\d+$/.test(step) ? Number(step) : step));
-    return steps ? { path: ofResult ? ['result', ...steps] : steps, rule } : [];
+    return pointer === undefined ? [] : { path: pointerPath(`${ofResult ? '/result' : ''}${pointer}`), rule };
   });
   const isOtherType = ({ path, rule }: (typeof parsed)[number]) =>
     path.at(-1) === 'type' && rule.includes('constant');
@@ -64,7 +61,7 @@ function faultOf({ context, errors, message }: z.output<typeof violationSchema>)
   return [{ text: clip(`${place} ${text} (${context})`, 500) ?? '', path, digest: messageDigest(message) }];
 }
 
-/** The faults in the `details` of the suite's schema check, or in those that were kept of them. */
+/** The faults in the `details` of the suite's schema check, or in Verdicts' stored copy of those details. */
 export function schemaFaults(details: unknown): SchemaFault[] {
   const kept = z.array(faultSchema).safeParse(valueAt(details, ['faults'])).data;
   const violations = z.array(violationSchema).safeParse(valueAt(details, ['violations'])).data ?? [];

@@ -5,8 +5,9 @@ import { isRunnable, type Target } from '../../model/target.ts';
 import { fits } from '../../util/pattern.ts';
 import { suggest } from '../../util/problem.ts';
 import type { SettingProblem } from '../format.ts';
+import { refuseSettings } from '../reading/settings.ts';
 import { requiredNames } from './catalog.ts';
-import { connectionProblems, connectionSettings, refused } from './connection/settings.ts';
+import { connectionProblems, connectionSettings } from './connection/settings.ts';
 import { versions } from './connection/versions.ts';
 import { usesPinnedSuite } from './package.ts';
 import { pinnedOthers } from './pinned.ts';
@@ -15,7 +16,10 @@ import { pinnedOthers } from './pinned.ts';
 const protocols: string[] = versions.slice(1);
 
 export const settings = connectionSettings.extend({
-  witness: z.boolean().default(true).describe('Whether a witness stands between suite and subject.'),
+  witness: z
+    .boolean()
+    .default(true)
+    .describe('Whether Verdicts’ proxy, the witness, watches the suite’s traffic.'),
   allowTools: oneOrMany(text).optional().describe('Real tools that the suite may call.'),
 });
 
@@ -30,12 +34,17 @@ function roleProblems(target: McpTarget): SettingProblem[] {
         ...connectionProblems(target),
         ...(target.witness
           ? []
-          : refused(target, ['stdio', 'headers', 'allowTools'], 'needs the witness', 'Remove `witness`.')),
+          : refuseSettings(
+              target,
+              ['stdio', 'headers', 'allowTools'],
+              'needs the witness',
+              'Remove `witness`.',
+            )),
       ];
     case 'client':
-      return refused(target, serving, 'is for servers', 'Start a client with `command`.');
+      return refuseSettings(target, serving, 'is for servers', 'Start a client with `command`.');
     case 'authorization':
-      return refused(
+      return refuseSettings(
         target,
         [...serving, 'command'],
         'cannot be used with the authorization role, whose scenarios need a person at a browser',
@@ -53,17 +62,12 @@ function protocolProblems(target: Target): SettingProblem[] {
     const hint = `Add one, such as \`protocol: ${protocols.at(-1)}\`.`;
     return isRunnable(target) ? [{ key: 'protocol', message: 'needs a `protocol`', hint }] : [];
   }
-  // Another suite may know other versions, and drafts such as DRAFT-2026-v1.
-  const isOpen = !isRunnable(target) || !usesPinnedSuite(target);
-  if (protocols.includes(protocol) || (isOpen && /^(?:\d{4}-\d\d-\d\d|draft[\w.-]*)$/i.test(protocol)))
+  // Another build of the suite may know other versions, and drafts such as DRAFT-2026-v1.
+  const allowsOthers = !isRunnable(target) || !usesPinnedSuite(target);
+  if (protocols.includes(protocol) || (allowsOthers && /^(?:\d{4}-\d\d-\d\d|draft[\w.-]*)$/i.test(protocol)))
     return [];
-  return [
-    {
-      key: 'protocol',
-      message: `unknown protocol version "${protocol}"`,
-      hint: suggest(protocol, protocols),
-    },
-  ];
+  const message = `unknown protocol version "${protocol}"`;
+  return [{ key: 'protocol', message, hint: suggest(protocol, protocols) }];
 }
 
 function suiteProblems({ suite }: Target): SettingProblem[] {

@@ -1,14 +1,7 @@
 import type { ReasonCode } from '../../model/reasons.ts';
-import type { TargetReport } from '../../model/report.ts';
+import type { ScenarioResult, TargetReport } from '../../model/report.ts';
 import { printable } from '../../util/printable.ts';
-import {
-  protocolSetting,
-  type Draft,
-  type DraftClaim,
-  type DraftTarget,
-  type Setup,
-  type Trial,
-} from '../setup.ts';
+import { protocolSetting, type Draft, type DraftTarget, type Setup, type Trial } from '../setup.ts';
 import { defaultUrl } from './connection/settings.ts';
 
 const usualProtocol = '2025-11-25';
@@ -25,7 +18,7 @@ const ordinaryCodes: ReasonCode[] = [
   'inconclusive',
 ];
 
-export function isServed({ start, stdio, url }: DraftTarget): boolean {
+export function namesServer({ start, stdio, url }: DraftTarget): boolean {
   return Boolean(start ?? stdio ?? url);
 }
 
@@ -35,23 +28,19 @@ export function officialTarget(given: DraftTarget): DraftTarget {
   return { ...given, format: 'mcp', role, protocol: given.protocol ?? usualProtocol, url };
 }
 
-export function sayNothingShown(why: string | undefined, { protocol }: DraftTarget): void {
-  console.log(printable(`The trial showed nothing: ${why ?? 'No scenario passed.'}`));
+export function reportFailedTrial(why: string | undefined, { protocol }: DraftTarget): void {
+  console.log(printable(`The trial could test nothing: ${why ?? 'No scenario passed.'}`));
   console.log(`The settings assume ${[protocol].flat().join(' and ')}.`);
 }
 
-/** A claim for each area that could be tested whole. One with a blocked scenario could never be earned. */
-function earnableClaims(trials: TargetReport[]): DraftClaim[] {
+/** The scored scenarios by area, for each area that can be claimed. One with a blocked scenario could never pass. */
+export function claimableAreas(trials: TargetReport[]): [string, ScenarioResult[]][] {
   const scored = trials.flatMap(({ scenarios }) => scenarios).filter(({ scored }) => scored);
-  return [...Map.groupBy(scored, ({ group }) => group ?? 'Other')]
-    .filter(([, scenarios]) => scenarios.every(({ verdict }) => verdict !== 'blocked'))
-    .map(([title, scenarios]) => ({
-      title,
-      evidence: [{ target: 'server', scored: true, scenarios: [...new Set(scenarios.map(({ id }) => id))] }],
-    }));
+  const areas = [...Map.groupBy(scored, ({ group }) => group ?? 'Other')];
+  return areas.filter(([, scenarios]) => scenarios.every(({ verdict }) => verdict !== 'blocked'));
 }
 
-/** The official suite's target, at those of the versions where it can test something. If there are none, why. */
+/** Tries the official suite at each version, and keeps those that the server speaks. If nothing passes, it says why. */
 export async function fitOfficial(
   target: DraftTarget,
   trial: Trial,
@@ -61,7 +50,7 @@ export async function fitOfficial(
   const reports: TargetReport[] = [];
   for (const protocol of protocols)
     reports.push((await trial('server', { ...target, timeouts }, protocol)).report);
-  // A version is left out only on the evidence that it is not served, so that a defect in it stays in sight.
+  // A version that is blocked for another reason stays, since leaving it out would hide a defect.
   const trials = reports.filter(({ blockedBy }) => !blockedBy['version-not-served']);
   if (!trials.some(({ counts }) => counts.scenarios.passed > 0))
     return { why: reports[0]?.incomplete?.detail };
@@ -69,7 +58,10 @@ export async function fitOfficial(
     targets: {
       server: { ...target, protocol: protocolSetting(trials.flatMap(({ protocol }) => protocol ?? [])) },
     },
-    claims: earnableClaims(trials),
+    claims: claimableAreas(trials).map(([title, scenarios]) => ({
+      title,
+      evidence: [{ target: 'server', scored: true, scenarios: [...new Set(scenarios.map(({ id }) => id))] }],
+    })),
     excused: { trials, codes: ordinaryCodes },
   };
 }
@@ -86,11 +78,11 @@ export default {
   },
   async fit(draft, trial, protocols = scoredProtocols) {
     const { server } = draft.targets;
-    if (!server || !isServed(server)) return draft;
+    if (!server || !namesServer(server)) return draft;
     console.log('Trying the server once, to see which versions it speaks and which fixtures it has…');
     const fitted = await fitOfficial(server, trial, protocols);
     if ('targets' in fitted) return fitted;
-    sayNothingShown(fitted.why, server);
+    reportFailedTrial(fitted.why, server);
     return draft;
   },
 } satisfies Setup;

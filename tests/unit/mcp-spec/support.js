@@ -1,5 +1,5 @@
 import { checkServer } from '../../../src/suites/mcp-spec/check.ts';
-import { Server } from '../../../src/suites/mcp-spec/client/server.ts';
+import { Server } from '../../../src/suites/mcp-spec/server.ts';
 import { failure } from './protocol.js';
 import { listen, spawn } from './transports.js';
 

@@ -21,6 +21,20 @@ function published(raw, settings = { stdio: 'cat' }) {
   return publishExchanges(context, 'check', [{ request: call, responses: [], ...raw }])[0];
 }
 
+const ping = message({ method: 'ping' });
+
+test.each([
+  [call, 'tools/call search'],
+  [`[${ping},${call}]`, 'A batch: ping, tools/call search'],
+  ['[]', 'An empty batch'],
+  [`${ping}\n${ping}`, '2 messages in one write: ping, ping'],
+  [message({}), 'A message with no method'],
+  ['42', 'JSON that is not an object'],
+  ['{"method": oops}', 'Text that is not JSON'],
+])('the exchange of %s is headed "%s"', (request, title) => {
+  expect(published({ request }).title).toBe(title);
+});
+
 test('of a real result, only the shape and the offending value are kept', () => {
   const content = Array.from({ length: 50 }, (_, index) => ({
     type: 'text',

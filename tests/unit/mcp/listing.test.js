@@ -2,13 +2,16 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { readProfile } from '../../../src/suites/mcp/official/profile.ts';
+import { readProfile } from '../../../src/suites/mcp/connection/profile.ts';
 
 const [earlier, stateless] = ['2025-11-25', '2026-07-28'];
 const page = (name, nextCursor) => ({ result: { tools: name ? [{ name }] : [], nextCursor } });
 
-/** Probes a server whose `tools/list` gives `list(cursor)`. With `primes`, each answer needs its stream resumed. */
-async function probed(protocol, list, { primes } = {}) {
+/**
+ * Probes a server whose `tools/list` gives `list(cursor)`. With `primes`, each answer needs its stream resumed.
+ * The method that is `limited` gets HTTP 429.
+ */
+async function probed(protocol, list, { primes, limited } = {}) {
   const held = new Map();
   const server = createServer(async (request, response) => {
     const events = (text) => response.writeHead(200, { 'Content-Type': 'text/event-stream' }).end(text);
@@ -16,6 +19,7 @@ async function probed(protocol, list, { primes } = {}) {
       return events(held.get(`${request.headers['mcp-session-id']} ${request.headers['last-event-id']}`));
     const { id, method, params } = await json(request).catch(() => ({}));
     if (id === undefined) return response.writeHead(202).end();
+    if (method === limited) return response.writeHead(429).end();
     const opening = { protocolVersion: protocol, supportedVersions: [protocol], capabilities: { tools: {} } };
     const answer = method === 'tools/list' ? list(params.cursor) : { result: opening };
     const event = `data: ${JSON.stringify({ jsonrpc: '2.0', id, ...answer })}\n\n`;
@@ -28,8 +32,13 @@ async function probed(protocol, list, { primes } = {}) {
   onTestFinished(() => server.close());
   const endpoint = { url: new URL(`http://127.0.0.1:${server.address().port}/mcp`), headers: {} };
   const { signal } = new AbortController();
-  const { names, listings } = await readProfile({ endpoint, version: protocol, limit: 20_000, signal });
-  return [names.tool, listings[0].fault];
+  const { names, listings, reason } = await readProfile({
+    endpoint,
+    version: protocol,
+    limit: 20_000,
+    signal,
+  });
+  return reason ?? [names.tool, listings[0].fault];
 }
 
 test.each([earlier, stateless])('an empty cursor leads to the next page at %s', async (protocol) => {
@@ -61,6 +70,13 @@ test.each([
 test('an empty page, or a cursor that repeats while the pages advance, is no fault', async () => {
   const pages = [page('a', 'one'), page('', 'same'), page('b', 'same'), page('c')];
   expect(await probed(earlier, () => pages.shift())).toEqual([['a', 'b', 'c'], undefined]);
+});
+
+test.each(['initialize', 'tools/list'])('HTTP 429 on %s blocks the run as rate limited', async (limited) => {
+  expect(await probed(earlier, () => page('a'), { limited })).toEqual({
+    code: 'rate-limited',
+    detail: `Asked for ${limited}, the server answered with HTTP 429.`,
+  });
 });
 
 test('a stream that closes after its priming event is resumed', async () => {

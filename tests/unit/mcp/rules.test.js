@@ -28,6 +28,7 @@ describe('what files prove', () => {
     ],
     ['the subject’s own fetch error', failure(text, 'Failed: MCP error -32603: fetch failed'), 'failed'],
     ['a failure in the subject’s words', failure(text, 'Failed: MCP error -32602: Unknown tool'), 'failed'],
+    ['a rate limit', failure(text, 'Failed: HTTP 429'), 'rate-limited'],
     ['a time-out', failure('scenario-timeout', 'Too slow'), 'timed-out'],
     [
       'could not test',

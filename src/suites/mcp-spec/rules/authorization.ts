@@ -3,18 +3,20 @@ import { quoted } from '../../mcp/connection/describe.ts';
 import { header, statusOf, type Exchange } from '../../mcp/connection/exchange.ts';
 import { jsonValue, listAt, textAt } from '../../mcp/connection/messages.ts';
 import { clientInfo } from '../../mcp/connection/request.ts';
-import { streamRequest, type HttpSubject, type Server } from '../client/server.ts';
-import { expectStatus } from './http.ts';
-import { blockedFinding, finding, type Found, type Rule } from './rule.ts';
+import { streamRequest, type HttpSubject, type Server } from '../server.ts';
+import { blockedFinding, expectStatus, finding } from './findings.ts';
+import type { Found, Rule } from './rule.ts';
 
+/** How a server turns away a client that has no credentials. */
 interface Protection {
   /** The answer to a request with no credentials. */
   refusal: Exchange;
+  /** Its `WWW-Authenticate` header. */
   challenge: string;
   /** The metadata's address, as the challenge gives it. */
-  pointer?: string;
-  /** It points to another origin, from which nothing is fetched. */
-  isElsewhere: boolean;
+  metadataUrl?: string;
+  /** That address is on another origin, from which nothing is fetched. */
+  isCrossOrigin: boolean;
   lookups: Exchange[];
   metadata?: Record<string, unknown>;
 }
@@ -37,19 +39,19 @@ async function findProtection(server: Server): Promise<Protection | undefined> {
   if (!http || !handshake) return undefined;
   const hasCredentials = Object.keys(http.headers).length > 0;
   const refusal = hasCredentials ? await withoutCredentials(server) : handshake;
-  // With no credentials to compare, a 403 may be a firewall's.
+  // A 403 may come from a firewall, so it counts only if the same request succeeded with credentials.
   if (statusOf(refusal) !== 401 && !(statusOf(refusal) === 403 && statusOf(handshake) < 400))
     return undefined;
 
   const challenge = header(refusal, 'www-authenticate') ?? '';
-  const pointer = parameter(challenge, 'resource_metadata');
-  const pointed = pointer === undefined ? null : URL.parse(pointer);
-  const isElsewhere = Boolean(pointed && pointed.origin !== http.url.origin);
+  const metadataUrl = parameter(challenge, 'resource_metadata');
+  const parsed = metadataUrl === undefined ? null : URL.parse(metadataUrl);
+  const isCrossOrigin = Boolean(parsed && parsed.origin !== http.url.origin);
   const wellKnown = [http.url.pathname.replace(/\/$/, ''), ''].map(
     (path) => `${http.url.origin}/.well-known/oauth-protected-resource${path}`,
   );
   const lookups: Exchange[] = [];
-  for (const url of pointed && !isElsewhere ? [pointed.href] : new Set(wellKnown)) {
+  for (const url of parsed && !isCrossOrigin ? [parsed.href] : new Set(wellKnown)) {
     const exchange = await server.sendWithoutSession({
       httpMethod: 'GET',
       url: new URL(url),
@@ -58,9 +60,9 @@ async function findProtection(server: Server): Promise<Protection | undefined> {
     });
     lookups.push(exchange);
     const metadata = statusOf(exchange) === 200 && jsonValue(exchange.http?.body ?? '');
-    if (isObject(metadata)) return { refusal, challenge, pointer, isElsewhere, lookups, metadata };
+    if (isObject(metadata)) return { refusal, challenge, metadataUrl, isCrossOrigin, lookups, metadata };
   }
-  return { refusal, challenge, pointer, isElsewhere, lookups };
+  return { refusal, challenge, metadataUrl, isCrossOrigin, lookups };
 }
 
 const usesOAuth = new WeakSet<Server>();
@@ -88,10 +90,10 @@ const rules: (Omit<Rule, 'check'> & {
     since: '2025-03-26',
     section: `${page}#error-handling`,
     remedy: 'Answer with 401 and `WWW-Authenticate: Bearer resource_metadata="…"`.',
-    check({ refusal, challenge, pointer, metadata }, { version }) {
+    check({ refusal, challenge, metadataUrl, metadata }, { version }) {
       if (statusOf(refusal) !== 401) return expectStatus(refusal, 401);
       if (version === '2025-06-18')
-        return finding(pointer, 'The 401 has no WWW-Authenticate with `resource_metadata`.', refusal);
+        return finding(metadataUrl, 'The 401 has no WWW-Authenticate with `resource_metadata`.', refusal);
       // From 2025-11-25, metadata at its well-known address will do.
       return finding(
         challenge || metadata || version < '2025-06-18',
@@ -118,8 +120,8 @@ const rules: (Omit<Rule, 'check'> & {
     section: discovery,
     remedy:
       'Serve it without credentials at /.well-known/oauth-protected-resource, with `authorization_servers`.',
-    check({ metadata, lookups, isElsewhere, refusal }) {
-      if (!metadata && isElsewhere)
+    check({ metadata, lookups, isCrossOrigin, refusal }) {
+      if (!metadata && isCrossOrigin)
         return blockedFinding(
           'not-testable',
           'The metadata is on another origin, from which nothing is fetched.',
@@ -201,7 +203,7 @@ export const authorizationRules = rules.map(({ check, ...rule }): Rule => ({
       : undefined,
   async check(server) {
     const protection = await server.once(findProtection, () => findProtection(server));
-    if (protection?.pointer ?? protection?.metadata) usesOAuth.add(server);
+    if (protection?.metadataUrl ?? protection?.metadata) usesOAuth.add(server);
     return protection && check(protection, server);
   },
 }));

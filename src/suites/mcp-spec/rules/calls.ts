@@ -2,27 +2,19 @@ import { formatPath } from '../../../util/issues.ts';
 import { isObject } from '../../../util/json-schema.ts';
 import { valueAt } from '../../../util/value-at.ts';
 import { quoted } from '../../mcp/connection/describe.ts';
-import { errorOf, resultOf, type Exchange } from '../../mcp/connection/exchange.ts';
+import { hasCode, resultOf, type Exchange } from '../../mcp/connection/exchange.ts';
 import type { Listed } from '../../mcp/connection/listing.ts';
-import { listAt, textAt } from '../../mcp/connection/messages.ts';
+import { isRefusal, listAt, textAt } from '../../mcp/connection/messages.ts';
 import { headerValue } from '../../mcp/connection/request.ts';
 import { isStateless } from '../../mcp/connection/versions.ts';
-import { listing } from '../client/listing.ts';
-import type { Server } from '../client/server.ts';
 import { compile, inspect } from '../json-schema.ts';
+import { listing } from '../listings.ts';
+import type { Server } from '../server.ts';
 import { callId, type ToolCall } from '../settings.ts';
-import { headerParameters } from './header-parameters.ts';
-import {
-  blockedFinding,
-  expectNoFlaw,
-  expectValidIfAnswered,
-  finding,
-  forItem,
-  named,
-  needsClient,
-  type Finding,
-  type Rule,
-} from './rule.ts';
+import { blockedFinding, expectNoFlaw, expectValidIfAnswered, finding, named } from './findings.ts';
+import { headerParameters, validHeaderName } from './header-parameters.ts';
+import { forItem, needsClient } from './listed-items.ts';
+import type { Finding, Rule } from './rule.ts';
 
 const structured = ['result', 'structuredContent'];
 
@@ -43,7 +35,7 @@ function difference(actual: unknown, expected: unknown): PropertyKey[] | undefin
 function parameterHeaders({ value }: Listed, call: ToolCall): Record<string, string> {
   const entries = headerParameters(value.inputSchema).flatMap(({ name, path }) => {
     const argument = path && valueAt(call.arguments, path);
-    const isSent = argument != null && /^[\w!#$%&'*+.^`|~-]+$/.test(String(name));
+    const isSent = argument != null && validHeaderName.test(String(name));
     return isSent ? [[`Mcp-Param-${String(name)}`, headerValue(String(argument))] as const] : [];
   });
   return Object.fromEntries(entries);
@@ -54,8 +46,7 @@ function fitsOutputSchema(
   { value: { outputSchema } }: Listed,
   exchange: Exchange,
 ): Finding | undefined {
-  if (!isObject(outputSchema) || version < '2025-06-18' || valueAt(resultOf(exchange), ['isError']))
-    return undefined;
+  if (!isObject(outputSchema) || version < '2025-06-18' || isRefusal(exchange.response)) return undefined;
   const content = valueAt(exchange.response, structured);
   if (content === undefined)
     return {
@@ -100,6 +91,19 @@ function meetsExpectation({ version }: Server, { expect = {} }: ToolCall, exchan
   return { ...finding(false, problem, exchange), at: [...structured, ...at] };
 }
 
+function checkResult(server: Server, tool: Listed, call: ToolCall, exchange: Exchange): Finding[] {
+  const needsInput = 'The tool needs input from the client, and Verdicts gives none.';
+  if (needsClient(exchange)) return [blockedFinding('not-testable', needsInput, exchange)];
+  // Invalid arguments were a protocol error until 2025-11-25, and many servers still treat them as one.
+  if (call.expect?.isError && call.expect.text === undefined && hasCode(exchange, -32602))
+    return [{ exchanges: [exchange] }];
+  const valid = named('result', expectValidIfAnswered(server, exchange));
+  if (!isObject(resultOf(exchange))) return [valid];
+  const fits = fitsOutputSchema(server, tool, exchange);
+  const expected = named('expect', meetsExpectation(server, call, exchange));
+  return fits ? [valid, named('outputSchema', fits), expected] : [valid, expected];
+}
+
 async function checkCall(server: Server, call: ToolCall, limit: number): Promise<Finding[]> {
   const tools = await listing(server, 'tool');
   const tool = tools?.items.find(({ name }) => name === call.tool);
@@ -129,28 +133,7 @@ async function checkCall(server: Server, call: ToolCall, limit: number): Promise
     limit,
     meta: { progressToken: `call ${server.exchanges.length}` },
   });
-  const findings = (): (Finding | undefined)[] => {
-    if (needsClient(exchange))
-      return [
-        blockedFinding(
-          'not-testable',
-          'The tool needs input from the client, and Verdicts gives none.',
-          exchange,
-        ),
-      ];
-    // Invalid arguments were a protocol error until 2025-11-25, and servers still answer them so.
-    if (call.expect?.isError && call.expect.text === undefined && errorOf(exchange)?.code === -32602)
-      return [{ exchanges: [exchange] }];
-    const valid = named('result', expectValidIfAnswered(server, exchange));
-    if (!isObject(resultOf(exchange))) return [valid];
-    const fits = fitsOutputSchema(server, tool, exchange);
-    return [
-      valid,
-      fits && named('outputSchema', fits),
-      named('expect', meetsExpectation(server, call, exchange)),
-    ];
-  };
-  return findings().flatMap((found) => (found ? forItem(tool, found, true) : []));
+  return checkResult(server, tool, call, exchange).map((found) => forItem(tool, found, true));
 }
 
 /** One scenario for each call that the user wrote. `limit` is the time that a call may take. */

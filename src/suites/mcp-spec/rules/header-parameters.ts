@@ -1,12 +1,15 @@
 import { isObject } from '../../../util/json-schema.ts';
 
-export interface HeaderParameter {
+interface HeaderParameter {
   name: unknown;
   type: unknown;
   /** Its place in a call's arguments. Absent if it is not reached through `properties` alone. */
   path?: string[];
 }
 
+export const validHeaderName = /^[\w!#$%&'*+.^`|~-]+$/;
+
+/** Keywords whose values are data, not schemas. */
 const holdsData = ['const', 'default', 'enum', 'examples'];
 
 /** The parts of an input schema that have `x-mcp-header`. */

@@ -1,10 +1,10 @@
 import { quoted } from '../../mcp/connection/describe.ts';
-import { errorOf, hasResult, header, statusOf } from '../../mcp/connection/exchange.ts';
-import type { Server } from '../client/server.ts';
-import { expectStatus } from './http.ts';
-import { unknownMethodExchange } from './json-rpc.ts';
-import { absentName, absentUri, expecting, finding, inTurn, named, type Rule } from './rule.ts';
-import { expectBadRequest, refusedHandshake } from './stateless.ts';
+import { hasCode, header, statusOf } from '../../mcp/connection/exchange.ts';
+import { streamRequest, type Server } from '../server.ts';
+import { attempts, unknownMethod } from './bad-input.ts';
+import { expectBadRequest, expecting, expectResult, expectStatus, finding, named } from './findings.ts';
+import { absentName, absentUri, inTurn, type Rule } from './rule.ts';
+import { refusedHandshake } from './stateless.ts';
 
 // Streamable HTTP from 2026-07-28, which repeats parts of the body in headers.
 
@@ -12,9 +12,7 @@ const page = 'basic/transports/streamable-http';
 
 /** Asks for something by a name that nothing has, so that nothing runs even if the header is not checked. */
 function askByName(server: Server, nameHeader: (name: string) => string | undefined) {
-  const method = ['prompts/get', 'resources/read', 'tools/call'].find((each) =>
-    server.declares(each.replace(/\/.*/, '')),
-  );
+  const [method] = server.declared('prompts/get', 'resources/read', 'tools/call');
   const params = method === 'resources/read' ? { uri: absentUri } : { name: absentName, arguments: {} };
   const headers = { 'Mcp-Name': nameHeader(params.uri ?? absentName) };
   return method ? server.request(method, params, { headers, isInvalid: true }) : undefined;
@@ -30,7 +28,7 @@ const rules: Omit<Rule, 'since' | 'transports'>[] = [
     // To differ from the body, the header names an unsupported version, which a server may report first.
     check: async (server) =>
       expectBadRequest(
-        await server.probe({ headers: { 'MCP-Protocol-Version': '2099-01-01' }, isInvalid: true }),
+        await server.probeWithHeaders({ 'MCP-Protocol-Version': '2099-01-01' }),
         -32020,
         -32022,
       ),
@@ -43,10 +41,7 @@ const rules: Omit<Rule, 'since' | 'transports'>[] = [
     remedy: 'Refuse a POST that has no MCP-Protocol-Version.',
     async check(server) {
       if (!(await refusedHandshake(server))) return undefined;
-      return expectBadRequest(
-        await server.probe({ headers: { 'MCP-Protocol-Version': undefined }, isInvalid: true }),
-        -32020,
-      );
+      return expectBadRequest(await server.probeWithHeaders({ 'MCP-Protocol-Version': undefined }), -32020);
     },
   },
   {
@@ -59,13 +54,7 @@ const rules: Omit<Rule, 'since' | 'transports'>[] = [
       inTurn(
         Object.entries({ missing: undefined, different: 'tools/list', 'other case': 'SERVER/DISCOVER' }),
         async ([name, value]) =>
-          named(
-            name,
-            expectBadRequest(
-              await server.probe({ headers: { 'Mcp-Method': value }, isInvalid: true }),
-              -32020,
-            ),
-          ),
+          named(name, expectBadRequest(await server.probeWithHeaders({ 'Mcp-Method': value }), -32020)),
       ),
   },
   {
@@ -90,11 +79,7 @@ const rules: Omit<Rule, 'since' | 'transports'>[] = [
       const exchange = await askByName(server, (name) => `=?base64?${btoa(name)}?=`);
       return (
         exchange &&
-        expecting(
-          exchange,
-          exchange.response && errorOf(exchange)?.code !== -32020,
-          'the header to be accepted',
-        )
+        expecting(exchange, exchange.response && !hasCode(exchange, -32020), 'the header to be accepted')
       );
     },
   },
@@ -108,7 +93,7 @@ const rules: Omit<Rule, 'since' | 'transports'>[] = [
       const exchange = await server.probe({
         headers: { 'mcp-protocol-version': server.version, 'MCP-METHOD': 'server/discover' },
       });
-      return expecting(exchange, hasResult(exchange), 'a result');
+      return expectResult(exchange);
     },
   },
   {
@@ -118,10 +103,8 @@ const rules: Omit<Rule, 'since' | 'transports'>[] = [
     phase: 'risky',
     section: `${page}#protocol-version-header`,
     remedy: 'Send error -32601 with the status 404.',
-    async check(server) {
-      const exchange = await unknownMethodExchange(server);
-      return exchange && expectStatus(exchange, 404);
-    },
+    check: async (server) =>
+      (await attempts(server, unknownMethod)).map(({ exchange }) => expectStatus(exchange, 404)),
   },
   {
     id: 'http-no-sessions',
@@ -138,10 +121,7 @@ const rules: Omit<Rule, 'since' | 'transports'>[] = [
       const others = await inTurn(['GET', 'DELETE'], async (httpMethod) =>
         named(
           httpMethod,
-          expectStatus(
-            await server.sendWithoutSession({ httpMethod, headers: { Accept: 'text/event-stream' } }),
-            405,
-          ),
+          expectStatus(await server.sendWithoutSession({ ...streamRequest, httpMethod }), 405),
         ),
       );
       const problem = `The server did not ignore the session id (HTTP ${quoted(statusOf(exchange))}).`;

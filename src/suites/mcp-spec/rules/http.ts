@@ -3,21 +3,22 @@ import { quoted } from '../../mcp/connection/describe.ts';
 import { header, isStream, mediaType, statusOf, type Exchange } from '../../mcp/connection/exchange.ts';
 import { postUrlOf } from '../../mcp/connection/http.ts';
 import { isAnswer } from '../../mcp/connection/messages.ts';
-import type { Server } from '../client/server.ts';
-import { notificationExchanges } from './json-rpc.ts';
-import { blockedFinding, expecting, finding, inTurn, named, type Finding, type Rule } from './rule.ts';
+import type { Server } from '../server.ts';
+import { notificationExchanges } from './bad-input.ts';
+import { blockedFinding, expecting, expectStatus, finding, named } from './findings.ts';
+import { inTurn, type Rule } from './rule.ts';
 
 const page = 'basic/transports';
-const modernPage = 'basic/transports/streamable-http';
+const statelessPage = 'basic/transports/streamable-http';
 const security = {
   '2024-11-05': `${page}#security-warning`,
-  '2026-07-28': `${modernPage}#security-%26-endpoint`,
+  '2026-07-28': `${statelessPage}#security-%26-endpoint`,
 };
 const sending = {
   '2025-03-26': `${page}#sending-messages-to-the-server`,
-  '2026-07-28': `${modernPage}#sending-messages`,
+  '2026-07-28': `${statelessPage}#sending-messages`,
 };
-const receiving = { ...sending, '2026-07-28': `${modernPage}#receiving-messages` };
+const receiving = { ...sending, '2026-07-28': `${statelessPage}#receiving-messages` };
 const listening = { '2025-03-26': `${page}#listening-for-messages-from-the-server` };
 
 // `.invalid` is reserved, so no server can have this name on its list.
@@ -32,14 +33,9 @@ const expectRefusal = (exchange: Exchange) => expecting(exchange, statusOf(excha
 
 const hasStatus = ({ http }: Exchange) => Boolean(http?.status);
 
-export function expectStatus(exchange: Exchange, status: number): Finding {
-  const came = exchange.noAnswer?.what ?? `answered with HTTP ${statusOf(exchange)}`;
-  return finding(statusOf(exchange) === status, `Expected HTTP ${status}. The server ${came}.`, exchange);
-}
-
-/** Sends what a page in a browser could, with one header changed. */
+/** Sends an ordinary request with these headers added, as a web page could. */
 async function withHeader(server: Server, headers: Record<string, string>): Promise<Exchange> {
-  if (server.transport === 'http') return server.probe({ headers, isInvalid: true });
+  if (server.transport === 'http') return server.probeWithHeaders(headers);
   return server.sendWithoutSession({
     httpMethod: 'GET',
     headers: { Accept: 'text/event-stream', ...headers },
@@ -59,6 +55,7 @@ function getStream(server: Server): Promise<Exchange> {
   });
 }
 
+/** The requests that were answered with HTTP 200. */
 function posts({ exchanges }: Server): Exchange[] {
   return exchanges.filter((exchange) => exchange.sent.id !== undefined && statusOf(exchange) === 200);
 }
@@ -81,17 +78,13 @@ export const httpRules: Rule[] = [
       const posted = await inTurn(foreignNames, async ([name, host]) => {
         const exchange = await withHeader(server, { Origin: `http://${host}` });
         // 2025-11-25 was the first to name the status.
-        return named(
-          name,
-          server.version >= '2025-11-25' && server.transport === 'http'
-            ? expectStatus(exchange, 403)
-            : expectRefusal(exchange),
-        );
+        const needs403 = server.version >= '2025-11-25' && server.transport === 'http';
+        return named(name, needs403 ? expectStatus(exchange, 403) : expectRefusal(exchange));
       });
       if (server.transport === 'sse') return posted;
       const headers = { ...(await server.session()).headers(false), Origin: `http://${foreign}` };
       const stream = await server.sendWithoutSession({ httpMethod: 'GET', headers });
-      // What is wrong with any other answer to a GET is for the rule on GET to say.
+      // Any other answer to a GET is left to `http-get`.
       return [...posted, isStream(stream) ? named('the GET stream', expectRefusal(stream)) : undefined];
     },
   },
@@ -120,10 +113,7 @@ export const httpRules: Rule[] = [
     section: `${page}#protocol-version-header`,
     remedy: 'Compare the header with the versions that you support, on every request after `initialize`.',
     check: async (server) =>
-      expectStatus(
-        await server.probe({ headers: { 'MCP-Protocol-Version': '1999-01-01' }, isInvalid: true }),
-        400,
-      ),
+      expectStatus(await server.probeWithHeaders({ 'MCP-Protocol-Version': '1999-01-01' }), 400),
   },
   {
     id: 'http-notification-202',
@@ -237,7 +227,7 @@ export const httpRules: Rule[] = [
         .map((exchange) =>
           finding(
             exchange.strayText.length === 0,
-            `An event holds ${quoted(exchange.strayText[0], 80)}, which is no message.`,
+            `An event holds ${quoted(exchange.strayText[0], 80)}, which is not a message.`,
             exchange,
           ),
         ),

@@ -1,105 +1,28 @@
-import { valueAt } from '../../../util/value-at.ts';
-import { describeAnswer, quoted } from '../../mcp/connection/describe.ts';
+import { quoted } from '../../mcp/connection/describe.ts';
 import {
   errorOf,
   hasCode,
   hasResult,
-  resultOf,
   statusOf,
   type Exchange,
   type Outgoing,
 } from '../../mcp/connection/exchange.ts';
-import { isAnswer } from '../../mcp/connection/messages.ts';
+import { isAnswer, isRefusal } from '../../mcp/connection/messages.ts';
 import type { Session } from '../../mcp/connection/session.ts';
-import { isStateless } from '../../mcp/connection/versions.ts';
-import type { Server } from '../client/server.ts';
-import { expectError, expecting, finding, inTurn, named, type Finding, type Rule } from './rule.ts';
-
-/** Milliseconds to wait once a later ping is answered: briefly for an optional reply, patiently for a required one. */
-const shortGrace = 50;
-const longGrace = 1000;
-
-interface Attempt {
-  name: string;
-  exchange: Exchange;
-  /** Whether the server still answered afterwards. */
-  survival: Finding;
-}
-
-type Inputs = (server: Server) => Record<string, (session: Session) => Outgoing>;
-
-/** Sends each input once in a run, and sees whether the server is still there. */
-function attempts(server: Server, inputs: Inputs): Promise<Attempt[]> {
-  return server.once(inputs, () =>
-    inTurn(Object.entries(inputs(server)), async ([name, make]) => {
-      const session = await server.session();
-      const exchange = await session.send({ grace: shortGrace, isInvalid: true, ...make(session) });
-      // An HTTP error may come from a process that is about to exit.
-      const after = exchange.stderr === undefined ? await server.checkAlive(session) : exchange;
-      const problem = `After ${name}, the server ${describeAnswer(after)}.`;
-      const survival = finding(
-        !after.noAnswer && statusOf(after) < 500,
-        problem,
-        ...new Set([exchange, after]),
-      );
-      return { name, exchange, survival: named(name, survival) };
-    }),
-  );
-}
-
-const raw = (text: string) => (session: Session) => ({ text, headers: session.headers(true) });
-
-const badJson: Inputs = () => ({ 'text that is not JSON': raw('{"jsonrpc": "2.0", "method": oops}') });
-
-const invalidRequests: Inputs = () => ({
-  'a request with no method': (session) => session.probeMessage({ edit: ({ method, ...rest }) => rest }),
-  'a method that is a number': (session) =>
-    session.probeMessage({ edit: (message) => ({ ...message, method: 7 }) }),
-  'another version of JSON-RPC': (session) =>
-    session.probeMessage({ edit: (message) => ({ ...message, jsonrpc: '1.0' }) }),
-  'JSON that is no object': raw('42'),
-});
-
-/** A lenient server may serve these, so all that is asked is that it survives them. */
-const oddRequests: Inputs = () => ({
-  'params that are text': (session) =>
-    session.probeMessage({ edit: (message) => ({ ...message, params: 'text' }) }),
-  'an empty array': raw('[]'),
-});
-
-/** Each lacks the name of what to run, so nothing can be run. */
-const missingParams: Inputs = (server) =>
-  Object.fromEntries(
-    ['tools/call', 'prompts/get', 'resources/read']
-      .filter((method) => server.declares(method.replace(/\/.*/, '')))
-      .map((method) => [
-        `${method} with no params`,
-        (session) => session.compose(method, {}, { grace: longGrace }),
-      ]),
-  );
-
-const unknownMethod: Inputs = () => ({
-  'an unknown method': (session) => session.compose('verdicts/no-such-method', {}, { grace: longGrace }),
-});
-
-const notifications: Inputs = ({ version, transport }) => ({
-  'an unknown notification': (session) => session.compose('notifications/verdicts/unknown'),
-  // Over HTTP, 2026-07-28 cancels by closing the stream.
-  ...((!isStateless(version) || transport === 'stdio') && {
-    'the cancellation of an unknown request': (session: Session) =>
-      session.compose('notifications/cancelled', { requestId: 987654321 }),
-  }),
-});
-
-export async function unknownMethodExchange(server: Server): Promise<Exchange | undefined> {
-  return (await attempts(server, unknownMethod))[0]?.exchange;
-}
-
-/** Every notification of the run, the handshake's among them. */
-export async function notificationExchanges(server: Server): Promise<Exchange[]> {
-  await attempts(server, notifications);
-  return server.exchanges.filter(({ sent }) => sent.method?.startsWith('notifications/'));
-}
+import {
+  attempts,
+  badJson,
+  invalidRequests,
+  longGrace,
+  missingParams,
+  notificationExchanges,
+  notifications,
+  oddRequests,
+  unknownMethod,
+  type Inputs,
+} from './bad-input.ts';
+import { expectError, expecting, expectResult, finding, named } from './findings.ts';
+import { inTurn, type Rule } from './rule.ts';
 
 const isClientError = (exchange: Exchange) => statusOf(exchange) >= 400 && statusOf(exchange) < 500;
 
@@ -141,10 +64,10 @@ export const jsonRpcRules: Rule[] = [
         (exchange) => exchange.response && exchange.sent.id !== undefined && !tried.includes(exchange),
       );
       // An id need not be read from a malformed request, nor from one that is turned away for its headers.
-      const owed = others.filter(
+      const mustMatch = others.filter(
         (exchange) => statusOf(exchange) < 400 && !(exchange.sent.isInvalid && exchange.response?.id == null),
       );
-      return [...tried, ...owed].map((exchange) => {
+      return [...tried, ...mustMatch].map((exchange) => {
         const { sent, response } = exchange;
         const name = tried.includes(exchange) ? `id ${quoted(sent.id)}` : 'other requests';
         if (!response || (tried.includes(exchange) && !hasResult(exchange)))
@@ -163,19 +86,16 @@ export const jsonRpcRules: Rule[] = [
     section: { '2024-11-05': 'basic/messages#requests', '2025-03-26': 'basic#requests' },
     remedy: 'Read absent `params` as an empty object, and allow `_meta` in every request.',
     async check(server) {
-      const lists = ['tools', 'prompts', 'resources'].filter((name) => server.declares(name));
-      const method = lists[0] ? `${lists[0]}/list` : 'ping';
+      const [method = 'ping'] = server.declared('tools/list', 'prompts/list', 'resources/list');
       const variants = {
         'no params': { edit: ({ params, ...rest }: Record<string, unknown>) => rest },
         'with _meta': { meta: { progressToken: 'verdicts' } },
       };
       return inTurn(Object.entries(variants), async ([name, options]) => {
         const exchange = await server.request(method, {}, options);
-        if (hasResult(exchange)) return { name, exchanges: [exchange] };
-        // A method that fails in any case is the business of its own rule.
-        return hasResult(await server.request(method))
-          ? named(name, expecting(exchange, false, 'a result'))
-          : undefined;
+        // A method that fails with ordinary params too is left to its own rule.
+        const worksAtAll = hasResult(exchange) || hasResult(await server.request(method));
+        return worksAtAll ? named(name, expectResult(exchange)) : undefined;
       });
     },
   },
@@ -242,7 +162,7 @@ export const jsonRpcRules: Rule[] = [
     remedy: 'Send nothing for a message that has no `id`, even if its method is unknown.',
     async check(server) {
       const exchanges = await notificationExchanges(server);
-      // On a shared channel, a reply to the handshake's notification arrives during the next request.
+      // Over stdio and HTTP+SSE, a reply to the handshake's notification arrives during the next request.
       const next = server.exchanges[server.exchanges.indexOf(exchanges[0] as Exchange) + 1];
       return exchanges.map((exchange, index) => {
         const stray =
@@ -278,9 +198,10 @@ export const jsonRpcRules: Rule[] = [
     remedy: 'Check `params` before you use them, and answer with -32602.',
     check: async (server) =>
       (await attempts(server, missingParams)).map(({ name, exchange }) => {
-        const isRefused =
-          errorOf(exchange) || isClientError(exchange) || valueAt(resultOf(exchange), ['isError']);
-        return named(name, expecting(exchange, isRefused, 'an error'));
+        return named(
+          name,
+          expecting(exchange, isRefusal(exchange.response) || isClientError(exchange), 'an error'),
+        );
       }),
   },
   {
@@ -292,7 +213,7 @@ export const jsonRpcRules: Rule[] = [
     remedy: 'Answer with -32602, Invalid params. -32603 tells the client that the server is at fault.',
     check: async (server) =>
       (await attempts(server, missingParams))
-        // A method that is not known at all is for the rules of its capability.
+        // An unknown method is left to the rules of its capability.
         .filter(({ exchange }) => errorOf(exchange) && !hasCode(exchange, -32601))
         // Such a request also fails its schema (-32600), and has nothing for its Mcp-Name header (-32020).
         .map(({ name, exchange }) =>
@@ -301,7 +222,7 @@ export const jsonRpcRules: Rule[] = [
   },
   {
     id: 'invalid-request',
-    title: 'JSON that is no valid request gets error -32600',
+    title: 'JSON that is not a valid request gets error -32600',
     level: 'must',
     lower: onStdio,
     phase: 'risky',
@@ -310,17 +231,9 @@ export const jsonRpcRules: Rule[] = [
     check: async (server) =>
       (await attempts(server, invalidRequests)).map(({ name, exchange }) => {
         // A message with an id and no method may be taken for a response, which gets no answer.
-        const isTakenAsResponse =
-          name === 'a request with no method' &&
-          !exchange.noAnswer &&
-          !exchange.response &&
-          statusOf(exchange) < 300;
-        return named(
-          name,
-          isClientError(exchange) || isTakenAsResponse
-            ? { exchanges: [exchange] }
-            : expectError(exchange, -32600),
-        );
+        const isIgnored = !exchange.noAnswer && !exchange.response && statusOf(exchange) < 300;
+        const isAllowed = isClientError(exchange) || (isIgnored && name === 'a request with no method');
+        return named(name, isAllowed ? { exchanges: [exchange] } : expectError(exchange, -32600));
       }),
   },
   {

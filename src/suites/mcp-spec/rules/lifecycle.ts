@@ -6,8 +6,9 @@ import { errorOf, hasResult, resultOf, type Exchange } from '../../mcp/connectio
 import { listKinds } from '../../mcp/connection/listing.ts';
 import { listAt, textAt } from '../../mcp/connection/messages.ts';
 import { isVersion } from '../../mcp/connection/versions.ts';
-import type { Server } from '../client/server.ts';
-import { expecting, expectValidResult, finding, inTurn, type Rule } from './rule.ts';
+import type { Server } from '../server.ts';
+import { expecting, expectValidResult, finding } from './findings.ts';
+import { inTurn, type Rule } from './rule.ts';
 
 const unpublished = '1999-01-01';
 
@@ -20,7 +21,7 @@ function negotiation(server: Server): Promise<Exchange> {
 
 const offered = (exchange: Exchange) => textAt(resultOf(exchange), 'protocolVersion');
 
-/** Whether a run saw the server agree to a version that never existed, so that its agreeing shows nothing. */
+/** Whether the server agreed to a version that never existed. It would then agree to any version. */
 export function agreesToAnything({ exchanges }: Server): boolean {
   return exchanges.some((exchange) => offered(exchange) === unpublished);
 }
@@ -93,11 +94,11 @@ export const lifecycleRules: Rule[] = [
     remedy: 'Agree to a version only if it is on your list. Otherwise answer with your latest.',
     async check(server) {
       const exchange = await negotiation(server);
-      // The section on errors shows an error as the answer too.
+      // The specification's section on error handling has an example that answers with an error.
       if (!hasResult(exchange)) return expecting(exchange, errorOf(exchange), 'another version, or an error');
       const version = offered(exchange) ?? '';
       const isReal = version !== unpublished && /^\d{4}-\d\d-\d\d$/.test(version);
-      const problem = `Asked for ${unpublished}, the server answered with ${quoted(offered(exchange))}, which is no version of MCP.`;
+      const problem = `Asked for ${unpublished}, the server answered with ${quoted(offered(exchange))}, which is not a version of MCP.`;
       return { ...finding(isReal, problem, exchange), at: ['result', 'protocolVersion'] };
     },
   },

@@ -6,7 +6,8 @@ import { listKinds } from '../../mcp/connection/listing.ts';
 import { isAnswer, listAt } from '../../mcp/connection/messages.ts';
 import { isStateless } from '../../mcp/connection/versions.ts';
 import { messageFlaw } from '../message-schemas.ts';
-import { everyMessage, expectNoFlaw, finding, named, type Rule } from './rule.ts';
+import { expectNoFlaw, finding, named } from './findings.ts';
+import { everyMessage, type Rule } from './rule.ts';
 
 const label = '[a-z](?:[a-z0-9-]*[a-z0-9])?';
 export const validMetaKey = new RegExp(
@@ -15,7 +16,7 @@ export const validMetaKey = new RegExp(
 );
 
 /** The capability that a server must declare before it sends each notification. */
-const announcements: Record<string, string> = {
+const capabilityOfNotification: Record<string, string> = {
   'notifications/message': 'logging',
   'notifications/tools/list_changed': 'tools.listChanged',
   'notifications/prompts/list_changed': 'prompts.listChanged',
@@ -23,7 +24,7 @@ const announcements: Record<string, string> = {
   'notifications/resources/updated': 'resources.subscribe',
 };
 
-const mayBeSoftened = {
+const shouldInOldVersions = {
   to: 'should',
   where: 'before 2025-06-18',
   when: ({ version }) => version < '2025-06-18',
@@ -40,7 +41,7 @@ export const messageRules: Rule[] = [
     check: (server) =>
       everyMessage(server).flatMap(({ exchange, message }) => {
         const { method, isInvalid } = exchange.sent;
-        // A result for an invalid request is the business of the rule that sent it.
+        // A result for an invalid request is left to the rule that sent it.
         if (isInvalid && isAnswer(message) && !message.error) return [];
         // So is a reply to a notification.
         if (exchange.sent.id === undefined && isAnswer(message)) return [];
@@ -77,7 +78,7 @@ export const messageRules: Rule[] = [
       exchanges.map((exchange) =>
         finding(
           exchange.strayText.length === 0,
-          `The server wrote ${quoted(exchange.strayText[0], 80)}, which is no message.`,
+          `The server wrote ${quoted(exchange.strayText[0], 80)}, which is not a message.`,
           exchange,
         ),
       ),
@@ -125,7 +126,7 @@ export const messageRules: Rule[] = [
     id: 'notifications-declared',
     title: 'It sends only notifications whose capability it declares',
     level: 'must',
-    lower: mayBeSoftened,
+    lower: shouldInOldVersions,
     phase: 'review',
     section: {
       '2024-11-05': 'basic/lifecycle#operation',
@@ -134,7 +135,7 @@ export const messageRules: Rule[] = [
     remedy: 'Declare the capability, or stop sending the notification.',
     check: (server) =>
       everyMessage(server).map(({ exchange, message: { method } }) => {
-        const needs = Object.entries(announcements).find(([name]) => name === method)?.[1];
+        const needs = Object.entries(capabilityOfNotification).find(([name]) => name === method)?.[1];
         // From 2026-07-28 the client's subscription decides which changes are announced.
         if (!needs || (isStateless(server.version) && needs !== 'logging')) return undefined;
         const problem = `The server sent ${String(method)}, and does not declare \`${needs}\`.`;
@@ -145,7 +146,7 @@ export const messageRules: Rule[] = [
     id: 'client-capabilities-respected',
     title: 'It asks nothing of a client that has not declared the capability',
     level: 'must',
-    lower: mayBeSoftened,
+    lower: shouldInOldVersions,
     until: '2025-11-25',
     phase: 'review',
     section: 'basic/lifecycle#operation',

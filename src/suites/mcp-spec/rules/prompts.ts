@@ -1,9 +1,10 @@
 import { valueAt } from '../../../util/value-at.ts';
 import type { Listed } from '../../mcp/connection/listing.ts';
 import { listAt } from '../../mcp/connection/messages.ts';
-import { listed, listing } from '../client/listing.ts';
-import { checkListing, checkUnique } from './listings.ts';
-import { absentName, expectError, forItem, maxUsed, needsClient, useEach, type Rule } from './rule.ts';
+import { listed, listing } from '../listings.ts';
+import { expectError } from './findings.ts';
+import { checkListing, checkUnique, forItem, maxUsed, needsClient, useEach } from './listed-items.ts';
+import { absentName, type Rule } from './rule.ts';
 
 const needsArguments = ({ value }: Listed) =>
   listAt(value, 'arguments')?.some((each) => valueAt(each, ['required']));

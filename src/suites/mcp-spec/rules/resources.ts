@@ -1,21 +1,12 @@
 import { quoted } from '../../mcp/connection/describe.ts';
-import { errorOf } from '../../mcp/connection/exchange.ts';
+import { hasCode } from '../../mcp/connection/exchange.ts';
 import { isStateless } from '../../mcp/connection/versions.ts';
-import { listed, listing } from '../client/listing.ts';
-import { checkListing, checkUnique } from './listings.ts';
-import {
-  absentUri,
-  entryFinding,
-  expectError,
-  expecting,
-  inTurn,
-  maxUsed,
-  named,
-  useEach,
-  type Rule,
-} from './rule.ts';
+import { listed, listing } from '../listings.ts';
+import { expectError, expecting, named } from './findings.ts';
+import { checkListing, checkUnique, entryFinding, maxUsed, useEach } from './listed-items.ts';
+import { absentUri, inTurn, type Rule } from './rule.ts';
 
-// RFC 3986 and RFC 6570, as far as which characters may stand where.
+// These check only which characters RFC 3986 and RFC 6570 allow in each part.
 const uri = /^[a-z][a-z\d+.-]*:(?:[\w.~:/?#[\]@!$&'()*+,;=-]|%[\da-f]{2})*$/i;
 const variable = String.raw`(?:\w|%[\da-f]{2})(?:\.?(?:\w|%[\da-f]{2}))*(?::[1-9]\d{0,3}|\*)?`;
 const uriTemplate = new RegExp(
@@ -40,11 +31,10 @@ const rules: Rule[] = [
     level: 'must',
     lower: {
       to: 'advice',
-      where: 'for a server that does not know the method, since no sentence requires templates',
+      where: 'for a server that does not know the method, since the specification does not require templates',
       when: ({ exchanges }) =>
         exchanges.some(
-          (exchange) =>
-            exchange.sent.method === 'resources/templates/list' && errorOf(exchange)?.code === -32601,
+          (exchange) => exchange.sent.method === 'resources/templates/list' && hasCode(exchange, -32601),
         ),
     },
     section: `${page}#resource-templates`,
@@ -133,14 +123,10 @@ const rules: Rule[] = [
       const [{ name: uri } = { name: absentUri }] = await listed(server, 'resource');
       return inTurn(['resources/subscribe', 'resources/unsubscribe'], async (method) => {
         const exchange = await server.request(method, { uri });
-        // Not every resource need be one that can be watched.
+        // Any error but an unknown method passes, since not every resource can be subscribed to.
         return named(
           method,
-          expecting(
-            exchange,
-            exchange.response && errorOf(exchange)?.code !== -32601,
-            'the method to be known',
-          ),
+          expecting(exchange, exchange.response && !hasCode(exchange, -32601), 'the method to be known'),
         );
       });
     },

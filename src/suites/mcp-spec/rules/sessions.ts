@@ -1,16 +1,15 @@
 import { hasResult, header, statusOf, type Exchange } from '../../mcp/connection/exchange.ts';
-import type { Server } from '../client/server.ts';
-import { expectStatus } from './http.ts';
-import { finding, type Rule } from './rule.ts';
+import type { Server } from '../server.ts';
+import { expectStatus, finding } from './findings.ts';
+import type { Found, Rule } from './rule.ts';
 
 const idOf = (exchange: Exchange | undefined) => exchange && header(exchange, 'mcp-session-id');
 
-const withId = (server: Server, id: string | undefined) =>
-  server.probe({ headers: { 'Mcp-Session-Id': id }, isInvalid: true });
+const withId = (server: Server, id: string | undefined) => server.probeWithHeaders({ 'Mcp-Session-Id': id });
 
 /** Sessions are optional, so these are left out for a server that opens none. */
 const rules: (Pick<Rule, 'id' | 'title' | 'level' | 'remedy' | 'phase'> & {
-  check(server: Server, id: string, handshake: Exchange): ReturnType<Rule['check']>;
+  check(server: Server, id: string, handshake: Exchange): Found | Promise<Found>;
 })[] = [
   {
     id: 'session-id-visible',
@@ -25,7 +24,7 @@ const rules: (Pick<Rule, 'id' | 'title' | 'level' | 'remedy' | 'phase'> & {
     title: 'Session ids are unique, and too long to guess',
     level: 'should',
     phase: 'closing',
-    remedy: 'Make each id from a secure random source, as a UUID is.',
+    remedy: 'Make each id from a secure random source, such as a random UUID.',
     async check(server, id, handshake) {
       const other = await server.inNewSession((session) => session.open(server.version));
       if (idOf(other) === id) return finding(false, 'Two sessions got the same id.', handshake, other);

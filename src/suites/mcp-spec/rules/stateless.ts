@@ -2,37 +2,27 @@ import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../../util/json-schema.ts';
 import { valueAt } from '../../../util/value-at.ts';
 import { quoted } from '../../mcp/connection/describe.ts';
-import { hasCode, hasResult, resultOf, statusOf, type Exchange } from '../../mcp/connection/exchange.ts';
+import { hasResult, resultOf, type Exchange } from '../../mcp/connection/exchange.ts';
 import { listKinds } from '../../mcp/connection/listing.ts';
-import { listAt, metaKey, textAt, versionsIn } from '../../mcp/connection/messages.ts';
+import { metaKey, textAt, versionsIn } from '../../mcp/connection/messages.ts';
 import { lastWithHandshake } from '../../mcp/connection/versions.ts';
-import { listings } from '../client/listing.ts';
-import type { Server } from '../client/server.ts';
+import { listings } from '../listings.ts';
 import { cacheFlaw, isCacheable, needsInput } from '../message-schemas.ts';
-import { validMetaKey } from './messages.ts';
+import type { Server } from '../server.ts';
 import {
-  everyMessage,
-  expectError,
+  expectBadRequest,
   expecting,
   expectNoFlaw,
+  expectResult,
   expectValidResult,
   finding,
-  inTurn,
   named,
-  type Finding,
-  type Rule,
-} from './rule.ts';
+} from './findings.ts';
+import { namesOn } from './listed-items.ts';
+import { validMetaKey } from './messages.ts';
+import { everyMessage, inTurn, type Rule } from './rule.ts';
 
-// What 2026-07-28 brought in place of the handshake.
-
-/** An error with one of the codes, under HTTP 400 where there is a status. */
-export function expectBadRequest(exchange: Exchange, ...codes: number[]): Finding {
-  if (!exchange.http) return expectError(exchange, ...codes);
-  const isRight = statusOf(exchange) === 400 && hasCode(exchange, ...codes);
-  if (!isRight && hasCode(exchange, ...codes))
-    return finding(false, `The error came with HTTP ${statusOf(exchange)}, not 400.`, exchange);
-  return expecting(exchange, isRight, `HTTP 400 and error ${codes[0]}`);
-}
+// From 2026-07-28 there is no `initialize`, and each request carries the client's details in `_meta`.
 
 /** The refusal of `initialize` by a server that speaks no older version. Undefined for one that does. */
 export async function refusedHandshake(server: Server): Promise<Exchange | undefined> {
@@ -91,7 +81,7 @@ const rules: Omit<Rule, 'since'>[] = [
     remedy: 'Do not require `clientInfo`.',
     async check(server) {
       const exchange = await server.probe({ meta: { [metaKey('clientInfo')]: undefined } });
-      return expecting(exchange, hasResult(exchange), 'a result');
+      return expectResult(exchange);
     },
   },
   {
@@ -128,9 +118,9 @@ const rules: Omit<Rule, 'since'>[] = [
       if (whole.length === 0) return undefined;
       return server.inNewSession((session) =>
         inTurn(whole, async ({ kind, pages, items }) => {
-          const { method, list, key } = listKinds[kind];
+          const { method } = listKinds[kind];
           const exchange = await session.request(method, {}, { limit: server.startLimit });
-          const names = listAt(resultOf(exchange), list)?.flatMap((item) => textAt(item, key) ?? []);
+          const names = namesOn(exchange, kind)?.filter((name) => name !== undefined);
           if (!names) return named(method, expecting(exchange, false, 'the list'));
           // Resources come and go by themselves, and a call may have changed anything.
           const mayDiffer =
@@ -254,17 +244,10 @@ const rules: Omit<Rule, 'since'>[] = [
           const { inputRequests, requestState } = resultOf(exchange) as Record<string, unknown>;
           if (!/^(?:tools\/call|prompts\/get|resources\/read)$/.test(exchange.sent.method ?? ''))
             return finding(false, `${exchange.sent.method} may not ask for input.`, exchange);
-          if (Object.keys(inputRequests ?? {}).length > 0)
-            return finding(
-              false,
-              'The server asked for input from a client that declared no capability.',
-              exchange,
-            );
-          return finding(
-            inputRequests ?? requestState !== undefined,
-            'It has neither `inputRequests` nor `requestState`.',
-            exchange,
-          );
+          const undeclared = 'The server asked for input from a client that declared no capability.';
+          if (Object.keys(inputRequests ?? {}).length > 0) return finding(false, undeclared, exchange);
+          const isUsable = inputRequests ?? requestState !== undefined;
+          return finding(isUsable, 'It has neither `inputRequests` nor `requestState`.', exchange);
         }),
   },
   {

@@ -5,22 +5,13 @@ import { quoted } from '../../mcp/connection/describe.ts';
 import { hasResult, resultOf, type Exchange } from '../../mcp/connection/exchange.ts';
 import type { Listed } from '../../mcp/connection/listing.ts';
 import { isRefusal, jsonValue, listAt, textAt } from '../../mcp/connection/messages.ts';
-import { listed, listing } from '../client/listing.ts';
-import type { Server } from '../client/server.ts';
 import { compile, inspect } from '../json-schema.ts';
-import { headerParameters } from './header-parameters.ts';
-import { checkListing, checkUnique, namesOn } from './listings.ts';
-import {
-  absentName,
-  blockedFinding,
-  entryFinding,
-  expecting,
-  expectNoFlaw,
-  finding,
-  forItem,
-  type Finding,
-  type Rule,
-} from './rule.ts';
+import { listed, listing } from '../listings.ts';
+import type { Server } from '../server.ts';
+import { blockedFinding, expecting, expectNoFlaw, finding } from './findings.ts';
+import { headerParameters, validHeaderName } from './header-parameters.ts';
+import { checkListing, checkUnique, entryFinding, forItem, namesOn } from './listed-items.ts';
+import { absentName, type Finding, type Rule } from './rule.ts';
 
 type SchemaKey = 'inputSchema' | 'outputSchema';
 
@@ -55,7 +46,7 @@ function callOfAbsent(server: Server): Promise<Exchange> {
 function headerProblem({ value }: Listed): string | undefined {
   const seen = new Set<string>();
   for (const { name, path, type } of headerParameters(value.inputSchema)) {
-    if (typeof name !== 'string' || !/^[\w!#$%&'*+.^`|~-]+$/.test(name))
+    if (typeof name !== 'string' || !validHeaderName.test(name))
       return `${quoted(name)} is not a header name.`;
     if (!path) return `${quoted(name)} is on a schema that is not reached through \`properties\` alone.`;
     if ([type].flat().some((each) => ['number', 'object', 'array'].includes(each as string)))
@@ -106,25 +97,15 @@ const rules: Rule[] = [
         ({ tool, key, schema, inspected }) => {
           // A schema that is not valid has failed its own rule.
           if (!inspected || inspected.flaw) return undefined;
-          const compiled = JSON.stringify(schema).includes('"$ref"')
-            ? compile(schema, inspected.dialect)
-            : undefined;
-          if (compiled?.kind === 'unusable')
-            return forItem(
-              tool,
-              blockedFinding(
-                'not-testable',
-                `The validator cannot read its ${key}: ${compiled.why}`,
-                tool.page,
-              ),
-            );
+          const hasReference = JSON.stringify(schema).includes('"$ref"');
+          const compiled = hasReference ? compile(schema, inspected.dialect) : undefined;
+          if (compiled?.kind === 'unusable') {
+            const detail = `The validator cannot read its ${key}: ${compiled.why}`;
+            return forItem(tool, blockedFinding('not-testable', detail, tool.page));
+          }
           const reference = compiled?.kind === 'dangling' ? compiled.reference : undefined;
-          return entryFinding(
-            tool,
-            !reference,
-            `Its ${key} refers to ${quoted(reference)}, which is not there.`,
-            key,
-          );
+          const problem = `Its ${key} refers to ${quoted(reference)}, which is not there.`;
+          return entryFinding(tool, !reference, problem, key);
         },
       ),
   },
@@ -147,13 +128,13 @@ const rules: Rule[] = [
     since: '2025-11-25',
     runsEarlier: true,
     section: `${page}#tool-names`,
-    remedy: 'Rename the tool, and put the words for people in `title`.',
+    remedy: 'Rename the tool, and put its display name in `title`.',
     check: async (server) =>
       (await listed(server, 'tool')).map((tool) =>
         entryFinding(
           tool,
           /^[\w.-]{1,128}$/.test(tool.name),
-          `${quoted(tool.name)} is not such a name.`,
+          `${quoted(tool.name)} is not a valid tool name.`,
           'name',
         ),
       ),

@@ -1,23 +1,14 @@
 import { valueAt } from '../../../util/value-at.ts';
 import { quoted } from '../../mcp/connection/describe.ts';
-import { errorOf, hasResult, type Exchange } from '../../mcp/connection/exchange.ts';
-import { listAt, textAt } from '../../mcp/connection/messages.ts';
+import { errorOf, hasCode, hasResult, type Exchange } from '../../mcp/connection/exchange.ts';
+import { listAt, metaKey, textAt } from '../../mcp/connection/messages.ts';
 import { isStateless } from '../../mcp/connection/versions.ts';
-import { listed } from '../client/listing.ts';
-import type { Server } from '../client/server.ts';
-import {
-  absentName,
-  everyMessage,
-  expectError,
-  expecting,
-  expectValidResult,
-  finding,
-  inTurn,
-  named,
-  type Rule,
-} from './rule.ts';
+import { listed } from '../listings.ts';
+import type { Server } from '../server.ts';
+import { expectError, expecting, expectValidResult, finding, named } from './findings.ts';
+import { absentName, everyMessage, inTurn, type Rule } from './rule.ts';
 
-const subscriptionId = ['params', '_meta', 'io.modelcontextprotocol/subscriptionId'];
+const subscriptionId = ['params', '_meta', metaKey('subscriptionId')];
 const acknowledged = 'notifications/subscriptions/acknowledged';
 
 function completeAbsent(server: Server): Promise<Exchange> {
@@ -87,9 +78,9 @@ export const utilityRules: Rule[] = [
     remedy: 'Check the level against the eight of RFC 5424.',
     async check(server) {
       const exchange = isStateless(server.version)
-        ? await server.probe({ meta: { 'io.modelcontextprotocol/logLevel': 'loud' }, isInvalid: true })
+        ? await server.probe({ meta: { [metaKey('logLevel')]: 'loud' }, isInvalid: true })
         : await server.request('logging/setLevel', { level: 'loud' }, { isInvalid: true });
-      return errorOf(exchange)?.code === -32601 ? undefined : expectError(exchange, -32602);
+      return hasCode(exchange, -32601) ? undefined : expectError(exchange, -32602);
     },
   },
   {
@@ -129,11 +120,7 @@ export const utilityRules: Rule[] = [
         // Not every argument need have completions.
         ...(hasResult(exchange)
           ? expectValidResult(server, exchange)
-          : expecting(
-              exchange,
-              errorOf(exchange) && errorOf(exchange)?.code !== -32601,
-              'the method to be known',
-            )),
+          : expecting(exchange, errorOf(exchange) && !hasCode(exchange, -32601), 'the method to be known')),
         item: { kind: 'capability', name: 'completions', used: true },
       }));
     },
@@ -149,7 +136,7 @@ export const utilityRules: Rule[] = [
     remedy: 'Look the prompt up first, and answer with -32602 if it is not there.',
     async check(server) {
       const exchange = await completeAbsent(server);
-      return errorOf(exchange)?.code === -32601 ? undefined : expectError(exchange, -32602);
+      return hasCode(exchange, -32601) ? undefined : expectError(exchange, -32602);
     },
   },
   {
@@ -176,7 +163,7 @@ export const utilityRules: Rule[] = [
   },
   {
     id: 'subscriptions-only-as-asked',
-    title: 'A subscription takes in only the notifications that were asked for',
+    title: 'A subscription covers only the notifications that were asked for',
     level: 'must',
     since: '2026-07-28',
     section: 'basic/patterns/subscriptions#opening-a-stream',

@@ -17,6 +17,16 @@ export class Blocked extends Error {
   }
 }
 
+/** What the action gives, or the `Blocked` that it throws. */
+export async function orBlocked<Value>(action: () => Promise<Value>): Promise<Value | Blocked> {
+  try {
+    return await action();
+  } catch (error) {
+    if (error instanceof Blocked) return error;
+    throw error;
+  }
+}
+
 /** The statuses with which a gateway answers in place of a server that is down. */
 export const gatewayStatuses = [502, 503, 504];
 

@@ -1,4 +1,4 @@
-import { request as plain, type ClientRequest, type IncomingMessage } from 'node:http';
+import { request as plain, type Agent, type ClientRequest, type IncomingMessage } from 'node:http';
 import { request as secure } from 'node:https';
 import type { EventSourceParser } from 'eventsource-parser';
 import { mediaType } from './exchange.ts';
@@ -8,6 +8,8 @@ import { maxAnswerBytes } from './messages.ts';
 export interface Endpoint {
   url: URL;
   headers: Record<string, string>;
+  /** Lets the witness reuse its connections to the stdio bridge, which never closes an idle one. */
+  agent?: Agent;
 }
 
 /** Later layers override earlier ones, in any letter case. An undefined value removes a header. */
@@ -18,14 +20,15 @@ export function mergeHeaders(...layers: Record<string, string | undefined>[]): R
   return Object.fromEntries([...byName.values()].filter(([, value]) => value !== undefined));
 }
 
-/** Each request has its own connection, since reusing one that the server has just closed would fail it. */
+/** Without an `agent`, each request has its own connection, since reusing one that the server has just closed would fail it. */
 export function openRequest(
   url: URL,
   method: string | undefined,
   headers: Endpoint['headers'],
+  agent: Agent | false = false,
 ): ClientRequest {
   // Credentials in the URL are already among the target's headers.
-  return (url.protocol === 'https:' ? secure : plain)(url, { method, headers, agent: false, auth: null });
+  return (url.protocol === 'https:' ? secure : plain)(url, { method, headers, agent, auth: null });
 }
 
 export const tooLong = new Error('sent an answer of over 64 MB');

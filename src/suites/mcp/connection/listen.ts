@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { buffer } from 'node:stream/consumers';
 
 type Handler = (request: IncomingMessage, body: Buffer, response: ServerResponse) => unknown;
 
@@ -20,8 +19,8 @@ export async function listen(): Promise<LocalServer> {
   const { promise: handler, resolve: serve } = Promise.withResolvers<Handler>();
   const server = createServer((request, response) => {
     if (request.url !== path) return void response.writeHead(404).end();
-    Promise.all([handler, buffer(request)])
-      .then(([handle, body]) => handle(request, body, response))
+    Promise.all([handler, request.toArray()])
+      .then(([handle, chunks]) => handle(request, Buffer.concat(chunks), response))
       .catch(() => response.destroy());
   });
   // If an idle connection were closed just as the suite reuses it, the subject would be blamed.

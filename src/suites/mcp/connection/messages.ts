@@ -72,3 +72,22 @@ export function versionsIn(response: Message | undefined): string[] {
 export function withParams(message: Message, params: object): Message {
   return { ...message, params: { ...(message.params as object), ...params } };
 }
+
+/** Each declared capability, and each of its parts, as a dotted name. */
+export function capabilitiesIn(handshakeResult: unknown): string[] {
+  const keysOf = (value: unknown) =>
+    Object.entries(isObject(value) ? value : {}).flatMap(([key, part]) => (part ? key : []));
+  const declared = valueAt(handshakeResult, ['capabilities']);
+  return keysOf(declared)
+    .filter((name) => name !== 'experimental')
+    .flatMap((name) => [name, ...keysOf(valueAt(declared, [name])).map((part) => `${name}.${part}`)])
+    .sort();
+}
+
+/** The steps of a JSON Pointer, as validators give one for the place of an error. */
+export function pointerPath(pointer: string): (string | number)[] {
+  const steps = pointer.split('/').slice(1);
+  return steps.map((key) =>
+    /^\d+$/.test(key) ? Number(key) : key.replaceAll('~1', '/').replaceAll('~0', '~'),
+  );
+}

@@ -1,4 +1,4 @@
-import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { Agent, validateHeaderName, validateHeaderValue } from 'node:http';
 import { unescape } from 'node:querystring';
 import { describeExit } from '../../../model/exit.ts';
 import type { RecordedReason } from '../../../model/verdict.ts';
@@ -55,7 +55,7 @@ function headersOf(context: RunContext): Record<string, string> {
 async function reachStdio(context: RunContext, command: string, protocol: string): Promise<ReachedServer> {
   const bridge = await startBridge(subjectOptions(context, command), protocol);
   return {
-    endpoint: { url: bridge.url, headers: {} },
+    endpoint: { url: bridge.url, headers: {}, agent: new Agent({ keepAlive: true }) },
     reach: 'stdio',
     explain(reason) {
       const aside =
@@ -67,7 +67,7 @@ async function reachStdio(context: RunContext, command: string, protocol: string
   };
 }
 
-/** Starts the target's HTTP server, or attaches to it. */
+/** Starts the target's HTTP server, or attaches to one that is running. */
 export async function reachHttp(context: RunContext): Promise<ReachedServer | AbsentSubject> {
   const headers = headersOf(context);
   const subject = await startSubject(context, defaultUrl);

@@ -1,7 +1,7 @@
 import { metaKey } from './messages.ts';
 import { isStateless } from './versions.ts';
 
-export interface Call {
+interface Call {
   method: string;
   params?: Record<string, unknown>;
   version: string;

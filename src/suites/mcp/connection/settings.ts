@@ -3,11 +3,12 @@ import { text } from '../../../model/fields.ts';
 import type { Target } from '../../../model/target.ts';
 import { isSecretName, looksRandom } from '../../../util/recognise-secrets.ts';
 import type { SettingProblem } from '../../format.ts';
+import { refuseSettings } from '../../reading/settings.ts';
 
 /** Where a server that Verdicts starts is expected to listen. */
 export const defaultUrl = 'http://127.0.0.1:${PORT}/mcp';
 
-/** What both MCP formats add to `start`, `url`, `headers` and `protocol`, which every target has. */
+/** The settings that both MCP formats add to `start`, `url`, `headers` and `protocol`. */
 export const connectionSettings = z.object({
   stdio: text.optional().describe('Starts an MCP server that speaks over stdio.'),
   interface: z
@@ -22,28 +23,16 @@ export const connectionSettings = z.object({
 
 export type ConnectionSettings = z.output<typeof connectionSettings>;
 
-/** Refuses those of the keys that the target sets. `why` goes on from the key's name. */
-export function refused<Own>(
-  target: Target & Own,
-  keys: (keyof (Target & Own) & string)[],
-  why: string,
-  hint: string,
-): SettingProblem[] {
-  return keys
-    .filter((key) => target[key] !== undefined)
-    .map((key) => ({ key, message: `\`${key}\` ${why}`, hint }));
-}
-
-/** The settings with which a server cannot be reached. */
+/** Refuses the settings that do not fit a server, or its transport. */
 export function connectionProblems(target: Target & ConnectionSettings): SettingProblem[] {
-  const forHttp = refused(
+  const forHttp = refuseSettings(
     target,
     ['start', 'url', 'headers'],
     'is for HTTP, not `stdio`',
     'Keep one of the two.',
   );
   return [
-    ...refused(target, ['command'], 'starts a client', 'Start a server with `start` or `stdio`.'),
+    ...refuseSettings(target, ['command'], 'starts a client', 'Start a server with `start` or `stdio`.'),
     ...(target.stdio ? forHttp : []),
   ];
 }

@@ -12,12 +12,13 @@ export interface Build {
   folder: string;
   /** The tools and prompts that it expects of a server. A product's own `test_connection` is not one. */
   fixtures: Set<string>;
+  /** Whether it has `--spec-version`, `--force`, and a `--timeout` for each of a server's scenarios. */
   takesVersion: boolean;
   takesForce: boolean;
   limitsScenarios: boolean;
 }
 
-/** Why nothing that this build says can be trusted. `what` goes on from "it". */
+/** Why this build's results cannot be trusted. `what` completes the sentence "It …". */
 export function unsupported(what: string): RecordedReason {
   const advice = 'Upgrade Verdicts, or remove the target’s `suite`.';
   return { code: 'no-suite', detail: `Verdicts cannot drive this build of the suite: it ${what}. ${advice}` };
@@ -28,7 +29,8 @@ export function inspectBuild(folder: string): Build | AbsentSubject {
   const fixtures = new Set(source.match(/\btest_[a-z0-9_]+/g));
   if (!fixtures.has('test_simple_text')) return { blocked: unsupported('names none of the usual fixtures') };
   const phrase = missingPhrase(source);
-  if (phrase) return { blocked: unsupported(`no longer says "${phrase}", by which Verdicts knows a result`) };
+  if (phrase)
+    return { blocked: unsupported(`no longer says "${phrase}", which Verdicts uses to recognise a result`) };
   return {
     folder,
     fixtures: fixtures.add(schemaTool),

@@ -3,7 +3,7 @@ import { BlockList, isIP, Server, Socket } from 'node:net';
 export interface Confinement {
   /** The only loopback ports that may be reached. Any, when absent. */
   ports?: number[];
-  /** One more host that may be reached: the subject's, when no witness stands between. */
+  /** One more host that may be reached: the subject's, in a run with no witness. */
   host?: string;
 }
 

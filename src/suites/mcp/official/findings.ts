@@ -17,12 +17,12 @@ export interface Findings {
   scenarios: ScenarioFact[];
   observations?: Observations;
   evidence: EvidenceFile[];
-  /** The exchanges behind each check, not yet fit to publish. */
+  /** The exchanges behind each check, not yet safe to publish. */
   exchanges: Map<CheckFact, RawExchange[]>;
 }
 
 export function factsOf({ scenarios, observations }: Findings): Facts {
-  // As they will be stored: JSON has no `undefined`.
+  // The copy drops undefined values, as storing it would.
   return {
     scenarios,
     observations: observations && (JSON.parse(JSON.stringify(observations)) as Facts['observations']),
@@ -88,9 +88,9 @@ export function attachExchanges(context: RunContext<McpSettings>, findings: Find
         ?.checks.every(
           ({ id, name, verdict }) => id !== check.id || name !== check.name || verdict === 'passed',
         );
-      const saysNothing =
+      const isBookkeeping =
         check.outcome === 'info' || (check.id === schemaCheck && check.outcome === 'success');
-      if (saysNothing || (passed && context.scenario !== id)) return;
+      if (isBookkeeping || (passed && context.scenario !== id)) return;
       check.exchanges = publishExchanges(
         context,
         `${id.replaceAll('/', '.')}.${index + 1}`,

@@ -8,6 +8,7 @@ import { workingFolder, type AbsentSubject } from '../../../process/subject.ts';
 import { InputError } from '../../../util/problem.ts';
 import { suiteOf } from '../package.ts';
 import { publishExchanges } from '../publish/exchanges.ts';
+import { checkInheritedSecrets } from '../publish/inherited-secrets.ts';
 import { interfaceOf, subjectIn, type Offer } from '../publish/interface.ts';
 import type { McpSettings, McpTarget } from '../settings.ts';
 import { prepareClient } from './client.ts';
@@ -15,7 +16,7 @@ import { attachExchanges, factsOf, type Findings } from './findings.ts';
 import { obtainSuite } from './install.ts';
 import { nothingYet, runLaunches } from './launches.ts';
 import { planRun, type Launch } from './plan.ts';
-import { prepareServer } from './server.ts';
+import { prepareServer, readOffer } from './server.ts';
 import { startSuite, type StartedSuite, type SuiteAccess } from './suite-process.ts';
 import { testsOf } from './tested-items.ts';
 
@@ -33,11 +34,19 @@ export const runMcp: Runner<McpSettings> = async (context) => {
   const { target, project, signal } = context;
   const { protocol = '', command } = target;
   let offer: Offer | undefined;
-  function finish(findings: Findings, stopped?: AbsentSubject, more?: Partial<Provenance>): Execution {
-    attachExchanges(context, findings);
+  async function finish(
+    findings: Findings,
+    stopped?: AbsentSubject,
+    more?: Partial<Provenance>,
+  ): Promise<Execution> {
+    const blocked = isTimeout(signal) ? timeIsUp : stopped?.blocked;
+    const { publishing, notices } = await checkInheritedSecrets(context, offer, (other) =>
+      readOffer(other, protocol),
+    );
+    attachExchanges(publishing, findings);
     const testsOfItem = (kind: ItemKind, name: string) => testsOf(findings.observations, kind, name);
     return {
-      facts: { ...factsOf(findings), interface: offer && interfaceOf(target, offer, testsOfItem) },
+      facts: { ...factsOf(findings), interface: offer && interfaceOf(publishing.target, offer, testsOfItem) },
       evidence: findings.evidence,
       provenance: {
         suite: suiteOf(target, project.root),
@@ -45,7 +54,8 @@ export const runMcp: Runner<McpSettings> = async (context) => {
         transport: target.stdio ? 'stdio' : 'http',
         subject: subjectIn(offer?.handshakeResult),
         ...more,
-        blocked: isTimeout(signal) ? timeIsUp : stopped?.blocked,
+        blocked,
+        notices,
       },
       logTail: stopped?.logTail,
     };

@@ -26,7 +26,7 @@ async function install(context: RunContext, version: string): Promise<string | A
   if (existsSync(prefix)) return folder;
 
   context.progress(`installing the suite, version ${version}`);
-  // Installed aside and then renamed, so that half an installation is never used.
+  // Installed in another folder and then renamed, so that half an installation is never used.
   const staging = mkdtempSync(join(suites, '.installing-'));
   writeFileSync(join(staging, 'package.json'), JSON.stringify({ dependencies: { [suitePackage]: version } }));
   // npm keeps the versions of a lockfile where they fit, so the default suite gets the packages it was tested with.

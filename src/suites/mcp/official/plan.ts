@@ -7,7 +7,7 @@ import { programIn } from '../package.ts';
 import type { Build } from './bundle.ts';
 import { ownEnvironment } from './install.ts';
 
-/** One process of the suite: how it selects scenarios, and those of them that may start. */
+/** One process of the suite. `args` select scenarios, and the preload skips those that are not in `scenarios`. */
 export interface Launch {
   args: string[];
   scenarios: string[];
@@ -15,7 +15,7 @@ export interface Launch {
 
 export interface Plan {
   scenarios: string[];
-  /** As few as can be, since each process costs as much as a dozen scenarios. */
+  /** As few as possible, since starting the suite takes as long as dozens of scenarios. */
   launches: Launch[];
   /** Why a scenario that the target lists cannot be run. */
   unrunnable: Map<string, RecordedReason>;

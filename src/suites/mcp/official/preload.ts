@@ -17,7 +17,7 @@ const settings = JSON.parse(process.env.VERDICTS_PRELOAD ?? '') as PreloadSettin
 const { request } = http;
 const agent = new http.Agent({ keepAlive: true });
 
-// Loading the suite takes longer than all of a server's scenarios.
+// Loading the suite is the largest part of a server's run.
 enableCompileCache();
 
 /** Tells Verdicts, and waits for its reply. */
@@ -53,8 +53,8 @@ confineListening((server) => {
 });
 recordMockTraffic((port, exchange) => scenariosByPort.get(port)?.push(exchange));
 
-// A server's scenarios run in turn. One that has timed out keeps running, and its requests would be taken for the
-// next one's.
+// The suite leaves a scenario running after it has timed out. Its requests are stopped here, or the witness would
+// count them toward the next scenario.
 if (process.argv[2] === 'server') {
   const hasEnded = () => (running.getStore() ?? latest) !== latest;
   const { fetch } = globalThis;

@@ -101,7 +101,12 @@ export function serveProxy(
       Object.entries(headers).filter(([, value]) => !own.includes(value)),
     );
     if (handling.substitute) exchange.request = JSON.stringify(handling.substitute.body);
-    const upstream = openRequest(endpoint.url, request.method, mergeHeaders(headers, endpoint.headers));
+    const upstream = openRequest(
+      endpoint.url,
+      request.method,
+      mergeHeaders(headers, endpoint.headers),
+      endpoint.agent,
+    );
     let lastEventId: (() => string | undefined) | undefined;
     let isClosed = false;
     function close(how: Closing) {

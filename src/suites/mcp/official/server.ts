@@ -5,25 +5,18 @@ import type { AbsentSubject } from '../../../process/subject.ts';
 import { Blocked } from '../connection/blocked.ts';
 import { listen, type LocalServer } from '../connection/listen.ts';
 import { distinctItems, type Listing } from '../connection/listing.ts';
+import { readProfile, refusesUnknown } from '../connection/profile.ts';
 import { reachHttp, reachServer, type ReachedServer } from '../connection/reach.ts';
 import { toolGuard } from '../connection/tool-guard.ts';
 import type { ServerObservations, Traffic } from '../observations.ts';
 import { toRaw, type RawExchange } from '../publish/exchanges.ts';
-import { offerOf } from '../publish/interface.ts';
+import { offerOf, type Offer } from '../publish/interface.ts';
 import type { Entry } from '../result-files.ts';
 import { httpScenario } from '../rules/server.ts';
 import type { McpSettings } from '../settings.ts';
 import type { Build } from './bundle.ts';
-import {
-  crashCheck,
-  exitDetails,
-  explainChecks,
-  lossCheck,
-  pagingChecks,
-  strayOutputCheck,
-  type Explained,
-} from './evidence.ts';
-import { readProfile, refusesUnknown } from './profile.ts';
+import { explainChecks, type Explained } from './evidence.ts';
+import { crashCheck, exitDetails, lossCheck, pagingChecks, strayOutputCheck } from './own-checks.ts';
 import type { PreparedSubject, SuiteAccess } from './suite-process.ts';
 import { startWitness, type Witnessed } from './witness.ts';
 
@@ -128,7 +121,7 @@ async function withWitness(
   });
   const refusals = new Map<string, boolean>();
 
-  // Each stray line counts against the scenario that was running when it first appeared, or else the first one.
+  // A stray line counts against the scenario in which it first appeared. One from start-up counts against the first.
   const strayLines = new Map<string, string[]>();
   async function endScenario() {
     const seen = await witness.endScenario();
@@ -140,7 +133,7 @@ async function withWitness(
 
   function toShow({ exchange, request }: Pick<Witnessed, 'exchange' | 'request'>): RawExchange {
     const { name = '', listed, answer } = request ?? {};
-    // A server that answers any name may answer with real content.
+    // A result for a name that is not listed may be real content, from a server that answers any name.
     const isFixture = (fixtures.has(name) || name.startsWith('test://')) && (listed || answer !== 'result');
     return { ...onTransport(exchange, reach), isFixture };
   }
@@ -202,6 +195,19 @@ async function withWitness(
       await server.stop();
     },
   };
+}
+
+/** Starts the server, reads what it offers, and stops it. */
+export async function readOffer(
+  context: RunContext<McpSettings>,
+  version: string,
+): Promise<Offer | undefined> {
+  const { target, signal } = context;
+  const server = await reachServer(context, version);
+  if ('blocked' in server) return undefined;
+  const client = { endpoint: server.endpoint, version, limit: target.timeouts.answer, signal };
+  const profile = await readProfile(client).finally(server.stop);
+  return profile instanceof Blocked ? undefined : offerOf(version, profile);
 }
 
 /** `onAccess` is awaited as soon as it is known where the suite is to connect, if that is before the server starts. */

@@ -1,8 +1,8 @@
 import type { ItemKind, ItemTest } from '../../../model/interface.ts';
+import { fitsTemplate } from '../connection/profile.ts';
 import type { Observations } from '../observations.ts';
-import { fitsTemplate } from './profile.ts';
 
-/** The scenario that shows whether a declared capability answers. */
+/** The scenario that tests each capability. */
 const scenarioOfCapability = new Map([
   ['tools', 'tools-list'],
   ['prompts', 'prompts-list'],

@@ -3,11 +3,11 @@ import { valueAt } from '../../../util/value-at.ts';
 import { clip } from '../../reading/files.ts';
 import type { LocalServer } from '../connection/listen.ts';
 import { isResponse, parseMessage, textAt, withParams, type Message } from '../connection/messages.ts';
+import { listsResource, suspectStatuses, whyGone, type Client, type Profile } from '../connection/profile.ts';
 import type { ToolGuard } from '../connection/tool-guard.ts';
 import { isStateless } from '../connection/versions.ts';
 import type { SeenRequest, Traffic } from '../observations.ts';
 import type { RawExchange } from '../publish/exchanges.ts';
-import { listsResource, suspectStatuses, whyGone, type Client, type Profile } from './profile.ts';
 import { serveProxy, type Handling, type Inspect } from './proxy.ts';
 
 /** What a request asks for, and whether the server lists it. */

@@ -5,7 +5,7 @@ import { isObject, listOf } from '../../../util/json-schema.ts';
 import { oneLine } from '../../../util/printable.ts';
 import { valueAt } from '../../../util/value-at.ts';
 import { distinctItems, listKinds, type Listing, type ListKind } from '../connection/listing.ts';
-import { metaKey, textAt } from '../connection/messages.ts';
+import { capabilitiesIn, metaKey, textAt } from '../connection/messages.ts';
 import { hasCredentials, type ConnectionSettings } from '../connection/settings.ts';
 
 /** What a server said that it offers. */
@@ -21,17 +21,6 @@ export function offerOf(protocol: string, read: { handshakeResult: unknown; list
   const whole = read.listings.filter(({ fault }) => !fault);
   const lists = whole.map((listing) => [listing.kind, distinctItems(listing).map(({ value }) => value)]);
   return { handshakeResult: read.handshakeResult, protocol, lists: Object.fromEntries(lists) };
-}
-
-/** Each declared capability, and each of its parts, as a dotted name. */
-export function capabilitiesIn(handshakeResult: unknown): string[] {
-  const keysOf = (value: unknown) =>
-    Object.entries(isObject(value) ? value : {}).flatMap(([key, part]) => (part ? key : []));
-  const declared = valueAt(handshakeResult, ['capabilities']);
-  return keysOf(declared)
-    .filter((name) => name !== 'experimental')
-    .flatMap((name) => [name, ...keysOf(valueAt(declared, [name])).map((part) => `${name}.${part}`)])
-    .sort();
 }
 
 const serverInfoIn = (handshakeResult: unknown) =>

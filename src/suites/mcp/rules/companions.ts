@@ -19,7 +19,10 @@ const signsIn = ['metadata-default', 'metadata-var1', 'basic-cimd', 'pre-registr
   (name) => ({ scenario: `auth/${name}`, check: 'valid-bearer-token' }),
 );
 
-/** Checks that a broken subject also passes, as `scenario:check`. Each counts only if a companion passed too. */
+/**
+ * Checks that a broken subject also passes, as patterns of `scenario:check`, each with its companions: results that
+ * a broken subject cannot pass. A weak check's success counts only if one of its companions passed too.
+ */
 const weak: [RegExp, Companions][] = [
   // Any answer will do, even an error or a web page.
   [/:(?:server-accepts-multiple-post-streams|server-sse-streams-functional)$/, [...lists, ownCheck('ping')]],

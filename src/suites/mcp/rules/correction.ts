@@ -1,7 +1,7 @@
 import type { CheckFact, CheckFinding } from '../../../model/facts.ts';
 import type { RecordedReason } from '../../../model/verdict.ts';
 
-/** What a rule adds to a check. The first rule that applies decides. */
+/** How a rule overrides what the suite said of a check. The first rule that applies decides. */
 export type Correction = Pick<CheckFinding, 'ruling' | 'optional'>;
 
 export function block(code: RecordedReason['code'], detail: string): Correction {
@@ -17,7 +17,7 @@ export function fail(why: string): Correction {
   return { ruling: { verdict: 'failed', why } };
 }
 
-/** The suite's check that each message fits the specification's schema. It succeeds on no messages, too. */
+/** The suite's check that each message fits the specification's schema. It succeeds even if the subject sent none. */
 export const schemaCheck = 'wire-schema-valid';
 
 export function succeeded(checks: CheckFact[], id: string): boolean {

@@ -46,6 +46,7 @@ function untestable({ details, message = '' }: CheckFact): Correction | undefine
   return block('not-testable', (reason ?? message) || 'The suite gave no reason.');
 }
 
+/** The suite accepts some error results from a tool that should have worked. */
 function successOnError({ id, outcome, details }: CheckFact): Correction | undefined {
   if (outcome !== 'success') return undefined;
   if (details?.notFound) {
@@ -76,7 +77,7 @@ export function fileRule(check: CheckFact, scenario: ScenarioFact): Correction |
   if (says(message, 'needsLocalhost')) return notOnLocalhost;
   if (id === 'localhost-host-rebinding-rejected' && outcome === 'success') {
     if (!succeeded(scenario.checks, 'localhost-host-valid-accepted')) {
-      return block('inconclusive', 'The server turned down its own host name too.');
+      return block('inconclusive', 'The server refused its own host name too.');
     }
   }
   return untestable(check) ?? successOnError(check) ?? beyondSpecification(check);
@@ -87,7 +88,7 @@ export const notOnLocalhost = block(
   'DNS rebinding concerns only a server on localhost without HTTPS.',
 );
 
-// Node's words at the end of the suite's own. An error that the subject sent may quote the same words.
+// Node's own errors end the suite's message. A JSON-RPC error from the subject is excluded, as it may quote such words.
 const noConnection =
   /^(?!.*(?:MCP|JSON-RPC) error).*(?:fetch failed$|\b(?:connect|getaddrinfo) E[A-Z_]+ \S+$)/;
 const refusedStatus = /^(?!.*(?:MCP|JSON-RPC) error).*\bHTTP (401|429)\b/;
@@ -101,7 +102,7 @@ function refusalIn({ outcome, message = '' }: CheckFact): Correction | undefined
   return code && block(code, `The server ${why}. ${message}`);
 }
 
-/** For a server that no witness watched: the checks that never reached it. */
+/** For a run with no witness: blocks the checks whose requests did not reach the server, or were turned away. */
 export function unreached(scenario: ScenarioFact): (check: CheckFact) => Correction | undefined {
   const refusal = scenario.checks.map(refusalIn).find(Boolean);
   const wasReached = scenario.checks.some(

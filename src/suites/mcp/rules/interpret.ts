@@ -16,10 +16,11 @@ import { httpCheckOverStdio, unmetNeed, untestedServer } from './server.ts';
 
 /** The rules for one scenario, which depend on whether a server, a client or nothing was observed. */
 interface Rules {
-  /** Decides the scenario, and each check in it. */
+  /** Applies to the scenario and to all of its checks. */
   whole?: Correction;
   each(check: CheckFact): Correction | undefined;
   companions?(check: CheckFact): CheckFinding['companions'];
+  /** A check of Verdicts' own, to add to the suite's. */
   observed?: CheckFact;
 }
 
@@ -33,7 +34,7 @@ function serverRules(scenario: ScenarioFact, server: ServerObservations): Rules 
       httpCheckOverStdio(check, server) ??
       optionalFeature(check, scenario) ??
       unmetNeed(scenario.id, check, traffic, server),
-    // The witness's own handshake has shown that there is an MCP server behind this host name.
+    // These checks need no companion, because the witness's handshake has shown that the server works.
     companions: ({ id }) => (id.startsWith('localhost-host-') ? undefined : companionsOf(scenario.id, id)),
   };
 }
@@ -55,7 +56,7 @@ function unwitnessedRules(scenario: ScenarioFact, all: ScenarioFact[], { protoco
   return {
     whole: otherVersion(scenario.checks, protocol),
     each: (check) => connection(check) ?? optionalFeature(check, scenario),
-    // An error proves little from a server on which even the plainest call gives one.
+    // A server that fails every call also passes `tools-call-error`.
     companions: ({ id }) =>
       id === 'tools-call-error' && all.some((other) => other.id === plainCall)
         ? [plainCall, 'tools-call-image'].map((name) => ({ scenario: name, check: name }))

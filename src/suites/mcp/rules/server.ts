@@ -7,13 +7,6 @@ import { says } from './wording.ts';
 
 // Rules that use what the witness saw of a server.
 
-/** What a server must have for a check to test it. */
-interface Needs {
-  capabilities: string[];
-  /** The requests whose answers the check judges. */
-  requests: SeenRequest[];
-}
-
 const capabilityOfMethod: [RegExp, string][] = [
   [/^resources\/(?:un)?subscribe$/, 'resources.subscribe'],
   [/^resources\//, 'resources'],
@@ -37,11 +30,12 @@ const statelessTools: [RegExp, string][] = [
   [/-sends-prompts-list-changed-/, 'test_trigger_prompt_change'],
 ];
 
+/** The first value whose pattern matches, as a list of one or none. */
 function lookUp(table: [RegExp, string][], key: string): string[] {
   return table.flatMap(([pattern, value]) => (pattern.test(key) ? value : [])).slice(0, 1);
 }
 
-/** In most scenarios every check depends on every request. These mix checks that need a fixture with checks that do not. */
+/** The requests that a check depends on. That is all of them, unless only some of its scenario's checks need a fixture. */
 export function requestsBehind(
   scenario: string,
   { id, name = '' }: CheckFact,
@@ -69,14 +63,13 @@ export function requestsBehind(
   }
 }
 
-function needsOf(scenario: string, check: CheckFact, all: SeenRequest[]): Needs {
-  const requests = requestsBehind(scenario, check, all);
-  const ofRequests = requests.flatMap(({ method }) => lookUp(capabilityOfMethod, method));
-  const isRead = check.id === 'sep-2549-resources-read-caching-hints';
-  return {
-    capabilities: [...lookUp(extensionOfScenario, scenario), ...ofRequests, ...(isRead ? ['resources'] : [])],
-    requests,
-  };
+/** The capabilities that a server must declare for a check to test it. */
+function capabilitiesBehind(scenario: string, check: CheckFact, requests: SeenRequest[]): string[] {
+  return [
+    ...lookUp(extensionOfScenario, scenario),
+    ...requests.flatMap(({ method }) => lookUp(capabilityOfMethod, method)),
+    ...(check.id === 'sep-2549-resources-read-caching-hints' ? ['resources'] : []),
+  ];
 }
 
 export const httpScenario = /^(?:dns-|http-|server-sse-|server-session-|tasks-request-headers$)/;
@@ -125,16 +118,17 @@ function missing(method: string, name: string | undefined): Correction {
 
 export const schemaTool = 'json_schema_2020_12_tool';
 
-/** Blocks a check that the server lacks something for, and fails one in which the suite accepted a defect. */
+/** Blocks a check that needs something which the server lacks. Fails one in which a listed fixture gave an error. */
 export function unmetNeed(
   scenario: string,
   check: CheckFact,
   traffic: Traffic,
   server: ServerObservations,
 ): Correction | undefined {
-  // An invalid message is a defect whatever it was an answer to.
+  // An invalid message is a defect, even in answer to a call for an absent fixture.
   if (check.id === schemaCheck) return undefined;
-  const { capabilities, requests } = needsOf(scenario, check, traffic.requests);
+  const requests = requestsBehind(scenario, check, traffic.requests);
+  const capabilities = capabilitiesBehind(scenario, check, requests);
   const undeclared = capabilities.find((capability) => !server.capabilities.includes(capability));
   if (undeclared) return block('capability-not-declared', `The server does not declare ${undeclared}.`);
   const held = requests.find(({ answer }) => answer === 'held');

@@ -2,7 +2,7 @@
 // code for why it has that status.
 
 interface Wording {
-  /** A build that has this scenario or check must have each of the phrases too. */
+  /** The scenario or check that says it. A build of the suite that has this must contain the phrases too. */
   in: string;
   phrases: string[];
 }
@@ -46,7 +46,7 @@ export function says(message: string | undefined, what: keyof typeof wordings): 
   return wordings[what].phrases.some((phrase) => message?.includes(phrase));
 }
 
-/** The reason in a message by which the suite says that it could not test something. */
+/** The reason, if the message says that the suite could not test something. */
 export function untestableReason(message: string): string | undefined {
   const [prefix = ''] = wordings.untestable.phrases;
   return message.startsWith(prefix) ? message.slice(prefix.length) : undefined;

@@ -1,17 +1,11 @@
-// What the witness asks a server on its own account. It only lists things, and asks for names that nothing has.
+// The witness's own requests to a server. They only list things, or ask for names that nothing has.
 import { longestTimer } from '../../../process/process.ts';
 import { fitsParts } from '../../../util/pattern.ts';
 import { valueAt } from '../../../util/value-at.ts';
-import {
-  Blocked,
-  blockedBy,
-  gatewayStatuses,
-  versionToTryNext,
-  whyHandshakeFailed,
-} from '../connection/blocked.ts';
-import { resultOf, statusOf, type Exchange } from '../connection/exchange.ts';
-import type { Endpoint } from '../connection/http-request.ts';
-import { connectHttp } from '../connection/http.ts';
+import { Blocked, blockedBy, gatewayStatuses, versionToTryNext, whyHandshakeFailed } from './blocked.ts';
+import { resultOf, statusOf, type Exchange } from './exchange.ts';
+import type { Endpoint } from './http-request.ts';
+import { connectHttp } from './http.ts';
 import {
   allListKinds,
   distinctItems,
@@ -19,13 +13,12 @@ import {
   readListing,
   type Listing,
   type ListKind,
-} from '../connection/listing.ts';
-import { isRefusal, versionsIn } from '../connection/messages.ts';
-import { suiteCapabilities } from '../connection/request.ts';
-import { Session, type SessionOptions } from '../connection/session.ts';
-import { absentFixture } from '../connection/tool-guard.ts';
-import { isStateless } from '../connection/versions.ts';
-import { capabilitiesIn } from '../publish/interface.ts';
+} from './listing.ts';
+import { capabilitiesIn, isRefusal, versionsIn } from './messages.ts';
+import { suiteCapabilities } from './request.ts';
+import { Session, type SessionOptions } from './session.ts';
+import { absentFixture } from './tool-guard.ts';
+import { isStateless } from './versions.ts';
 
 export interface Client extends SessionOptions {
   endpoint: Endpoint;
@@ -47,7 +40,7 @@ async function inSession<Value>(client: Client, use: (session: Session) => Promi
   return use(session).finally(() => session.close());
 }
 
-/** Makes the handshake at the target's version. Gives its result, or why the server will not. */
+/** Makes the handshake at the target's version. Gives its result, or a `Blocked` that says why it failed. */
 async function handshake(client: Client, session: Session): Promise<unknown> {
   const { version } = client;
   const limit = Math.min(client.limit / 2, longestTimer);
@@ -66,7 +59,7 @@ async function handshake(client: Client, session: Session): Promise<unknown> {
   return result;
 }
 
-/** Leaves out a listing that broke off for another reason than its paging. */
+/** Drops a listing that was refused outright or went unanswered, which says nothing about its paging. */
 function usable(listing: Listing, version: string): Listing[] {
   const { pages, fault } = listing;
   const last = pages.at(-1) as Exchange;

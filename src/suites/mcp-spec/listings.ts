@@ -5,7 +5,7 @@ import {
   type Listed,
   type Listing,
   type ListKind,
-} from '../../mcp/connection/listing.ts';
+} from '../mcp/connection/listing.ts';
 import type { Server } from './server.ts';
 
 /** Every page of a listing, read once in a run. Undefined if its capability is not declared. */

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { RunningProcess } from '../../../process/process.ts';
-import { isObject } from '../../../util/json-schema.ts';
-import { valueAt } from '../../../util/value-at.ts';
+import type { RunningProcess } from '../../process/process.ts';
+import { isObject } from '../../util/json-schema.ts';
+import { valueAt } from '../../util/value-at.ts';
 import {
   Blocked,
   blockedBy,
@@ -9,8 +9,8 @@ import {
   refusalCode,
   versionToTryNext,
   whyHandshakeFailed,
-} from '../../mcp/connection/blocked.ts';
-import { describeAnswer } from '../../mcp/connection/describe.ts';
+} from '../mcp/connection/blocked.ts';
+import { describeAnswer } from '../mcp/connection/describe.ts';
 import {
   errorOf,
   hasResult,
@@ -19,20 +19,15 @@ import {
   statusOf,
   type Exchange,
   type Outgoing,
-} from '../../mcp/connection/exchange.ts';
-import type { Endpoint } from '../../mcp/connection/http-request.ts';
-import { connectHttp, connectSse, postUrlOf } from '../../mcp/connection/http.ts';
-import type { Listing } from '../../mcp/connection/listing.ts';
-import { versionsIn } from '../../mcp/connection/messages.ts';
-import {
-  isSecretId,
-  Session,
-  type RequestOptions,
-  type SessionOptions,
-} from '../../mcp/connection/session.ts';
-import { connectStdio } from '../../mcp/connection/stdio.ts';
-import type { Transport } from '../../mcp/connection/transport.ts';
-import { isStateless, type Version } from '../../mcp/connection/versions.ts';
+} from '../mcp/connection/exchange.ts';
+import type { Endpoint } from '../mcp/connection/http-request.ts';
+import { connectHttp, connectSse, postUrlOf } from '../mcp/connection/http.ts';
+import type { Listing } from '../mcp/connection/listing.ts';
+import { versionsIn } from '../mcp/connection/messages.ts';
+import { isSecretId, Session, type RequestOptions, type SessionOptions } from '../mcp/connection/session.ts';
+import { connectStdio } from '../mcp/connection/stdio.ts';
+import type { Transport } from '../mcp/connection/transport.ts';
+import { isStateless, type Version } from '../mcp/connection/versions.ts';
 
 export interface HttpSubject extends Endpoint {
   /** It is reached over plain HTTP on this machine. */
@@ -162,6 +157,11 @@ export class Server {
     return exchange;
   }
 
+  /** A probe that is made invalid by changing, adding or removing headers. */
+  probeWithHeaders(headers: Outgoing['headers']): Promise<Exchange> {
+    return this.probe({ headers, isInvalid: true });
+  }
+
   /** Uses a session that has had no handshake. Only one process runs at a time, since two may need the same files. */
   async inNewSession<Value>(use: (session: Session) => Promise<Value>): Promise<Value> {
     if (this.transport === 'stdio') await this.closeSession();
@@ -190,7 +190,7 @@ export class Server {
     this.exchanges.push(exchange);
   }
 
-  /** Blocks the rule if what came back says nothing about whether the server keeps it. */
+  /** Blocks the rule when the server's own answer was never seen. */
   #afterAnswer(exchange: Exchange): void {
     if (this.#options.signal.aborted) throw new Blocked('timed-out', 'The run reached its time limit.');
     const status = statusOf(exchange);

@@ -1,59 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { resultOf, type Exchange } from '../../mcp/connection/exchange.ts';
-import { listKinds, maxPages, type ListKind } from '../../mcp/connection/listing.ts';
-import { listAt, textAt } from '../../mcp/connection/messages.ts';
-import { listed, listing, listings } from '../client/listing.ts';
-import type { Server } from '../client/server.ts';
-import { resultFlaw } from '../message-schemas.ts';
-import {
-  blockedFinding,
-  entryFinding,
-  expectError,
-  expectNoFlaw,
-  expectValidResult,
-  finding,
-  forItem,
-  inTurn,
-  named,
-  type Finding,
-  type Rule,
-} from './rule.ts';
+import { listKinds, maxPages } from '../../mcp/connection/listing.ts';
+import { listings } from '../listings.ts';
+import type { Server } from '../server.ts';
+import { blockedFinding, expectError, finding, named } from './findings.ts';
+import { namesOn } from './listed-items.ts';
+import { inTurn, type Rule } from './rule.ts';
 
-/** Whether every page of a list is a valid result. */
-export async function checkListing(server: Server, kind: ListKind): Promise<Finding[] | undefined> {
-  const item = { kind: 'capability', name: listKinds[kind].capability, used: true } as const;
-  const { pages = [], items = [] } = (await listing(server, kind)) ?? {};
-  // Each entry is judged on its own too, so that one flawed entry hides no other, and is named.
-  const entries = items.map((each) => {
-    const flaw = resultFlaw(server.version, listKinds[kind].method, { [listKinds[kind].list]: [each.value] });
-    return forItem(each, expectNoFlaw(flaw && { ...flaw, at: flaw.at.slice(3) }, each.page, each.at));
-  });
-  const told = new Set(entries.map(({ problem }) => problem));
-  const whole = pages
-    .map((page) => expectValidResult(server, page))
-    .filter(({ problem }) => !problem || !told.has(problem));
-  return [...whole.map((found) => ({ ...found, item })), ...entries];
-}
-
-export async function checkUnique(server: Server, kind: ListKind): Promise<Finding[]> {
-  const seen = new Set<string>();
-  return (await listed(server, kind)).map((item) => {
-    const isNew = !seen.has(item.name) && seen.add(item.name);
-    return entryFinding(
-      item,
-      isNew,
-      `An earlier ${kind} has the same ${listKinds[kind].key}.`,
-      listKinds[kind].key,
-    );
-  });
-}
-
-/** The names on a page, in order. */
-export function namesOn(page: Exchange, kind: ListKind): unknown[] | undefined {
-  return listAt(resultOf(page), listKinds[kind].list)?.map((item) => textAt(item, listKinds[kind].key));
-}
-
-/** The lists of which at least the first page came. */
+/** The listings whose first page, at least, was served. */
 async function served(server: Server) {
   return (await listings(server)).filter(({ fault, pages }) => fault !== 'refused' || pages.length > 1);
 }
@@ -108,12 +61,11 @@ export const pagingRules: Rule[] = [
     check: async (server) =>
       inTurn(await served(server), async ({ kind }) => {
         const { method } = listKinds[kind];
-        const exchange = await server.request(
+        const cursor = 'verdicts: no such cursor';
+        return named(
           method,
-          { cursor: 'verdicts: no such cursor' },
-          { isInvalid: true },
+          expectError(await server.request(method, { cursor }, { isInvalid: true }), -32602),
         );
-        return named(method, expectError(exchange, -32602));
       }),
   },
 ];
