@@ -1,5 +1,4 @@
 // Compiles src/ into lib/. `npm install` calls it, so it keeps to what Node 20 has.
-import { execFileSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import {
   chmodSync,
@@ -13,6 +12,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { transformSync } from 'rolldown/utils';
 import { globSync } from 'tinyglobby';
 import { bundleCommand } from './bundle.mjs';
 
@@ -33,15 +33,16 @@ const stamp = join(out, 'inputs.sha256');
 if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) process.exit(0);
 rmSync(stamp, { force: true });
 
-// `npm run typecheck` checks the types.
-const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'));
-execFileSync(process.execPath, [tsc, '--project', root, '--outDir', out, '--noCheck'], { stdio: 'inherit' });
 cpSync(join(root, 'src'), out, { recursive: true, filter: (path) => !path.endsWith('.ts') });
-// tsc leaves the ending of a dynamic import as it is in some places, such as within `export default`.
-const unwritten = globSync('**/*.js', { cwd: out, absolute: true }).filter((path) =>
-  /import\(['"][^'"]+\.ts['"]\)/.test(readFileSync(path, 'utf8')),
-);
-if (unwritten.length > 0) throw new Error(`These still import a .ts file: ${unwritten.join(', ')}`);
+// This only strips types. `npm run typecheck` checks them, and `prepare.mjs` adds the declarations.
+const typescript = { rewriteImportExtensions: true, onlyRemoveTypeImports: true };
+for (const path of globSync('**/*.ts', { cwd: join(root, 'src'), ignore: '**/*.d.ts' })) {
+  const source = readFileSync(join(root, 'src', path), 'utf8');
+  const { code, errors } = transformSync(path, source, { typescript, tsconfig: false });
+  if (errors.length > 0) throw new AggregateError(errors, `src/${path} did not compile`);
+  if (/import\(['"][^'"]+\.ts['"]\)/.test(code)) throw new Error(`${path} still imports a .ts file`);
+  writeFileSync(join(out, path.replace(/ts$/, 'js')), code);
+}
 chmodSync(join(out, 'cli.js'), 0o755);
 // The workflows that `init --github` writes install from it.
 cpSync(join(root, 'package-lock.json'), join(out, 'lock.json'));
