@@ -12,9 +12,11 @@ export default defineConfig({
     globalSetup: 'tests/support/global-setup.js',
     // Vitest would leave one core idle, which is half of a small machine.
     maxWorkers: availableParallelism(),
+    // Node loads the source itself, once in each worker. Loading it anew for each file took longer than the tests.
+    isolate: false,
+    experimental: { viteModuleRunner: false, nodeLoader: false },
     projects: [
-      // Loading the source anew for each file took longer than the tests.
-      project({ name: 'unit', include: ['tests/unit/**/*.test.js'], testTimeout: 30_000, isolate: false }),
+      project({ name: 'unit', include: ['tests/unit/**/*.test.js'], testTimeout: 30_000 }),
       project({ name: 'e2e', include: ['tests/e2e/**/*.test.js'], exclude: officialSuite, ...e2e }),
       // The suite has timing checks that fail under load, so these files run last, one at a time.
       project({

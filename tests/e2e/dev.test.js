@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { freePort } from '../../src/process/subject.ts';
 import { launchBrowser, openTab } from '../support/browser.js';
-import { verdicts } from '../support/cli.js';
+import { spawnVerdicts } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { page, textOf } from '../support/site.js';
 
@@ -32,7 +32,7 @@ beforeAll(async () => {
   const port = await freePort();
   address = `http://127.0.0.1:${port}/status/`;
   const env = { VITEST: undefined };
-  server = verdicts(project.root, ['dev', '--host', '127.0.0.1', '--port', String(port)], { env });
+  server = spawnVerdicts(project.root, ['dev', '--host', '127.0.0.1', '--port', String(port)], { env });
   for (const stream of [server.stdout, server.stderr]) stream.on('data', (data) => (log += data));
 });
 

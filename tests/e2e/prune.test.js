@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { listRuns, verifyRun } from '../../src/store/read.ts';
-import { makeFolder, verdicts } from '../support/cli.js';
+import { makeFolder, spawnVerdicts, verdicts } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 
 /** A project with one run for each of these ages in days, oldest first. */
@@ -123,7 +123,7 @@ test('kill -9 before each write leaves every visible run whole, and the next pru
     const copy = makeFolder();
     cpSync(root, copy, { recursive: true });
     const env = { WRITES: String(writes), NODE_OPTIONS: `--import=${hook}` };
-    const { signal } = await verdicts(copy, ['prune', '--keep', '1'], { env });
+    const { signal } = await spawnVerdicts(copy, ['prune', '--keep', '1'], { env });
     const names = readdirSync(join(copy, 'results/unit'));
     const runs = listRuns(join(copy, 'results'), 'unit').filter(verifyRun);
     expect(runs).toHaveLength(names.length);

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
 import { readRun } from '../../src/store/read.ts';
-import { cliPath, makeFolder, verdicts, writeFiles } from '../support/cli.js';
+import { cliPath, makeFolder, spawnVerdicts, verdicts, writeFiles } from '../support/cli.js';
 import { allText, config, runsOf, statusOf } from '../support/runs.js';
 
 const report = (name, count = 1) =>
@@ -52,7 +52,7 @@ test.each(commands)('kill -9 at each write of %j leaves only whole runs', async 
     }
     syncBuiltinESMExports();`);
   let deaths = 0;
-  while ((await verdicts(root, args, { env: { ...env, DIE_AT: String(deaths + 1) } })).signal) {
+  while ((await spawnVerdicts(root, args, { env: { ...env, DIE_AT: String(deaths + 1) } })).signal) {
     deaths++;
     for (const folder of runsOf(root, 'unit'))
       expect(readRun(folder).facts.scenarios).toHaveLength(folder === first ? 1 : 500);
@@ -92,7 +92,7 @@ test.each(commands)('a read-only folder gives %j a clear error', async (args) =>
       };
     }
     syncBuiltinESMExports();`);
-  const { exitCode, stderr } = await verdicts(root, args, { env });
+  const { exitCode, stderr } = await spawnVerdicts(root, args, { env });
   for (const folder of folders) chmodSync(folder, 0o755);
   expect([exitCode, stderr]).toEqual([
     2,
@@ -107,7 +107,7 @@ test('twenty ingests at once all land', async () => {
     'verdicts.yaml': config({ unit: { format: 'junit' } }),
     ...Object.fromEntries(names.map((name) => [name, report(name)])),
   });
-  const done = await Promise.all(names.map((name) => verdicts(root, ['ingest', 'unit', name])));
+  const done = await Promise.all(names.map((name) => spawnVerdicts(root, ['ingest', 'unit', name])));
   expect(done.map(({ exitCode }) => exitCode)).toEqual(names.map(() => 0));
   const stored = runsOf(root, 'unit').map((folder) => readRun(folder).facts.scenarios[0].id);
   expect(stored.sort()).toEqual(names.map((name) => `${name} 0`).sort());
@@ -134,7 +134,7 @@ describe('no process outlives a run', () => {
       'stubborn.cjs': stubborn,
       'verdicts.yaml': config({ unit, next: { format: 'tap', command: 'touch next' } }),
     });
-    return { root, run: verdicts(root, ['run', '--jobs', '1']) };
+    return { root, run: spawnVerdicts(root, ['run', '--jobs', '1']) };
   }
 
   test('that ended', async () => {
@@ -166,7 +166,9 @@ test('time limits hold through garbage collection', async () => {
     }),
   });
   const { NODE_OPTIONS } = preloading('setInterval(gc, 50).unref();');
-  const { stdout } = await verdicts(root, ['run'], { env: { NODE_OPTIONS: `--expose-gc ${NODE_OPTIONS}` } });
+  const { stdout } = await spawnVerdicts(root, ['run'], {
+    env: { NODE_OPTIONS: `--expose-gc ${NODE_OPTIONS}` },
+  });
   expect(stdout).toMatch(/within 500ms[^]*timed-out: /);
 });
 
@@ -179,7 +181,7 @@ test('a flood of output is bounded in memory and on disk', async () => {
     'verdicts.yaml': config({ unit: { format: 'junit', start, command, timeouts: { start: '3m' } } }),
   });
   const env = preloading(`process.on('exit', () => console.log('peak', process.resourceUsage().maxRSS));`);
-  const { stdout } = await verdicts(root, ['run'], { env });
+  const { stdout } = await spawnVerdicts(root, ['run'], { env });
   expect(stdout).toContain('1 passed');
   expect(Number(/peak (\d+)/.exec(stdout)[1])).toBeLessThan(400_000);
   const scratch = join(root, '.verdicts');
@@ -226,7 +228,7 @@ test('canary secrets reach neither results/ nor the terminal', async () => {
       },
     }),
   });
-  const options = { env: secrets, all: true };
+  const options = { env: secrets };
   const printed = (part) =>
     execa('node', ['echo.cjs', part], { cwd: root, env: { ...secrets, ORG: secrets.TENANT } });
   writeFiles(root, { 'r.json': (await printed('report')).stdout, 'w.json': (await printed('word')).stdout });
@@ -240,7 +242,10 @@ test('canary secrets reach neither results/ nor the terminal', async () => {
     done.push(await verdicts(root, args, options));
   }
   expect(done.map(({ exitCode }) => exitCode)).toEqual([0, 0, 2, 0]);
-  const [terminal, stored] = [done.map(({ all }) => all).join('\n'), allText(join(root, 'results'))];
+  const [terminal, stored] = [
+    done.map(({ stdout, stderr }) => stdout + stderr).join('\n'),
+    allText(join(root, 'results')),
+  ];
   for (const text of [terminal, stored]) {
     expect(text).toContain('[redacted]');
     expect(text).not.toContain('canary');

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { commitAll, makeFolder, verdicts, writeFiles } from '../support/cli.js';
+import { commitAll, makeFolder, spawnVerdicts, verdicts, writeFiles } from '../support/cli.js';
 import { config, statusOf } from '../support/runs.js';
 import { verdictsOf } from '../unit/suites/reading.js';
 
@@ -164,9 +164,10 @@ test('output of an earlier run is never read, and the newest run counts though i
       unit: { format: 'junit', command: `test -e ran || ${pass} > $VERDICTS_OUT/r.xml; touch ran` },
     }),
   });
-  await verdicts(root, ['run']);
+  // The folder of a run is kept while its process lives.
+  await spawnVerdicts(root, ['run']);
   expect((await statusOf(root)).unit.verdict).toBe('passed');
-  for (let count = 0; count < 4; count++) expect((await verdicts(root, ['run'])).exitCode).toBe(0);
+  for (let count = 0; count < 4; count++) expect((await spawnVerdicts(root, ['run'])).exitCode).toBe(0);
   expect((await statusOf(root)).unit.reason.code).toBe('no-result');
   expect(readdirSync(join(root, '.verdicts/runs/unit'))).toHaveLength(3);
 });

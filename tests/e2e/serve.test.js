@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { createHandler } from '../../src/serve/index.ts';
-import { cliPath, makeFolder, verdicts, writeFiles } from '../support/cli.js';
+import { cliPath, makeFolder, spawnVerdicts, verdicts, writeFiles } from '../support/cli.js';
 import { serveForTest } from '../support/http.js';
 import { makeProject } from '../support/project.js';
 import { succeed } from '../support/site.js';
@@ -22,7 +22,7 @@ beforeAll(async () => {
   await succeed(project.root, ['build']);
   dist = join(project.root, 'dist');
   symlinkSync(join(project.root, 'verdicts.yaml'), join(dist, 'outside.txt'));
-  server = verdicts(project.root, ['serve', '--port', '0']);
+  server = spawnVerdicts(project.root, ['serve', '--port', '0']);
   [origin] = /http:\/\/127\.0\.0\.1:\d+/.exec((await once(server.stdout, 'data'))[0]);
 });
 

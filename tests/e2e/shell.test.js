@@ -59,13 +59,12 @@ describe('a command has one meaning', () => {
 });
 
 describe('as on Windows', () => {
-  /** The module, with a git that names `programs` as the folder of its own programs. */
+  /** A new copy of the module, with a git that names `programs` as the folder of its own programs. */
   async function shellWith(programs) {
     const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
-    vi.resetModules();
     vi.stubEnv('GIT_EXEC_PATH', programs);
     onTestFinished(() => (platform.mockRestore(), vi.unstubAllEnvs()));
-    return import('../../src/process/shell.ts');
+    return import(`../../src/process/shell.ts?${encodeURIComponent(programs)}`);
   }
 
   test('Git’s bash gets the command and its arguments in a variable, and they arrive whole', async () => {

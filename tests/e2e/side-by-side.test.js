@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { commitAll, makeFolder, verdicts } from '../support/cli.js';
+import { commitAll, makeFolder, spawnVerdicts, verdicts } from '../support/cli.js';
 
 const pass = 'printf "1..1\\nok 1 - it\\n"';
 const tap = (command) => ({ format: 'tap', command });
@@ -20,7 +20,7 @@ test('targets run at the same time, stay fresh, and one that lost a port to anot
     }),
   });
   await commitAll(root);
-  expect((await verdicts(root, ['run', '--jobs', '2'], { timeout: 60_000 })).exitCode).toBe(0);
+  expect((await spawnVerdicts(root, ['run', '--jobs', '2'], { timeout: 60_000 })).exitCode).toBe(0);
   const { targets } = JSON.parse((await verdicts(root, ['status', '--json'])).stdout);
   expect(targets.map(({ verdict, freshness }) => [verdict, freshness.state])).toEqual(
     Array(3).fill(['passed', 'fresh']),

@@ -1,12 +1,17 @@
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
+import { runInPool } from './command-pool.js';
 
 export const repository = fileURLToPath(new URL('../..', import.meta.url));
 // `npm test` has just compiled, and tries what users get. Vitest on its own runs the source.
 export const cliPath = join(repository, process.env.VERDICTS_COMPILED ? 'lib/cli.js' : 'src/cli.ts');
+const mainModule = new URL(
+  process.env.VERDICTS_COMPILED ? '../../lib/bundle/main.js' : '../../src/cli/main.ts',
+  import.meta.url,
+).href;
 
 export function writeFiles(folder, files) {
   for (const [path, content] of Object.entries(files)) {
@@ -14,6 +19,12 @@ export function writeFiles(folder, files) {
     writeFileSync(join(folder, path), content);
   }
   return folder;
+}
+
+/** Deletes the file first. ext4 waits for the disk when a file is overwritten, which adds up in a property test. */
+export function rewriteFile(path, content) {
+  rmSync(path, { force: true });
+  writeFileSync(path, content);
 }
 
 /** A new folder holding `files`, by path. It is deleted when the test run ends. */
@@ -24,16 +35,25 @@ export function makeFolder(files = {}) {
   );
 }
 
-/** Runs the command in `cwd`. Resolves to `{ exitCode, stdout, stderr }`, whatever the exit status. */
-export function verdicts(cwd, args, options = {}) {
-  const env = { CI: undefined, GITHUB_ACTIONS: undefined, GITLAB_CI: undefined, ...options.env };
-  return execa(process.execPath, [cliPath, ...args], {
-    cwd,
-    reject: false,
-    stdin: 'ignore',
-    ...options,
-    env,
-  });
+const outsideCi = { CI: undefined, GITHUB_ACTIONS: undefined, GITLAB_CI: undefined };
+
+/** Starts the command in a new process, for a test that signals it, reads it as it runs, or sets Node's options. */
+export function spawnVerdicts(cwd, args, { env, ...options } = {}) {
+  const all = { cwd, reject: false, stdin: 'ignore', env: { ...outsideCi, ...env }, ...options };
+  return execa(process.execPath, [cliPath, ...args], all);
+}
+
+/**
+ * Runs the command in `cwd`, in a process that has it loaded already.
+ * Resolves to `{ exitCode, stdout, stderr }`, whatever the exit status, unless `reject` is set.
+ */
+export async function verdicts(cwd, args, { env, reject } = {}) {
+  const result = await runInPool(mainModule, { cwd, args, env: { ...process.env, ...outsideCi, ...env } });
+  if (reject && result.exitCode !== 0)
+    throw new Error(
+      `verdicts ${args.join(' ')} exited with ${result.exitCode}: ${result.stderr}${result.stdout}`,
+    );
+  return result;
 }
 
 export async function git(cwd, ...args) {

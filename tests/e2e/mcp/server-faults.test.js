@@ -3,6 +3,7 @@ import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { spawnVerdicts } from '../../support/cli.js';
 import { idsOf, outcome, project, run, runCommand, server, stored, subject, versions } from './support.js';
 
 const [text, image, error] = ['tools-call-simple-text', 'tools-call-image', 'tools-call-error'];
@@ -220,6 +221,8 @@ describe('a remote server behind a token', () => {
     });
     result = await runCommand(remotes, {
       folder,
+      // Node reads the certificates when it starts.
+      command: spawnVerdicts,
       env: { API_KEY: secret, NODE_EXTRA_CA_CERTS: join(folder, 'cert.pem') },
     });
   });

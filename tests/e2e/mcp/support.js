@@ -33,8 +33,8 @@ export async function status(folder) {
 }
 
 /** Runs the targets through the command. */
-export async function runCommand(targets, { folder = project(targets), env } = {}) {
-  const { exitCode, stdout, stderr } = await verdicts(folder, ['run'], { env });
+export async function runCommand(targets, { folder = project(targets), env, command = verdicts } = {}) {
+  const { exitCode, stdout, stderr } = await command(folder, ['run'], { env });
   expect(exitCode, stderr).toBe(0);
   return { folder, output: stdout + stderr, targets: await status(folder) };
 }

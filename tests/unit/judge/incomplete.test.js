@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -6,7 +5,7 @@ import { planBaselineUpdate } from '../../../src/judge/baseline-update.ts';
 import { judgeReport } from '../../../src/judge/report.ts';
 import { loadFormat } from '../../../src/suites/index.ts';
 import { InputError } from '../../../src/util/problem.ts';
-import { makeFolder } from '../../support/cli.js';
+import { makeFolder, rewriteFile } from '../../support/cli.js';
 import { targetOf } from '../suites/reading.js';
 
 const known = (scenario, expected = 'failed') => ({
@@ -204,7 +203,7 @@ describe('cutting a report short never turns a red gate green', () => {
         .filter((each) => each.isKnown && each.status !== 'passed')
         .map((each) => known(each.name, each.status === 'failed' ? 'failed' : 'blocked'));
       async function gate(text, exit) {
-        writeFileSync(path, text);
+        rewriteFile(path, text);
         try {
           const options = { baseline, allowBlocked: [...allowBlocked, 'timed-out'], run: { exit } };
           return (await judgeFacts(format, await reader.read([path], {}, '.'), options)).gate.state;

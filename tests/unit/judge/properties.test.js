@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { judgeReport } from '../../../src/judge/report.ts';
 import { reasonCodes } from '../../../src/model/reasons.ts';
 import { reportSchema } from '../../../src/model/report.ts';
@@ -84,11 +84,25 @@ function judge({ targets, claims, baseline }) {
   return judgeReport({ title: 'Status', targets: inputs, claims: named, baseline, now });
 }
 
-const holds = (property) =>
-  fc.assert(
-    fc.property(world, (input) => void property(judge(input), input)),
-    { seed: 2027, numRuns: 3000 },
-  );
+const seeded = { seed: 2027, numRuns: 3000 };
+const judgeBothWays = (input) => [judge(input), input, judge({ ...input, baseline: [] })];
+let judged;
+
+/** Every property is tried on the same inputs, which are judged once. A failure is then shrunk to a small input. */
+async function holds(property) {
+  judged ??= fc.sample(world, seeded).map(judgeBothWays);
+  try {
+    for (const each of judged) property(...each);
+  } catch (error) {
+    await fc.assert(
+      fc.property(world, (input) => void property(...judgeBothWays(input))),
+      seeded,
+    );
+    throw error;
+  }
+}
+
+afterAll(() => void (judged = undefined));
 
 /** Read from the input, so that it owes nothing to the judge. */
 function hasRealSuccess(input, target, scenario) {
@@ -144,14 +158,11 @@ test('the baseline hides no failure', async () => {
         ])
         .filter(Boolean),
     );
-  await holds((report, input) =>
-    expect(verdicts(report)).toEqual(verdicts(judge({ ...input, baseline: [] }))),
-  );
+  await holds((report, _input, withNoBaseline) => expect(verdicts(report)).toEqual(verdicts(withNoBaseline)));
 });
 
 test('with no baseline, the gate is green only if every scored scenario passed', async () => {
-  await holds((_, input) => {
-    const { gate, targets } = judge({ ...input, baseline: [] });
+  await holds((_report, _input, { gate, targets }) => {
     if (gate.state === 'green') expect(targets.map(({ verdict }) => verdict)).toEqual(['passed', 'passed']);
   });
 });

@@ -1,19 +1,23 @@
 import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { previousBuild, publish } from '../../../src/starlight/publish.ts';
 import { makeFolder, writeFiles } from '../../support/cli.js';
 import { filesUnder } from '../../support/site.js';
 
 /** Called before each change to the disk. It throws to stand for a failure. */
-const disk = vi.hoisted(() => ({ before() {} }));
+const disk = { before() {} };
 
-vi.mock('node:fs', async (original) => {
-  const real = await original();
-  const watched = ['renameSync', 'rmSync', 'rmdirSync', 'cpSync', 'writeFileSync', 'mkdirSync'].map(
-    (name) => [name, (...args) => (disk.before(name, ...args), real[name](...args))],
-  );
-  return { ...real, ...Object.fromEntries(watched) };
+beforeAll(() => {
+  const names = ['renameSync', 'rmSync', 'rmdirSync', 'cpSync', 'writeFileSync', 'mkdirSync'];
+  const real = Object.fromEntries(names.map((name) => [name, fs[name]]));
+  for (const name of names) fs[name] = (...args) => (disk.before(name, ...args), real[name](...args));
+  syncBuiltinESMExports();
+  return () => {
+    Object.assign(fs, real);
+    syncBuiltinESMExports();
+  };
 });
 
 const failure = (code) => Object.assign(new Error(code), { code });

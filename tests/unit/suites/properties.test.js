@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -6,7 +5,7 @@ import { loadFormat } from '../../../src/suites/index.ts';
 import { factsSchema } from '../../../src/model/facts.ts';
 import { InputError } from '../../../src/util/problem.ts';
 import { reportOfUnstored } from '../../../src/report/report.ts';
-import { makeFolder } from '../../support/cli.js';
+import { makeFolder, rewriteFile } from '../../support/cli.js';
 import { targetOf } from './reading.js';
 
 const seeded = { seed: 20_260_301, numRuns: 400 };
@@ -116,14 +115,15 @@ function damage(text, changes) {
 
 describe.each(Object.entries(writers))('%s', (format, write) => {
   const path = join(makeFolder(), 'report');
+  const reader = loadFormat(format);
   const target = targetOf({ format, ...(format === 'json' && { mapping }) });
 
   /** The target's report, or undefined after an error that names the file. */
   async function judge(content) {
-    writeFileSync(path, content);
+    rewriteFile(path, content);
     let reading;
     try {
-      reading = await (await loadFormat(format)).read([path], target, '.');
+      reading = await (await reader).read([path], target, '.');
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       expect(error.problems.map(({ file }) => file)).toEqual(error.problems.map(() => path));
