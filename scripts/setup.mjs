@@ -66,15 +66,16 @@ function ensurePackages() {
 function ensureTestPrograms() {
   if (!versionOf('actionlint')) fromCondaForge('actionlint', 'actionlint', 'Install actionlint.');
   if (!versionOf('shellcheck')) fromCondaForge('shellcheck', 'shellcheck', 'Install shellcheck.');
-  const missing = ['chromium', 'curl', 'openssl', 'git'].filter(
-    (program) => versionOf(program) === undefined,
-  );
-  if (missing.length === 0) return;
-  const advice = `Install ${missing.join(' and ')}: on Debian, \`sudo apt-get install ${missing.join(' ')}\`.`;
-  if (process.getuid?.() !== 0 || !versionOf('apt-get')) stop(advice);
-  env.DEBIAN_FRONTEND = 'noninteractive';
-  if (run('apt-get', 'update', '-qq') !== 0 || run('apt-get', 'install', '-qq', '--yes', ...missing) !== 0)
-    stop(advice);
+  // The tests take Chromium's headless shell, which is quicker, and make do with Chromium itself.
+  const missing = () =>
+    ['chromium-headless-shell', 'curl', 'openssl', 'git'].filter((name) => !versionOf(name));
+  if (missing().length > 0 && process.getuid?.() === 0 && versionOf('apt-get')) {
+    env.DEBIAN_FRONTEND = 'noninteractive';
+    if (run('apt-get', 'update', '-qq') === 0) run('apt-get', 'install', '-qq', '--yes', ...missing());
+  }
+  const needed = missing().filter((name) => !(name.startsWith('chromium') && versionOf('chromium')));
+  if (needed.length > 0)
+    stop(`Install ${needed.join(' and ')}: on Debian, \`sudo apt-get install ${needed.join(' ')}\`.`);
 }
 
 ensureNode();

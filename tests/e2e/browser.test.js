@@ -6,7 +6,8 @@ import { parse } from 'yaml';
 import { anchor } from '../../src/site/links.ts';
 import { accentStyles } from '../../src/site/theme.ts';
 import { launchBrowser, openTab } from '../support/browser.js';
-import { brokenLinks, buildSite, page, serveFolder } from '../support/site.js';
+import { spawnVerdicts } from '../support/cli.js';
+import { brokenLinks, buildSite, filesUnder, page, serveFolder } from '../support/site.js';
 import { nodesOf, parseMarkdown, scenario, showcase, store } from '../support/views.js';
 
 const base = '/status/';
@@ -127,7 +128,9 @@ test('every page has a mirror, and no link or anchor is broken', () => {
 });
 
 test('two builds of one input give the same site', async () => {
-  const again = await buildSite(project.root, ['--out', 'again'], epoch);
+  // In a new process, since the first build's may have kept something.
+  await spawnVerdicts(project.root, ['build', '--out', 'again'], { env: epoch, reject: true });
+  const again = filesUnder(join(project.root, 'again'));
   const paths = Object.keys({ ...files, ...again }).filter((path) => !path.startsWith('pagefind/'));
   expect(paths.filter((path) => files[path] !== again[path])).toEqual([]);
 });

@@ -1,20 +1,20 @@
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { z } from 'zod';
+import { bundledCommand, bundledScript } from '../support/bundled.js';
 import { cliPath, makeFolder, repository, verdicts, writeFiles } from '../support/cli.js';
 import { filesUnder, succeed } from '../support/site.js';
 
-const example = (path) => `node "${join(repository, 'examples', path)}"`;
+const ordinary = 'examples/mcp-ordinary/server.js';
 const read = (root, path) => readFileSync(join(root, path), 'utf8');
 const settingsOf = (root) => parse(read(root, 'verdicts.yaml'));
 
 test('a healthy server without fixtures gets a green gate, and a defect turns it red', async () => {
   const root = makeFolder();
-  cpSync(join(repository, 'examples/mcp-ordinary/server.js'), join(root, 'server.mjs'));
-  symlinkSync(join(repository, 'node_modules'), join(root, 'node_modules'));
+  cpSync(await bundledScript(ordinary), join(root, 'server.mjs'));
   await succeed(root, ['init', '--start', 'node server.mjs']);
   expect(existsSync(join(root, 'results'))).toBe(false);
   const { targets } = settingsOf(root);
@@ -37,7 +37,8 @@ test('a healthy server without fixtures gets a green gate, and a defect turns it
   expect(claims.map(({ id }) => id)).toContain('tools');
   expect(claims.map(({ id }) => id)).not.toContain('prompts');
 
-  writeFiles(root, { 'server.mjs': read(root, 'server.mjs').replace(/description: '[^']*',/, '') });
+  const [, description] = /description: '([^']*)',/.exec(read(repository, ordinary));
+  writeFiles(root, { 'server.mjs': read(root, 'server.mjs').replace(`description: "${description}",`, '') });
   await succeed(root, ['run', 'server@2025-11-25']);
   const { exitCode, stdout } = await verdicts(root, ['check']);
   expect([exitCode, stdout]).toEqual([1, expect.stringContaining('tools-list')]);
@@ -45,7 +46,13 @@ test('a healthy server without fixtures gets a green gate, and a defect turns it
 
 test('a server with every fixture is allowed no missing one', async () => {
   const root = makeFolder();
-  await succeed(root, ['init', '--stdio', example('mcp-server/stdio.js'), '--protocol', '2025-11-25']);
+  await succeed(root, [
+    'init',
+    '--stdio',
+    await bundledCommand('examples/mcp-server/stdio.js'),
+    '--protocol',
+    '2025-11-25',
+  ]);
   expect(read(root, 'content/baseline.yaml')).not.toContain('missing-fixture');
   await succeed(root, ['run']);
   await succeed(root, ['check']);

@@ -1,25 +1,41 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { publint } from 'publint';
 import { globSync } from 'tinyglobby';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { pinnedVersion } from '../../src/suites/mcp/pinned.ts';
 import { hostOnGitHub } from '../support/actions.js';
-import { commitAll, git, makeFolder, repository, userEnvironment, writeFiles } from '../support/cli.js';
+import {
+  commitAll,
+  git,
+  linkAllPackages,
+  makeFolder,
+  repository,
+  userEnvironment,
+  writeFiles,
+} from '../support/cli.js';
 import { brokenLinks, docBlocks, filesUnder, page, starterSite, textOf } from '../support/site.js';
 
 const manifest = JSON.parse(readFileSync(join(repository, 'package.json'), 'utf8'));
 const server = {
   'server.js': `import('${pathToFileURL(join(repository, 'examples/mcp-ordinary/server.js'))}');`,
 };
-/** The commands of a page of the manual. One protocol version of the server's five is enough here. */
+/** How a page of the manual installs Verdicts, and then makes a site. One protocol version of five is enough here. */
 const commandsOf = (name) =>
-  docBlocks(name, 'sh').map((text) => text.replace('verdicts init', '$& --protocol 2025-11-25'));
+  ['npm install', 'verdicts init'].map((words) =>
+    docBlocks(name, 'sh')
+      .find((text) => text.includes(words))
+      .replace('verdicts init', '$& --protocol 2025-11-25'),
+  );
 const [install, mainJob] = commandsOf('getting-started.md');
 const [installPlugin, pluginJob] = commandsOf('plugin.md');
 const prefix = makeFolder();
 let tarball, standalone;
+
+/** The first project installs the official suite for real. The others then get this checkout's. */
+const linkSuite = `mkdir -p .verdicts/suites && ln -s ${repository} .verdicts/suites/${pinnedVersion}`;
 
 /** Runs lines as a user's shell would, after the global install. */
 async function shell(cwd, script) {
@@ -70,7 +86,11 @@ beforeAll(async () => {
     if (path && existsSync(join(repository, path))) cpSync(join(repository, path), join(clone, path));
   }
   await commitAll(clone);
-  await shell(folder, install.replace('<git URL>', `git+${pathToFileURL(clone)}`));
+  // npm clones it, and installs the packages that compile it. `npm test` has just done so, from the same lockfile.
+  const template = makeFolder({ 'hooks/post-checkout': `#!/bin/sh\n${linkAllPackages}` });
+  chmodSync(join(template, 'hooks/post-checkout'), 0o755);
+  const commands = install.replace('<git URL>', `git+${pathToFileURL(clone)}`);
+  await shell(folder, `export GIT_TEMPLATE_DIR=${template}\n${commands}`);
   tarball = join(folder, `${manifest.name}-${manifest.version}.tgz`);
 });
 
@@ -141,7 +161,7 @@ test('with no peers, the install is half the size and still ingests, gates and b
 test('the tarball works under pnpm, as a plugin through npx, and standalone', async () => {
   const host = makeHost(server);
   const pnpm = join(repository, 'node_modules/.bin/pnpm');
-  await shell(host, `${pnpm} add --prefer-offline --ignore-scripts ${tarball}\n${pluginJob}`);
+  await shell(host, `${pnpm} add --prefer-offline --ignore-scripts ${tarball}\n${linkSuite}\n${pluginJob}`);
   expectSite(host, 'status/');
   expectOneAstro(host);
   // An MDX page takes the full Astro build, which has to find its packages in pnpm's layout.
@@ -176,15 +196,17 @@ targets:
   beforeAll(async () => {
     host = makeHost(project);
     cpSync(join(repository, 'examples/mcp-server'), join(host, 'server'), { recursive: true });
+    // With these versions chosen already, npm has little to look up.
+    cpSync(join(repository, 'package-lock.json'), join(host, 'package-lock.json'));
     await commitAll(host);
-    // CI does the one real install. It cannot have this tarball, so `init` names the one that it can.
+    // CI does the one install. It cannot have this tarball, so `init` names the one that it can.
     await shell(host, `${installPlugin.replace('<git URL>', tarball).trim()} --package-lock-only`);
     const [advice] = /npm install .*/.exec(await shell(host, 'verdicts init --github'));
     await shell(host, `${advice} --package-lock-only`);
     const path = '.github/workflows/verdicts.yml';
     const workflow = readFileSync(join(host, path), 'utf8').replace(
       /# Install and build .*/,
-      `- run: ln -s ${join(repository, 'node_modules')} server/node_modules`,
+      `- run: ln -s ${join(repository, 'node_modules')} server/node_modules && ${linkSuite}`,
     );
     github = await hostOnGitHub(writeFiles(host, { [path]: workflow }));
   });

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parseOptions } from '../../src/starlight/options.ts';
-import { repository, verdicts } from '../support/cli.js';
+import { verdicts } from '../support/cli.js';
+import { runInPool } from '../support/command-pool.js';
 import { makeProject } from '../support/project.js';
 import { brokenLinks, filesUnder, linkPackages, page, starterSite, textOf } from '../support/site.js';
 
@@ -22,14 +22,13 @@ import verdicts, { verdictsSidebarGroup } from 'starlight-verdicts';
 ${imports}
 export default { ${astro} integrations: [starlight({ title: 'Acme', ${starlight} })] };`;
 
-const astroBuild = (root, env) =>
-  execa(process.execPath, [join(repository, 'node_modules/astro/bin/astro.mjs'), 'build'], {
-    cwd: root,
-    // The test runner sets these, and Astro reads them.
-    env: { NODE_ENV: undefined, BASE_URL: undefined, MODE: undefined, ...env },
-    all: true,
-    reject: false,
-  });
+async function astroBuild(cwd, more) {
+  // The test runner sets these, and Astro reads them.
+  const env = { ...process.env, NODE_ENV: undefined, BASE_URL: undefined, MODE: undefined, ...more };
+  const entry = new URL('../support/astro-command.js', import.meta.url).href;
+  const { exitCode, stdout, stderr } = await runInPool(entry, { cwd, args: [], env });
+  return { exitCode, all: stdout + stderr };
+}
 
 async function built(root) {
   const { exitCode, all } = await astroBuild(root);

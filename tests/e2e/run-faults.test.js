@@ -113,7 +113,7 @@ test('twenty ingests at once all land', async () => {
   expect(stored.sort()).toEqual(names.map((name) => `${name} 0`).sort());
 });
 
-describe('no process outlives a run', () => {
+describe.concurrent('no process outlives a run', () => {
   const stubborn = `
     process.on('SIGTERM', () => {});
     require('node:net').createServer().listen(process.argv[2] ?? 0, '127.0.0.1', () => {

@@ -6,6 +6,7 @@ import { commitAll, git, makeFolder, verdicts, writeFiles } from '../support/cli
 import { fork } from '../support/github.js';
 
 // One repository's story, in order. It has no package.json, and its settings would lose or damage a tarball.
+// The first push and the first pull request install that tarball in each job, and between them use every step.
 const tap = (results) =>
   `console.log('1..${Object.keys(results).length}');\n` +
   Object.entries(results)
@@ -77,6 +78,7 @@ test('only the job that builds the site installs Astro, and Windows gets a comma
 });
 
 test('"Re-run failed jobs" tests the red target again, and deploys what it finds', async () => {
+  await github.preinstall();
   secrets.API_KEY = 'the-right-key';
   expectJobs(await github.rerun(first), everyJob);
   const site = await liveSite();
@@ -115,6 +117,7 @@ test('a pull request shows exactly its regression and its claim, in the comment,
 });
 
 test('a fork’s target that needs a secret is blocked and not compared, and its pages are not published', async () => {
+  await github.preinstall();
   const before = await git(github.remote.bare, 'rev-parse', 'gh-pages');
   const run = await github.pullRequest(13, { 'README.md': 'A fix.' }, { repo: fork });
   expectJobs(run, everyJob.slice(0, -1));
@@ -136,6 +139,7 @@ test('a fork’s target that needs a secret is blocked and not compared, and its
 });
 
 test('the next deployment removes the preview of a closed pull request', async () => {
+  await github.preinstall();
   github.api.pulls.get(12).state = 'closed';
   expectJobs(await github.push(broken), everyJob, ['run unit', 'report']);
   expect(verdictsOf(await liveSite())).toEqual({ unit: 'failed', live: 'passed' });
@@ -144,6 +148,7 @@ test('the next deployment removes the preview of a closed pull request', async (
 });
 
 test('a re-run of an old, green commit changes neither the site nor the kept runs', async () => {
+  await github.preinstall();
   const branches = () => git(github.remote.bare, 'show-ref', '--heads');
   const before = await branches();
   const { results, log } = await github.rerun(first, 'run unit');

@@ -6,9 +6,19 @@ import { pathToFileURL } from 'node:url';
 import { data, Evaluator, Lexer, Parser } from '@actions/expressions';
 import { execa } from 'execa';
 import picomatch from 'picomatch';
+import { onTestFinished } from 'vitest';
 import { parse } from 'yaml';
-import { commitAll, git, makeFolder, userEnvironment, writeFiles } from './cli.js';
+import {
+  commitAll,
+  git,
+  linkAllPackages,
+  makeFolder,
+  testRunFolder,
+  userEnvironment,
+  writeFiles,
+} from './cli.js';
 import { home, startGitHub } from './github.js';
+import { pooledShellCommand } from './pooled-shell-command.js';
 import { makeRemote } from './remote.js';
 
 function evaluate(expression, contexts, hasFailed = false) {
@@ -35,14 +45,16 @@ function holds(condition = 'true', contexts, hasFailed) {
   return (hasStatus || !hasFailed) && Boolean(evaluate(unwrap(condition), contexts, hasFailed));
 }
 
-/** The real `npm ci` runs once for each set of packages. Later jobs get a link to what it installed. */
+/** Each set of packages is installed once, as its lockfile says. Later jobs get a link to it. */
 const sharedNpm = `#!/usr/bin/env bash
 set -e
 PATH=\${PATH#*"$(dirname "$0"):"}
 [ "$1" = ci ] || exec npm "$@"
-kept="${process.env.VERDICTS_TEST_TMP}/npm-ci-$({ cat package-lock.json; grep -c peerDependencies\\" package.json || true; } | cksum | tr ' ' -)"
+kept="${testRunFolder}/npm-ci-$({ cat package-lock.json; grep -c peerDependencies\\" package.json || true; } | cksum | tr ' ' -)"
 if [ ! -d "$kept" ]; then
-  npm "$@"
+  npm "$@" --dry-run
+  ${linkAllPackages}
+  npm install --no-save "\${@:2}"
   mkdir "$kept.$$" && mv node_modules "$kept.$$" && mv "$kept.$$" "$kept"
 fi
 rm -rf node_modules && ln -s "$kept/node_modules" node_modules
@@ -154,6 +166,11 @@ async function runJob(run, definition, outer) {
   for (const [name, value] of Object.entries(outer.github))
     if (name !== 'event') variables[`GITHUB_${name.toUpperCase()}`] = String(value);
   const job = { run, permissions, workspace, temp, variables, env: {}, path: [PATH], log: '', summary: '' };
+  if (run.machine.installed) {
+    // As after the action's first use in a job.
+    job.env = { VERDICTS_HOME: makeFolder(), VERDICTS_BUILDS: 'true' };
+    job.path.unshift(run.machine.installed);
+  }
   const contexts = { ...outer, github, runner: { temp }, secrets: run.isUntrusted ? {} : run.secrets };
   const { hasFailed, steps } = await runSteps(job, definition.steps, contexts);
   const outputs = fill(definition.outputs, { steps });
@@ -202,6 +219,7 @@ export async function hostOnGitHub(root, secrets = {}) {
   const [remote, api, all] = [await makeRemote(root), await startGitHub(), []];
   // Every job has it at one path, as on GitHub, so that Node's compile cache serves them all.
   const temp = join(makeFolder(), 'temp');
+  const machine = {};
   const tip = () => git(remote.bare, 'rev-parse', 'main');
 
   async function trigger(file, name, details = {}) {
@@ -209,7 +227,7 @@ export async function hostOnGitHub(root, secrets = {}) {
     const workflow = parse(await remote.read(sha, `.github/workflows/${file}`));
     if (!(name in workflow.on)) throw new Error(`${file} does not run on ${name}`);
     const event = { repository: home, ...details.event };
-    const shared = { remote, api, all, temp, secrets, workflow };
+    const shared = { remote, api, all, temp, machine, secrets, workflow };
     all.push({
       ...details,
       ...shared,
@@ -228,6 +246,11 @@ export async function hostOnGitHub(root, secrets = {}) {
     remote,
     api,
     trigger,
+    /** Until this test ends, jobs start with the command installed, and it runs in a process that has it loaded. */
+    async preinstall() {
+      machine.installed = await pooledShellCommand();
+      onTestFinished(() => void delete machine.installed);
+    },
     async push(files) {
       if (files) await commitAll(writeFiles(root, files));
       await git(root, 'push', '--quiet', 'origin', 'main');

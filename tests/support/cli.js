@@ -13,6 +13,9 @@ const mainModule = new URL(
   import.meta.url,
 ).href;
 
+/** It is deleted when the test run ends. */
+export const testRunFolder = process.env.VERDICTS_TEST_TMP ?? tmpdir();
+
 export function writeFiles(folder, files) {
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
@@ -27,12 +30,9 @@ export function rewriteFile(path, content) {
   writeFileSync(path, content);
 }
 
-/** A new folder holding `files`, by path. It is deleted when the test run ends. */
+/** A new folder holding `files`, by path. */
 export function makeFolder(files = {}) {
-  return writeFiles(
-    realpathSync(mkdtempSync(join(process.env.VERDICTS_TEST_TMP ?? tmpdir(), 'project-'))),
-    files,
-  );
+  return writeFiles(realpathSync(mkdtempSync(join(testRunFolder, 'project-'))), files);
 }
 
 const outsideCi = { CI: undefined, GITHUB_ACTIONS: undefined, GITLAB_CI: undefined };
@@ -47,8 +47,12 @@ export function spawnVerdicts(cwd, args, { env, ...options } = {}) {
  * Runs the command in `cwd`, in a process that has it loaded already.
  * Resolves to `{ exitCode, stdout, stderr }`, whatever the exit status, unless `reject` is set.
  */
-export async function verdicts(cwd, args, { env, reject } = {}) {
-  const result = await runInPool(mainModule, { cwd, args, env: { ...process.env, ...outsideCi, ...env } });
+export async function verdicts(cwd, args, { env, extendEnv = true, reject } = {}) {
+  const result = await runInPool(mainModule, {
+    cwd,
+    args,
+    env: { ...(extendEnv && { ...process.env, ...outsideCi }), ...env },
+  });
   if (reject && result.exitCode !== 0)
     throw new Error(
       `verdicts ${args.join(' ')} exited with ${result.exitCode}: ${result.stderr}${result.stdout}`,
@@ -75,6 +79,12 @@ export async function commitAll(cwd, message = 'Change') {
   await git(cwd, 'commit', '--quiet', '--allow-empty', '--message', message);
   return git(cwd, 'rev-parse', 'HEAD');
 }
+
+/**
+ * A shell command that fills ./node_modules with hard links to this checkout's packages. The `npm install` after it
+ * only has to remove those that it does not want, and to add the rest.
+ */
+export const linkAllPackages = `mkdir node_modules && { cp -al "${repository}"node_modules/* node_modules || cp -af "${repository}"node_modules/* node_modules; }`;
 
 /** The environment of a user's shell, with nothing of this checkout, of Vitest or of a CI system. */
 export function userEnvironment() {

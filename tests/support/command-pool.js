@@ -1,7 +1,8 @@
 import { fork } from 'node:child_process';
 
 const endMark = '<the command has ended>';
-const idle = new Set();
+/** Each free process, with the module that it has loaded. */
+const idle = new Map();
 
 function startServer(entry) {
   const stdio = ['ignore', 'pipe', 'pipe', 'ipc'];
@@ -31,11 +32,11 @@ function outputOf(stream) {
 
 /** Calls `main` of the module `entry` in a process that is free, and starts one only if all are busy. */
 export async function runInPool(entry, request) {
-  const [server = startServer(entry)] = idle;
+  const server = idle.keys().find((each) => idle.get(each) === entry) ?? startServer(entry);
   idle.delete(server);
   const { promise: exited, resolve: onExit } = Promise.withResolvers();
   server.once('exit', onExit).send(request);
   const [stdout, stderr] = await Promise.all([server.stdout, server.stderr].map(outputOf));
-  if (stdout.exitCode !== undefined) idle.add(server.off('exit', onExit));
+  if (stdout.exitCode !== undefined) idle.set(server.off('exit', onExit), entry);
   return { exitCode: stdout.exitCode ?? (await exited), stdout: stdout.text, stderr: stderr.text };
 }

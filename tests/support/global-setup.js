@@ -1,7 +1,17 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { useNodeSnapshot } from './node-snapshot.js';
+
+/** No housekeeping, compression or waiting for the disk, in repositories that last for one test. */
+const gitSettings = {
+  'maintenance.auto': false,
+  'gc.auto': 0,
+  'core.compression': 0,
+  'core.fsync': 'none',
+  'init.templateDir': '',
+};
 
 export default function setup() {
   // Vitest calls this once for each project.
@@ -9,6 +19,12 @@ export default function setup() {
   const folder = mkdtempSync(join(tmpdir(), 'verdicts-tests-'));
   process.env.VERDICTS_TEST_TMP = folder;
   process.env.NODE_COMPILE_CACHE ??= join(folder, 'compile-cache');
+  process.env.GIT_CONFIG_PARAMETERS = Object.entries(gitSettings)
+    .map(([name, value]) => `'${name}=${value}'`)
+    .join(' ');
+  const node = process.execPath;
   useNodeSnapshot(join(folder, 'bin'));
-  return () => rmSync(folder, { recursive: true, force: true });
+  // The installed packages take several seconds to delete, and no result waits for that.
+  const remove = `fs.rmSync(process.argv[1], { recursive: true, force: true })`;
+  return () => spawn(node, ['--eval', remove, folder], { detached: true, stdio: 'ignore', env: {} }).unref();
 }

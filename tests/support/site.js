@@ -77,7 +77,10 @@ export async function serveFolder(folder, base = '/') {
     if (!isFound) file = join(folder, '404.html');
     if (!existsSync(file)) return response.writeHead(404).end();
     response
-      .writeHead(isFound ? 200 : 404, { 'content-type': lookup(file) ?? 'application/octet-stream' })
+      .writeHead(isFound ? 200 : 404, {
+        'content-type': lookup(file) ?? 'application/octet-stream',
+        'cache-control': 'max-age=600',
+      })
       .end(readFileSync(file));
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');

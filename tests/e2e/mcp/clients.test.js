@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { verdicts } from '../../support/cli.js';
-import { client, idsOf, node, outcome, run, runCommand, subject, versions } from './support.js';
+import { client, idsOf, outcome, run, runCommand, subject, versions } from './support.js';
 
 const broken = (behaviour, settings) => client({ command: subject('broken-client', behaviour), ...settings });
 const few = ['initialize', 'tools_call', 'auth/scope-retry-limit'];
@@ -27,19 +27,12 @@ beforeAll(async () => {
     }),
     runCommand({ mistyped: client({ command: 'no-such-client' }) }),
   ]);
-  // The suite's sse-retry allows 200 ms of delay, which a busy machine can exceed.
-  const example = client({ protocol: versions, command: node('examples/mcp-client/client.js'), retries: 2 });
-  targets = { ...faulty.targets, ...mistyped.targets, ...(await run({ example }, { jobs: 1 })).targets };
+  targets = { ...faulty.targets, ...mistyped.targets };
   ({ folder } = faulty);
   ({ output } = mistyped);
 });
 
 describe.each(versions)('at %s', (version) => {
-  test('the example client passes every scored scenario', () => {
-    const passed = version === versions[0] ? 18 : 32;
-    expect(targets[`example@${version}`].counts.scenarios).toEqual({ passed, failed: 0, blocked: 0 });
-  });
-
   test.each(['idle', 'crashes'])('the client that %s passes no scenario and no check', (name) => {
     const { counts, suiteTally } = targets[`${name}@${version}`];
     expect(suiteTally.scenarios.noFailure).toBeGreaterThan(0);

@@ -5,6 +5,7 @@ import { loadProject } from '../../../src/config/load.ts';
 import { runSideBySide } from '../../../src/record/side-by-side.ts';
 import { runTarget } from '../../../src/record/target.ts';
 import { loadReport } from '../../../src/report/report.ts';
+import { bundledSuite } from '../../support/bundled.js';
 import { makeFolder, repository, verdicts } from '../../support/cli.js';
 
 export const versions = ['2025-11-25', '2026-07-28'];
@@ -14,7 +15,16 @@ export const node = (script, ...args) =>
   [`"${process.execPath}" "${join(repository, script)}"`, ...args].join(' ');
 export const subject = (name, ...args) => node(`tests/fixtures/subjects/${name}.js`, ...args);
 
-export const server = (settings) => ({ format: 'mcp', role: 'server', protocol: versions[0], ...settings });
+// Most tests run the suite for a few scenarios, and would spend half of their time loading its packages.
+const suite = { path: await bundledSuite() };
+
+export const server = (settings) => ({
+  format: 'mcp',
+  role: 'server',
+  protocol: versions[0],
+  suite,
+  ...settings,
+});
 export const client = (settings) => ({ ...server(settings), role: 'client' });
 
 export function project(targets, files) {

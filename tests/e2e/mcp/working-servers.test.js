@@ -1,7 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { bundledCommand } from '../../support/bundled.js';
 import { idsOf, node, outcome, runCommand, server, stored, subject, versions } from './support.js';
 
 const example = { protocol: versions, start: node('examples/mcp-server/http.js') };
+const stdio = await bundledCommand('examples/mcp-server/stdio.js');
 // A busy machine can make the suite miss a stream, which is no difference between the two ways.
 const timing = /subscription|notification-filter|independent-requests|no-log-without/;
 
@@ -11,11 +13,12 @@ let folder;
 // Through the command, which runs them side by side.
 beforeAll(async () => {
   ({ targets, folder } = await runCommand({
-    witnessed: server({ ...example, allowTools: ['test_header_parameter'] }),
+    // With the suite as it is installed. The others use it bundled.
+    witnessed: server({ ...example, suite: undefined, allowTools: ['test_header_parameter'] }),
     direct: server({ ...example, witness: false }),
-    stdio: server({ protocol: versions[1], stdio: node('examples/mcp-server/stdio.js') }),
+    stdio: server({ protocol: versions[1], stdio }),
     'stdio-sessions': server({
-      stdio: node('examples/mcp-server/stdio.js'),
+      stdio,
       scenarios: [
         'server-initialize',
         'tools-call-with-*',
