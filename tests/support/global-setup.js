@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isSecretName } from '../../src/util/recognise-secrets.ts';
 import { useNodeSnapshot } from './node-snapshot.js';
 
 /** No housekeeping, compression or waiting for the disk, in repositories that last for one test. */
@@ -16,6 +17,9 @@ const gitSettings = {
 export default function setup() {
   // Vitest calls this once for each project.
   if (process.env.VERDICTS_TEST_TMP) return undefined;
+  // Verdicts acts on the secrets that a subject inherits, so a developer's own would change the tests. npm may need its.
+  for (const name of Object.keys(process.env))
+    if (isSecretName(name) && !/^(?:npm_|NODE_AUTH)/i.test(name)) Reflect.deleteProperty(process.env, name);
   const folder = mkdtempSync(join(tmpdir(), 'verdicts-tests-'));
   process.env.VERDICTS_TEST_TMP = folder;
   process.env.NODE_COMPILE_CACHE ??= join(folder, 'compile-cache');
