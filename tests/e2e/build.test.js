@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { execa } from 'execa';
 import { globSync } from 'tinyglobby';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { cliPath, makeFolder, repository, verdicts, writeFiles } from '../support/cli.js';
+import { cliPath, makeFolder, repository, spawnVerdicts, verdicts, writeFiles } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { brokenLinks, buildSite, filesUnder, page, succeed, textOf } from '../support/site.js';
 
@@ -155,7 +155,9 @@ describe('a project with pages of its own', () => {
       'node_modules/cookie/index.js': 'throw new Error()',
       'node_modules/cookie/package.json': '{ "name": "cookie" }',
     });
-    full = await buildSite(fullRoot, [], env);
+    // In a new process: after an earlier build of its own, Astro reads a date in front matter as text.
+    await spawnVerdicts(fullRoot, ['build'], { env, reject: true });
+    full = filesUnder(join(fullRoot, 'dist'));
   });
 
   test('gets the same pages from the shell as from the full build', () => {

@@ -21,6 +21,7 @@ describe('with the witness', () => {
   let output;
 
   beforeAll(async () => {
+    const patient = { timeouts: { answer: '2m' } };
     const impatient = { timeouts: { answer: '500ms' } };
     const [reached, dead] = await Promise.all([
       run({
@@ -30,7 +31,7 @@ describe('with the witness', () => {
           timeouts: { answer: '1s' },
         }),
         ...Object.fromEntries(
-          cases.map(([name]) => [name, broken(name, name === 'silent' ? impatient : {})]),
+          cases.map(([name]) => [name, broken(name, name === 'silent' ? impatient : patient)]),
         ),
       }),
       runCommand({

@@ -90,7 +90,7 @@ let judged;
 
 /** Every property is tried on the same inputs, which are judged once. A failure is then shrunk to a small input. */
 async function holds(property) {
-  judged ??= fc.sample(world, seeded).map(judgeBothWays);
+  judged ??= (await fc.sample(world, seeded)).map(judgeBothWays);
   try {
     for (const each of judged) property(...each);
   } catch (error) {
