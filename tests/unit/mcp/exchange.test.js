@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { quoted } from '../../../src/suites/mcp/connection/describe.ts';
 import { publishExchanges } from '../../../src/suites/mcp/publish/exchanges.ts';
 import { schemaFaults } from '../../../src/suites/mcp/schema-faults.ts';
 import { makeFolder } from '../../support/cli.js';
@@ -33,6 +34,12 @@ test.each([
   ['{"method": oops}', 'Text that is not JSON'],
 ])('the exchange of %s is headed "%s"', (request, title) => {
   expect(published({ request }).title).toBe(title);
+});
+
+test('a quoted value is never cut inside a word, where half a secret would escape redaction', () => {
+  const text = 'the token sk-0123456789 is wrong';
+  for (let length = 1; length < text.length; length++)
+    expect(quoted(text, length).replace('sk-0123456789', '')).not.toContain('sk');
 });
 
 test('of a real result, only the shape and the offending value are kept', () => {

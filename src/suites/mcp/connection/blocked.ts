@@ -1,5 +1,5 @@
 import type { RecordedReason } from '../../../model/verdict.ts';
-import { oneLine } from '../../../util/printable.ts';
+import { clip } from '../../reading/files.ts';
 import { describeAnswer } from './describe.ts';
 import { hasResult, statusOf, type Exchange } from './exchange.ts';
 import { versionsIn } from './messages.ts';
@@ -60,7 +60,7 @@ export async function whyHandshakeFailed(
   let named = versionsIn(handshake.response);
   if (named.length === 0) named = versionsIn((await tryNext?.())?.response);
   if (named.length > 0 && !named.includes(version)) {
-    const detail = `The server speaks ${oneLine(named.join(', '), 200)}, not ${version}.`;
+    const detail = `The server speaks ${clip(named.join(', '), 200)}, not ${version}.`;
     return new Blocked('version-not-served', detail, [handshake]);
   }
   return hasResult(handshake)

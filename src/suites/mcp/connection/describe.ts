@@ -1,10 +1,10 @@
-import { oneLine } from '../../../util/printable.ts';
+import { clip } from '../../reading/files.ts';
 import { errorOf, hasResult, header, mediaType, statusOf, type Exchange } from './exchange.ts';
 import { isRefusal, parseMessage } from './messages.ts';
 
-/** A value as JSON on one short line. */
+/** A value as JSON on one short line. `clip` cuts between words, since half a secret would escape redaction. */
 export function quoted(value: unknown, length = 120): string {
-  return oneLine(JSON.stringify(value) ?? 'nothing', length);
+  return clip(JSON.stringify(value), length) ?? 'nothing';
 }
 
 function describeContent(exchange: Exchange): string | undefined {

@@ -78,6 +78,13 @@ export function addMessages(exchange: Exchange, text: string, messages: Message[
   exchange.response ??= messages.find(isAnswer);
 }
 
+/** Keeps only the first lines, so that a flood of them takes no memory. */
+export function addStrayText(exchange: Exchange, text: string): void {
+  if (exchange.strayText.length >= 20) return;
+  exchange.strayText.push(text);
+  exchange.received.push(text);
+}
+
 /** A code that is sent as text is read as a number, so that this defect fails only `messages-valid`. */
 export function errorOf({ response }: Exchange): { code: number; message: unknown } | undefined {
   const error = response?.error;

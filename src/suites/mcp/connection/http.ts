@@ -4,6 +4,7 @@ import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { longestTimer } from '../../../process/process.ts';
 import {
   addMessages,
+  addStrayText,
   decode,
   header,
   isStream,
@@ -96,8 +97,8 @@ export function connectHttp(endpoint: Endpoint, listener: Listener): Connection 
   function fetchAnswer(exchange: Exchange, request: Exchange, resumedAt?: string) {
     const take = (text: string) => {
       const messages = messagesIn(text);
-      addMessages(exchange, text, messages);
-      if (messages.length === 0 && isStream(request)) exchange.strayText.push(text);
+      if (messages.length === 0 && isStream(request)) addStrayText(exchange, text);
+      else addMessages(exchange, text, messages);
       for (const message of messages) listener.received(message);
     };
     open.add(request);

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { describeExit } from '../../../model/exit.ts';
 import type { RunningProcess } from '../../../process/process.ts';
-import { decode, type Exchange } from './exchange.ts';
+import { addStrayText, decode, type Exchange } from './exchange.ts';
 import { maxAnswerBytes } from './messages.ts';
 import { Inbox, type Connection, type Listener } from './transport.ts';
 
@@ -58,9 +58,7 @@ export function connectStdio(process: RunningProcess, listener: Listener): Conne
       // No client would read text with no line feed after it as a message.
       const rest = Buffer.concat(pending).toString().trim();
       pending = [];
-      if (!rest || inbox.current?.response) return;
-      inbox.current?.received.push(rest);
-      inbox.current?.strayText.push(rest);
+      if (rest && inbox.current && !inbox.current.response) addStrayText(inbox.current, rest);
     },
   };
 }

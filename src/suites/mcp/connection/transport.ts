@@ -1,4 +1,4 @@
-import { addMessages, type Exchange } from './exchange.ts';
+import { addMessages, addStrayText, type Exchange } from './exchange.ts';
 import { isAnswer, messagesIn, type Message } from './messages.ts';
 
 /** `http` is Streamable HTTP, and `sse` the older HTTP+SSE. */
@@ -19,9 +19,6 @@ export interface Listener {
   changed(): void;
   received(message: Message): void;
 }
-
-/** For each exchange, so that a flood of logs takes no memory. */
-const maxStrayLines = 20;
 
 /** Assigns each message on a shared stream to its exchange. */
 export class Inbox {
@@ -46,11 +43,8 @@ export class Inbox {
     // Ids are compared as text, so that one of the wrong type fails only `ids-unchanged`.
     const exchange = (answer && this.#byId.get(String(answer.id))) ?? this.current;
     if (!exchange || !text.trim()) return;
-    if (messages.length === 0) {
-      if (exchange.strayText.length >= maxStrayLines) return;
-      exchange.strayText.push(text);
-    }
-    addMessages(exchange, text, messages);
+    if (messages.length === 0) addStrayText(exchange, text);
+    else addMessages(exchange, text, messages);
     // An error with no id may be a late reply to something else, so the request's own response replaces it.
     if (answer && exchange.response?.id == null) exchange.response = answer;
     for (const message of messages) this.#listener.received(message);

@@ -63,7 +63,7 @@ export const runMcp: Runner<McpSettings> = async (context) => {
   // If the subject cut the run short, its command and exit status are recorded in place of the suite's.
   const ofSubject = ({ exit }: AbsentSubject) => ({ command: command ?? target.stdio ?? target.start, exit });
 
-  // Checked now, since clients and stdio servers start only once the suite is running.
+  // Checked now, since a client or a stdio server is started from a request handler, where the error would be lost.
   if (!existsSync(workingFolder(context))) {
     throw new InputError({ message: `the \`cwd\` of "${target.id}" does not exist: ${target.cwd}` });
   }
@@ -86,15 +86,15 @@ export const runMcp: Runner<McpSettings> = async (context) => {
       : await prepareServer(context, build, protocol, startEarly);
     if ('blocked' in prepared) {
       const exchanges = publishExchanges(context, 'start', prepared.exchanges);
-      return finish(nothingYet(plan), prepared, { ...ofSubject(prepared), exchanges });
+      return await finish(nothingYet(plan), prepared, { ...ofSubject(prepared), exchanges });
     }
     offer = prepared.offer;
     const run = { context, build, protocol, prepared, first };
     const { findings, exit, subjectStopped, suiteStopped } = await runLaunches(run, plan).finally(
       prepared.stop,
     );
-    if (subjectStopped) return finish(findings, subjectStopped, ofSubject(subjectStopped));
-    return finish(findings, suiteStopped, { command: shownCommand(target, firstLaunch), exit });
+    if (subjectStopped) return await finish(findings, subjectStopped, ofSubject(subjectStopped));
+    return await finish(findings, suiteStopped, { command: shownCommand(target, firstLaunch), exit });
   } finally {
     await first?.stop();
   }

@@ -116,7 +116,7 @@ async function withWitness(
     profile,
     onLost,
     isRemote: reach === 'remote',
-    guard: toolGuard(profile.names.tool, fixtures, target.allowTools),
+    guard: toolGuard(names.tool, fixtures, target.allowTools),
     scenarioLimit: Math.min(target.timeouts.scenario, longestTimer / 2),
   });
   const refusals = new Map<string, boolean>();
@@ -131,7 +131,7 @@ async function withWitness(
     return seen;
   }
 
-  function toShow({ exchange, request }: Pick<Witnessed, 'exchange' | 'request'>): RawExchange {
+  function toShow({ exchange, request }: Witnessed): RawExchange {
     const { name = '', listed, answer } = request ?? {};
     // A result for a name that is not listed may be real content, from a server that answers any name.
     const isFixture = (fixtures.has(name) || name.startsWith('test://')) && (listed || answer !== 'result');
@@ -210,7 +210,7 @@ export async function readOffer(
   return profile instanceof Blocked ? undefined : offerOf(version, profile);
 }
 
-/** `onAccess` is awaited as soon as it is known where the suite is to connect, if that is before the server starts. */
+/** With a witness, the suite's address is known before the server starts, and `onAccess` is given it then. */
 export async function prepareServer(
   context: RunContext<McpSettings>,
   build: Build,

@@ -4,6 +4,7 @@ import type { Target } from '../../../model/target.ts';
 import { isObject, listOf } from '../../../util/json-schema.ts';
 import { oneLine } from '../../../util/printable.ts';
 import { valueAt } from '../../../util/value-at.ts';
+import { clip } from '../../reading/files.ts';
 import { distinctItems, listKinds, type Listing, type ListKind } from '../connection/listing.ts';
 import { capabilitiesIn, metaKey, textAt } from '../connection/messages.ts';
 import { hasCredentials, type ConnectionSettings } from '../connection/settings.ts';
@@ -29,9 +30,7 @@ const serverInfoIn = (handshakeResult: unknown) =>
 /** The name and version that the server gives itself. */
 export function subjectIn(handshakeResult: unknown): Provenance['subject'] {
   const info = serverInfoIn(handshakeResult);
-  const [name, version] = ['name', 'version'].map(
-    (key) => oneLine(textAt(info, key) ?? '', 200) || undefined,
-  );
+  const [name, version] = ['name', 'version'].map((key) => clip(oneLine(textAt(info, key) ?? ''), 200));
   return info ? { name, version } : undefined;
 }
 
