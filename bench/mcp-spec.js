@@ -17,6 +17,8 @@ export async function test(repeats) {
     const server = { format: 'mcp', role: 'server', protocol, ...connection };
     const folder = makeFolder({ 'verdicts.yaml': JSON.stringify({ targets: { server } }) });
     const flags = Object.entries(connection).flatMap(([key, value]) => [`--${key}`, value]);
+    // A first run fills the caches.
+    await verdicts(folder, ['run']);
     const { one, every, official, bare } = await sideBySide(repeats, {
       one: () => verdicts(folder, ['test', ...flags, '--protocol', protocol]),
       every: () => verdicts(folder, ['test', ...flags], { exitCodes: [0, 1] }),
