@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { currentRun } from '../lib/store/read.js';
+import { listRuns, readRun } from '../lib/store/read.js';
 import { writeRun } from '../lib/store/write.js';
 import { ingestAndBuild } from './against-allure.js';
 import { junitProject, remove } from './inputs.js';
@@ -21,7 +21,7 @@ export async function ingested(cases) {
 /** Stores earlier runs that each differ from the next in one scenario. */
 function addHistory(folder, runs) {
   const results = join(folder, 'results');
-  const { run, facts } = currentRun(results, 'unit');
+  const { run, facts } = readRun(listRuns(results, 'unit').at(-1));
   for (let age = 1; age < runs; age++) {
     const broken = (scenario) => ({
       ...scenario,
