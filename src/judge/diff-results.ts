@@ -63,9 +63,17 @@ export function eachPair<Item>(
   keyOf: (item: Item) => string,
   visit: (either: Item, before: Item | undefined, after: Item | undefined) => void,
 ): void {
-  const unmatched = new Map<string, Item>();
-  for (const item of base) unmatched.set(keyOf(item), item);
+  // Two runs mostly list the same items in the same order, and those need no index.
+  let start = 0;
   for (const item of head) {
+    const before = base[start];
+    if (before === undefined || keyOf(before) !== keyOf(item)) break;
+    visit(item, before, item);
+    start++;
+  }
+  const unmatched = new Map<string, Item>();
+  for (const item of base.slice(start)) unmatched.set(keyOf(item), item);
+  for (const item of head.slice(start)) {
     const key = keyOf(item);
     visit(item, unmatched.get(key), item);
     unmatched.delete(key);

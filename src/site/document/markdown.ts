@@ -1,7 +1,7 @@
 // remark takes two seconds for 100,000 rows. This writes only the nodes that views use.
 import type { List, RootContent, Table } from 'mdast';
 import { toString } from 'mdast-util-to-string';
-import { safeText } from './safe.ts';
+import { safeLetters, safeText } from './safe.ts';
 
 /** What could start markup, a directive, an MDX expression, math or an entity, unless it stands where it cannot. */
 const markup =
@@ -25,9 +25,11 @@ const address = /https?:\/\/|www\.|[\w.+-]@[\w-]+\.[\w.-]*[a-z]/i;
 /** Escapes text for a place where GFM does not link URLs, such as a link's label. */
 export const escapeWords = (text: string): string => escapeMarkup(flat(text));
 
+/** Most text is one safe line with no address, and a site may have a million rows. */
+const mayNeedMore = new RegExp(`[^ -?A-~${safeLetters}]|:/|[wW]\\.`);
+
 function escapeMarkdown(value: string, inTable = false): string {
-  // Most text is one safe line with no address, and a site may have a million rows.
-  if (!/[^ -?A-~¡-…]|:\/|[wW]\./.test(value)) return escapeMarkup(value);
+  if (!mayNeedMore.test(value)) return escapeMarkup(value);
   const text = flat(value);
   if (!address.test(text)) return escapeMarkup(text);
   return text.replace(/\S+/g, (word) => (address.test(word) ? codeSpan(word, inTable) : escapeWords(word)));
