@@ -82,7 +82,8 @@ function underLoad(action) {
 
 /** Several server targets side by side, against one after another. */
 export async function jobs(repeats) {
-  const connections = [...Object.values(ordinaryServers), { start: `node ${server}` }];
+  const everything = join(repository, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
+  const connections = [...Object.values(ordinaryServers), { stdio: `node ${everything} stdio` }];
   const targets = connections.flatMap((connection, index) => [
     [`official-${index}`, { format: 'mcp', role: 'server', protocol: protocol[0], ...connection }],
     [`spec-${index}`, { format: 'mcp-spec', protocol: protocol[0], ...connection }],
