@@ -68,7 +68,7 @@ test('a server of an older version gets that version, and no official suite', as
 test('a server that does not start still gets a project, and the cause is told', async () => {
   const root = makeFolder();
   const { stdout } = await succeed(root, ['init', '--start', 'exit 3']);
-  expect(stdout).toMatch(/trial showed nothing.*3/);
+  expect(stdout).toMatch(/trial could test nothing.*3/);
   expect(settingsOf(root).targets.server.protocol).toBe('2025-11-25');
 });
 
