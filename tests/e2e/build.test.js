@@ -155,7 +155,7 @@ describe('a project with pages of its own', () => {
       'node_modules/cookie/index.js': 'throw new Error()',
       'node_modules/cookie/package.json': '{ "name": "cookie" }',
     });
-    // In a new process: after an earlier build of its own, Astro reads a date in front matter as text.
+    // In a new process. In one that had built other sites, Astro took the date in a page's front matter for text.
     await spawnVerdicts(fullRoot, ['build'], { env, reject: true });
     full = filesUnder(join(fullRoot, 'dist'));
   });
