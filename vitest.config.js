@@ -32,6 +32,7 @@ export default defineConfig({
   test: {
     env: { ASTRO_TELEMETRY_DISABLED: '1', NO_COLOR: '1' },
     globalSetup: 'tests/support/global-setup.js',
+    setupFiles: 'tests/support/worker-setup.js',
     // One more than the cores, since tests also wait.
     maxWorkers: availableParallelism() + 1,
     sequence: { sequencer: Sequencer },

@@ -1,7 +1,9 @@
+import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { execa } from 'execa';
 import { runInPool } from './command-pool.js';
 
@@ -69,7 +71,9 @@ export async function git(cwd, ...args) {
     '-c',
     'commit.gpgsign=false',
   ];
-  return (await execa('git', [...identity, ...args], { cwd })).stdout;
+  return (
+    await promisify(execFile)('git', [...identity, ...args], { cwd, maxBuffer: Infinity })
+  ).stdout.replace(/\r?\n$/, '');
 }
 
 /** Commits everything in `cwd`, making it a repository if it is none, and returns the commit. */
@@ -89,7 +93,7 @@ export const linkAllPackages = `mkdir node_modules && { cp -al "${repository}"no
 /** The environment of a user's shell, with nothing of this checkout, of Vitest or of a CI system. */
 export function userEnvironment() {
   const foreign =
-    /^(?:npm_(?:package|config_(?:local_)?prefix)|NODE_ENV|BASE_URL|MODE|NODE_PATH|VITEST|CI$|GITHUB_)/;
+    /^(?:npm_(?:package|config_(?:local_)?prefix)|NODE_ENV|BASE_URL|MODE|NODE_PATH|NODE_COMPILE_CACHE|VITEST|CI$|GITHUB_)/;
   const path = process.env.PATH.split(delimiter).filter((folder) => !folder.includes('node_modules'));
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !foreign.test(name))),

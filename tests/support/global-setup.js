@@ -22,7 +22,7 @@ export default function setup() {
     if (isSecretName(name) && !/^(?:npm_|NODE_AUTH)/i.test(name)) Reflect.deleteProperty(process.env, name);
   const folder = mkdtempSync(join(tmpdir(), 'verdicts-tests-'));
   process.env.VERDICTS_TEST_TMP = folder;
-  process.env.NODE_COMPILE_CACHE ??= join(folder, 'compile-cache');
+  process.env.NODE_COMPILE_CACHE ??= join(tmpdir(), 'node-compile-cache');
   process.env.GIT_CONFIG_PARAMETERS = Object.entries(gitSettings)
     .map(([name, value]) => `'${name}=${value}'`)
     .join(' ');
