@@ -7,22 +7,27 @@ const e2e = { testTimeout: 300_000, hookTimeout: 300_000 };
 /** These depend on timing checks and time limits, which fail under load. They run last, one at a time. */
 const needQuiet = ['tests/e2e/mcp/{server-faults,working-servers,working-client}.test.js'];
 const longestFirst = [
-  'package',
-  'workflows',
-  'browser',
-  'init',
-  'dev',
-  'plugin',
-  'run-faults',
-  'suite-control',
+  ...[
+    'package',
+    'workflows',
+    'browser',
+    'init',
+    'dev',
+    'plugin',
+    'run-faults',
+    'suite-control',
+    'broken-servers',
+  ],
+  ...['rules', 'properties', 'incomplete'],
 ];
 
-/** Starts the long files first, so that none is still running when the other workers have finished. */
+/** Starts a project's long files first, so that none is still running when the other workers have finished. */
 class Sequencer extends BaseSequencer {
   async sort(files) {
     const rank = ({ moduleId }) =>
       longestFirst.indexOf(basename(moduleId, '.test.js')) + 1 || longestFirst.length + 1;
-    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+    const byProject = Map.groupBy(await super.sort(files), ({ project }) => project);
+    return [...byProject.values()].flatMap((own) => own.sort((a, b) => rank(a) - rank(b)));
   }
 }
 

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { loadProject } from '../../src/config/load.ts';
 import { diffReports } from '../../src/judge/diff.ts';
@@ -39,6 +41,8 @@ export function makeProject(settings = {}, files = {}) {
     async record(results, { target: id = 'unit', ...provenance } = {}) {
       const loaded = await loadProject(root);
       const target = loaded.targets.find((each) => each.id === id);
+      // Without either, git would be started only to say so.
+      const hasFiles = target.sources || existsSync(join(root, '.git'));
       return writeRun(loaded.dirs.results, {
         target: id,
         facts: { scenarios: scenariosOf(results) },
@@ -46,7 +50,7 @@ export function makeProject(settings = {}, files = {}) {
           ...{ origin: 'ingest', resultFormat: 'junit', timeSource: 'flag' },
           startedAt: new Date((clock += 1000)).toISOString(),
           settings: settingsDigest(target),
-          sources: sourcesDigest(loaded, target),
+          sources: hasFiles ? sourcesDigest(loaded, target) : undefined,
           ...provenance,
         },
       });
