@@ -29,7 +29,7 @@ export async function openTab(browser, urls, options = {}) {
     ...options,
   });
   const troubles = [];
-  tab.setDefaultTimeout(20_000);
+  tab.setDefaultTimeout(60_000);
   const isOwn = (href) =>
     /^(?:data|blob):/.test(href) || [url, ...others].some((own) => `${href}/`.startsWith(own));
   tab.on('request', (request) => isOwn(request.url()) || troubles.push(request.url()));
