@@ -29,7 +29,7 @@ test.each([
   [`[${ping},${call}]`, 'A batch: ping, tools/call search'],
   ['[]', 'An empty batch'],
   [`${ping}\n${ping}`, '2 messages in one write: ping, ping'],
-  [message({}), 'A message with no method'],
+  [message({}), 'A message with no method name'],
   ['42', 'JSON that is not an object'],
   ['{"method": oops}', 'Text that is not JSON'],
 ])('the exchange of %s is headed "%s"', (request, title) => {

@@ -138,10 +138,10 @@ function titleOf({ httpMethod, request }: RawExchange): string {
   const lines = jsonValue(request) === undefined ? request.split('\n').map(jsonValue) : [jsonValue(request)];
   const [first] = lines;
   if (lines.includes(undefined)) return 'Text that is not JSON';
-  const calls = lines.flat().map((message) => callOf(message) ?? 'a message with no method');
+  const calls = lines.flat().map((message) => callOf(message) ?? 'a message with no method name');
   if (lines.length > 1) return `${lines.length} messages in one write: ${calls.join(', ')}`;
   if (Array.isArray(first)) return calls.length > 0 ? `A batch: ${calls.join(', ')}` : 'An empty batch';
-  return callOf(first) || (isObject(first) ? 'A message with no method' : 'JSON that is not an object');
+  return callOf(first) || (isObject(first) ? 'A message with no method name' : 'JSON that is not an object');
 }
 
 function publishable(
