@@ -71,8 +71,8 @@ export function filesOf(site: Site): SiteFile[] {
 }
 
 /** Adds the files that are not pages to a built site. A route for each would cost a request through Astro. */
-export async function writeSiteFiles(site: Site, folder: string): Promise<void> {
-  for (const file of filesOf(site)) {
+export async function writeSiteFiles(files: Iterable<SiteFile>, folder: string): Promise<void> {
+  for (const file of files) {
     writeNew(folder, file);
     // Ctrl-C is only noticed between turns of the event loop.
     await setImmediate();

@@ -11,7 +11,7 @@ import { addressOf, joinRoute, localeFolder } from './address.ts';
 import { serveSite } from './dev-server.ts';
 import { addDirectives } from './directives.ts';
 import { everyPage } from './entries.ts';
-import { writeSiteFiles } from './files.ts';
+import { filesOf, writeSiteFiles } from './files.ts';
 import type { StatusLocales } from './locale-middleware.ts';
 import { parseOptions, type VerdictsOptions } from './options.ts';
 import { distantComponents } from './private/component-paths.ts';
@@ -88,7 +88,7 @@ function integration({ site, reload }: Loaded): AstroIntegration {
       'astro:build:start'() {
         if (!site.entries) throw new InputError(noLoader);
       },
-      'astro:build:generated': ({ dir }) => writeSiteFiles(site, fileURLToPath(dir)),
+      'astro:build:generated': ({ dir }) => writeSiteFiles(filesOf(site), fileURLToPath(dir)),
     },
   };
 }

@@ -85,7 +85,12 @@ function generatedPage(context: ViewContext, plan: PagePlan, page: number): Gene
     searchable: isFirst,
     continues: !isFirst,
     render,
-    markdown: () => String(markdown ?? build().markdown),
+    markdown() {
+      const text = String(markdown ?? build().markdown);
+      // Only a first page is needed again, for llms-full.txt.
+      if (!isFirst) markdown = undefined;
+      return text;
+    },
   };
 }
 

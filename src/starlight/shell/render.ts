@@ -1,10 +1,10 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { MarkdownHeading } from 'astro';
-import { pageHref } from '../../site/links.ts';
+import { mirrorPath, pageHref } from '../../site/links.ts';
 import { satteriPlugin } from '../directives.ts';
 import { everyPage, generatedData, writtenData } from '../entries.ts';
-import { writeSiteFiles } from '../files.ts';
+import { filesOf, writeSiteFiles } from '../files.ts';
 import { loadHighlighter, type Highlighter } from '../private/code-blocks.ts';
 import { statusSidebar } from '../sidebar.ts';
 import type { Entry, Site } from '../site.ts';
@@ -70,9 +70,14 @@ export async function renderSite(
 
   const sidebar = statusSidebar(site, (name) => decodeURI(pageHref(address, name)));
   writer.send({ out, layout: { branding: site.branding, everyPage: everyPage(site), sidebar } });
+  const files = new Map(filesOf(site).map((file) => [file.path, file]));
   function write({ id, data, render }: Omit<Page, 'data'> & Partial<Page>, isSearchable = false) {
     const slug = id === 'index' ? '' : id.normalize();
     const { html: body, headings } = render();
+    // A mirror is written with its page, so that no large site holds them all.
+    const mirror = files.get(mirrorPath(slug));
+    if (mirror) writeNew(out, mirror);
+    files.delete(mirrorPath(slug));
     return writer.write({
       path: id === '404' ? '404.html' : posix.join(slug, 'index.html'),
       frame: { href: pageHref(address, slug), frontmatter: data, headings, body },
@@ -90,7 +95,7 @@ export async function renderSite(
   if (!pages.some(({ id }) => id === '404'))
     await write({ id: '404', render: () => ({ html: '', headings: [] }) });
   writer.send('end');
-  await writeSiteFiles(site, out);
+  await writeSiteFiles(files.values(), out);
   await writer.finish();
   return true;
 }
