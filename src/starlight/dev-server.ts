@@ -7,6 +7,7 @@ import { escape } from 'html-escaper';
 import { lookup } from 'mrmime';
 import { loadProject } from '../config/load.ts';
 import { comparingSources } from '../sources/compare.ts';
+import { sha256 } from '../util/names.ts';
 import { printable } from '../util/printable.ts';
 import { filesOf } from './files.ts';
 import { siteFingerprint } from './reuse.ts';
@@ -20,10 +21,19 @@ interface Watch {
   logger: AstroIntegrationLogger;
 }
 
-/** Vite's script reloads it once the mistake is mended. */
-const errorPage = (message: string) =>
+/**
+ * The page asks for itself again, and reloads once its `ETag` has changed. Vite's message to reload is lost if it comes
+ * while a page is loading.
+ */
+const errorPage = (message: string, etag: string) =>
   `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="color-scheme" content="light dark">
-<title>Verdicts cannot show this site</title><script type="module" src="/@vite/client"></script>
+<title>Verdicts cannot show this site</title><script type="module">
+for (let etag = '${etag}'; etag === '${etag}'; ) {
+  await new Promise((resolve) => setTimeout(resolve, 500));
+  etag = await fetch(location.href).then(({ headers }) => headers.get('ETag'), () => etag);
+}
+location.reload();
+</script>
 <main style="font-family:system-ui;margin:2rem"><h1>Verdicts cannot show this site</h1>
 <pre style="white-space:pre-wrap">${escape(message)}</pre><p>The site comes back once this is mended.</p></main>`;
 
@@ -84,8 +94,11 @@ export function serveSite(server: Server, site: Site, watch: Watch): void {
     // Vite's own modules.
     if (/\/(?:@(?:vite|fs|id)|node_modules)\//.test(pathname)) return next();
     const mistake = await currentMistake();
-    if (mistake)
-      return response.writeHead(500, { 'Content-Type': 'text/html; charset=utf-8' }).end(errorPage(mistake));
+    if (mistake) {
+      const etag = `"${sha256(mistake)}"`;
+      response.writeHead(500, { 'Content-Type': 'text/html; charset=utf-8', ETag: etag });
+      return response.end(errorPage(mistake, etag));
+    }
     const path = unescape(pathname).slice(site.context.address.base.length);
     const type = lookup(path);
     const isTaken = site.astro.routes.has(path) || existsSync(join(server.config.publicDir, path));

@@ -101,7 +101,6 @@ test('a mistake is shown in place of the site, which goes on once it is mended',
   writeFileSync(settingsFile, `titel: Acme\n${readFileSync(settingsFile)}`);
   await eventually(() => log).toContain('unknown key "titel"');
   await tab.getByText('unknown key "titel"').waitFor();
-  await tab.waitForLoadState('networkidle');
   for (const path of ['', 'plain/', 'status.json']) expect((await fetch(address + path)).status).toBe(500);
 
   project.write({ 'content/new.md': page('Brand new', 'Sums are :verdict[sums].') });
