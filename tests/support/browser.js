@@ -28,6 +28,8 @@ export async function openTab(browser, urls, options = {}) {
     viewport: { width: 1440, height: 900 },
     ...options,
   });
+  // The headless shell may hold idle callbacks until it next draws, and Starlight's search waits for one.
+  await tab.addInitScript('window.requestIdleCallback = (callback) => setTimeout(callback)');
   const troubles = [];
   tab.setDefaultTimeout(60_000);
   const isOwn = (href) =>
