@@ -1,7 +1,7 @@
 // Verdicts and counts that views need and the Report does not hold.
 import type { CheckResult, ScenarioResult, TargetReport } from '../model/report.ts';
 import { blocked, tally, verdictOf, worst, type Tally, type Verdict } from '../model/verdict.ts';
-import { scenariosById } from './lookup.ts';
+import { areaIn, scenariosById } from './lookup.ts';
 
 /**
  * The verdict of a scenario that another target has and this one lacks. It is blocked if this target's run is
@@ -57,9 +57,6 @@ export function sumTallies(tallies: Tally[]): Tally {
   const of = (word: keyof Tally) => tallies.reduce((sum, counts) => sum + counts[word], 0);
   return { passed: of('passed'), failed: of('failed'), blocked: of('blocked') };
 }
-
-export const areaIn = ({ groups }: TargetReport, area: string, isScored = true) =>
-  groups.find(({ id, scored }) => id === area && scored === isScored);
 
 /** The worst verdict of one scenario, one area or all of some targets, and whose it is. What one lacks is blocked. */
 export function worstResult(

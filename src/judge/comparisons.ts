@@ -68,12 +68,10 @@ const isHookName = (name = '') => hookNames.some((pattern) => pattern.test(name)
 
 /**
  * The ids of rows that report a failed hook, which are about one subject's run and no scenario of the suite. Such a
- * row only ever fails, and is named for a hook or for a file or group that holds other rows.
+ * row is named for a hook, and only ever fails.
  */
 function failedHooks(ids: string[], lists: Listed[][]): Set<string> {
-  const paths = ids.map((id) => id.split(' > '));
-  const parents = new Set(paths.flatMap((path) => path.map((_, end) => path.slice(0, end).join(' > '))));
-  const hooks = new Set(ids.filter((id, index) => parents.has(id) || isHookName(paths[index]?.at(-1))));
+  const hooks = new Set(ids.filter((id) => isHookName(id.split(' > ').at(-1))));
   for (const list of hooks.size > 0 ? lists : []) {
     for (const { id, checks } of list) {
       if (hooks.has(id) && !checks?.every(({ outcome }) => outcome === 'failure')) hooks.delete(id);

@@ -36,7 +36,14 @@ export const targetsById = memo((report: Report) => byId(report.targets));
 export const claimsById = memo((report: Report) => byId(report.claims));
 export const subjectsById = memo((report: Report) => byId(report.subjects ?? []));
 export const scenariosById = memo((target: TargetReport) => byId(target.scenarios));
-export const areasById = memo((target: TargetReport) => byId(target.groups));
+
+const areasById = memo(({ groups }: TargetReport) => Map.groupBy(groups, ({ id }) => id));
+
+/** The scored, or the unscored, part of one of a target's areas. */
+export const areaIn = (target: TargetReport, area: string, isScored = true) =>
+  areasById(target)
+    .get(area)
+    ?.find(({ scored }) => scored === isScored);
 
 /** The claim and every claim that it depends on, each once. */
 function withDependencies(report: Report, claim: ClaimReport): ClaimReport[] {

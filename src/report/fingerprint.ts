@@ -26,10 +26,7 @@ async function freshnessOf(project: Project, target: Target, compareSources: Com
 export async function reportFingerprint(project: Project, compareSources: CompareSources): Promise<string> {
   const freshness = [];
   for (const target of project.targets) freshness.push(await freshnessOf(project, target, compareSources));
-  const files = [
-    ...filesUnder(project.dirs.results),
-    ...filesUnder(ownFile('.')).filter((path) => !path.endsWith('.d.ts')),
-  ];
+  const files = [project.dirs.results, ownFile('.')].flatMap(filesUnder);
   const day = now().toISOString().slice(0, 10);
   return sha256(JSON.stringify([project, [...project.known], freshness, stampOf(files), day]));
 }

@@ -20,7 +20,6 @@ function digestOfCode(): string {
   const files = globSync(['{config,judge,model,report,suites,util}/**', '../package.json'], {
     cwd,
     absolute: true,
-    ignore: '**/*.d.ts',
   });
   return sha256(Buffer.concat(files.sort().map((file) => readFileSync(file))));
 }

@@ -1,6 +1,7 @@
 import { findHost } from '../config/host.ts';
 import type { Project } from '../model/project.ts';
 import { comparingSources } from '../sources/compare.ts';
+import type { Maker } from './make.ts';
 import { previousBuild } from './publish.ts';
 import { rememberBuild, siteFingerprint, unchangedBuild, type Built } from './reuse.ts';
 import type { Request } from './shared.ts';
@@ -22,14 +23,14 @@ export async function buildSite(
   if (unchanged) return { ...unchanged, isUnchanged: true };
 
   // The writer starts first, since a small site is finished when its thread is.
-  const maker = host ?? (await import('./shell/page-writer.ts')).startPageWriter();
+  const maker: Maker = host ? { host } : { writer: (await import('./shell/page-writer.ts')).startPageWriter() };
   try {
     const { makeSite } = await import('./make.ts');
     const request = { project, base, site, compareSources };
-    const { files, ...built } = await makeSite(request, { maker, out, previous });
+    const { files, ...built } = await makeSite(request, { ...maker, out, previous });
     if (fingerprint && files) rememberBuild(project, out, { fingerprint, files, built });
     return built;
   } finally {
-    if (typeof maker !== 'string') await maker.stop();
+    await maker.writer?.stop();
   }
 }

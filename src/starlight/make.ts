@@ -52,13 +52,16 @@ async function buildStandalone(
   return site.content.pages.keys().some((path) => path.endsWith('.mdx')) ? undefined : [...inputs];
 }
 
+/** The folder of the user's own Astro site, or else the writer of a standalone one. */
+export type Maker = { host: string; writer?: never } | { host?: never; writer: PageWriter };
+
 /**
  * Builds aside and then replaces the `previous` files in `out`, so that a build that fails leaves them whole.
- * `maker` is the folder of the user's own Astro site, or else the writer of a standalone one. `files` are those that it read or wrote, where they are known.
+ * `files` are those that it read or wrote, where they are known.
  */
 export async function makeSite(
   request: Request & { project: Project },
-  { maker, out, previous }: { maker: string | PageWriter; out: string; previous: string[] },
+  { host, writer, out, previous }: Maker & { out: string; previous: string[] },
 ): Promise<Built & { files?: string[] }> {
   const { project } = (shared.request = request);
   const scratch = workFolder(project, 'build');
@@ -66,9 +69,7 @@ export async function makeSite(
   // They are not committed, so a fresh clone gets them here.
   await writeEditorSchemas(project);
   const read = await toItsEnd(
-    typeof maker === 'string'
-      ? buildHost(project, maker, outDir)
-      : buildStandalone(project, maker, scratch, outDir),
+    writer ? buildStandalone(project, writer, scratch, outDir) : buildHost(project, host, outDir),
   );
   const { address, changes, report } = currentSite().context;
   if (changes) relocate(outDir, address, request.site);

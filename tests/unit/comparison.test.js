@@ -49,7 +49,6 @@ test.each([
   'Links > (suite)',
   'Links > tearDownClass',
   'LinksTest > initializationError',
-  'Links',
 ])('the failed hook %s is owed by no other, and a failed scenario is', async (hook) => {
   const project = await compared({
     healthy: [{ 'Links > one': 'pass' }],
@@ -65,6 +64,14 @@ test.each(['test_connection_setup', 'webhook hook order', 'setup', 'runs before 
     expect(words((await project.report()).targets[0])).toBe('passed not-run');
   },
 );
+
+test('a failed scenario that has the name of a group is owed by the others', async () => {
+  const project = await compared({
+    a: [{ 'Links > one': 'pass' }],
+    b: [{ 'Links > one': 'pass', Links: 'fail' }],
+  });
+  expect((await project.report()).targets.map(words)).toEqual(['passed not-run', 'passed failed']);
+});
 
 test('a scenario that is named like a hook is owed once any subject passes it', async () => {
   const project = await compared({

@@ -1,5 +1,5 @@
-import { areaIn, sumTallies, worstResult } from '../../judge/compare.ts';
-import { scenariosById, subjectsById, targetsBehind } from '../../judge/lookup.ts';
+import { sumTallies, worstResult } from '../../judge/compare.ts';
+import { areaIn, scenariosById, subjectsById, targetsBehind } from '../../judge/lookup.ts';
 import { sinceText } from '../../model/release.ts';
 import type { TargetReport } from '../../model/report.ts';
 import type { VerdictWord } from '../../model/verdict.ts';

@@ -1,4 +1,4 @@
-import { areasById } from '../../judge/lookup.ts';
+import { areaIn } from '../../judge/lookup.ts';
 import { suiteDisagreed } from '../../judge/suite-tally.ts';
 import { reasons } from '../../model/reasons.ts';
 import type { ScenarioResult, TargetReport } from '../../model/report.ts';
@@ -101,7 +101,7 @@ function plainPasses(context: ViewContext, target: TargetReport, scenarios: Scen
   const areas = [...Map.groupBy(scenarios, ({ group }) => group ?? '')];
   const lists = areas.map(([area, members]) => [
     (area || areas.length > 1) &&
-      heading(3, brief(area) || 'Other', specLink(areasById(target).get(area)?.url)),
+      heading(3, brief(area) || 'Other', specLink(areaIn(target, area, first.scored)?.url)),
     areaList(context, target, area, members),
   ]);
   return [

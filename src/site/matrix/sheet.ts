@@ -1,4 +1,5 @@
 import { scenariosOfAny } from '../../judge/compare.ts';
+import { areaIn } from '../../judge/lookup.ts';
 import type { ScenarioResult, TargetReport } from '../../model/report.ts';
 import type { Tally } from '../../model/verdict.ts';
 import { memo } from '../../util/memo.ts';
@@ -18,13 +19,9 @@ export interface Sheet {
   areas: Area[];
 }
 
-const groupsOf = memo(
-  ({ groups }: TargetReport) => new Map(groups.map((group) => [`${group.scored} ${group.id}`, group])),
-);
-
 /** A target's figures for one area of a sheet, or for all of it. */
 export function countsOf(target: TargetReport, { scored }: Sheet, area?: Area): Tally | undefined {
-  if (area) return groupsOf(target).get(`${scored} ${area.id}`)?.counts;
+  if (area) return areaIn(target, area.id, scored)?.counts;
   return (scored ? target.counts : target.counts.unscored).scenarios;
 }
 
@@ -33,7 +30,7 @@ export const sheetsOf = memo((family: Family): Sheet[] =>
     const byArea = Map.groupBy(scenariosOfAny(family.targets, scored), ({ group }) => group ?? '');
     const areas = [...byArea].map(([id, scenarios]) => ({
       id,
-      url: family.targets.map((target) => groupsOf(target).get(`${scored} ${id}`)?.url).find(Boolean),
+      url: family.targets.map((target) => areaIn(target, id, scored)?.url).find(Boolean),
       scenarios,
     }));
     return areas.length > 0 ? { family, scored, areas } : [];

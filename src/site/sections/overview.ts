@@ -17,6 +17,7 @@ import type { Blocks, Inline } from '../document/nodes.ts';
 import { filtered, generatedHref } from '../links.ts';
 import { decidingTargets, publishedTargets } from '../lookup.ts';
 import { paginate } from '../parts/paging.ts';
+import { testedReleases } from '../parts/since.ts';
 import { asOf, runStamp, stamp } from '../parts/stamp.ts';
 import { cell, row, table } from '../parts/table.ts';
 import { bar, scenarioList, scenarioUnit, tallyLine, targetTally, type ListOf } from '../parts/tally.ts';
@@ -115,13 +116,12 @@ export function claimList(context: ViewContext): Blocks {
     aside(exceptText(claim)),
     aside(claim.group && brief(claim.group)),
   ]);
-  const stamp = asOf(
-    context,
-    shown.flatMap((claim) => targetsBehind(context.report, claim)),
-  );
+  const targets = [...new Set(shown.flatMap((claim) => targetsBehind(context.report, claim)))];
+  const stamp = asOf(context, targets);
   return [
     lines.length > 0 && box({ class: 'vd-grid' }, bullets(lines)),
     stamp && footnote('Measured verdicts are ', stamp, '.'),
+    testedReleases(targets),
     shown.length < claims.length &&
       footnote(andMore(claims.length - shown.length, generatedHref(context, 'capabilities'))),
   ];

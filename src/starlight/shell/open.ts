@@ -53,10 +53,13 @@ function compileIntoCache(): string {
 }
 
 /** The source has no shell, so there it is compiled on first use and after each edit. */
-function shellFolder(): string {
+function findShell(): string {
   const folder = existsSync(packagedShell) ? packagedShell : cachedShell();
   return existsSync(folder) ? folder : compileIntoCache();
 }
+
+let found: string | undefined;
+const shellFolder = () => (found ??= findShell());
 
 export const shellEntry = (): string => pathToFileURL(join(shellFolder(), 'server/entry.mjs')).href;
 

@@ -38,6 +38,7 @@ beforeAll(async () => {
 test.each([
   ['index', 'a 2.0 — Earlier: 1.0 | 50%: 1 passed, 1 failed, 0 blocked of 2 scenarios · suite 1 | 1 passed,'],
   ['index', 'Tabs: passed for a 2.0 (since 2.0); failed for b 0.2'],
+  ['index', 'rest on these releases: a 1.0, 2.0. No release before or between them was tested.'],
   ['comparison', 'These runs used different versions of the suite.'],
   ['comparison', 'Scenario | a 1.0 — as of 2026-03-04 · suite 1 · earlier release | a 2.0 —'],
   [
