@@ -84,8 +84,9 @@ export function anchor(kind: 's' | 'c', id: string): string {
   return plainId.test(id) ? `${kind}-${id}` : `${kind}_${hash('sha256', id, 'base64url').slice(0, 10)}`;
 }
 
+const ofScenario = (id: string) => anchor('s', id);
 const knownAnchors = memo(() => new Map<string, string>());
 
 /** A scenario's anchor. A digest is worked out once, for its page, the search index and the matrix. */
 export const scenarioAnchor = ({ report }: ViewContext, id: string): string =>
-  plainId.test(id) ? anchor('s', id) : getOrAdd(knownAnchors(report), id, () => anchor('s', id));
+  getOrAdd(knownAnchors(report), id, ofScenario);

@@ -2,20 +2,29 @@
 // a string skips the second tree that mdast-util-to-hast would build.
 import { escape } from 'html-escaper';
 import type { Nodes, Parents, RootContent, Table, TableRow } from 'mdast';
+import type { Attributes, Line } from './nodes.ts';
 import { safeText } from './safe.ts';
 
 export const escapeText = (text: string): string =>
   /[^\w .,:/#@=?-]/.test(text) ? escape(safeText(text)) : text;
 
-function element(node: Nodes, usualTag: string, content: string, usualAttributes = ''): string {
-  const tag = node.data?.tag ?? usualTag;
-  const attributes = node.data?.attributes;
-  let start = tag + usualAttributes;
+function attributeText(attributes: Attributes | undefined): string {
+  let text = '';
   for (const name in attributes) {
     const value = attributes[name];
-    if (value !== undefined) start += value === '' ? ` ${name}` : ` ${name}="${escapeText(String(value))}"`;
+    if (value !== undefined) text += value === '' ? ` ${name}` : ` ${name}="${escapeText(String(value))}"`;
   }
-  return `<${start}>${content}</${tag}>`;
+  return text;
+}
+
+function element({ data }: Nodes, usualTag: string, content: string, usualAttributes = ''): string {
+  const tag = data?.tag ?? usualTag;
+  return `<${tag}${usualAttributes}${attributeText(data?.attributes)}>${content}</${tag}>`;
+}
+
+function line({ id, text, more, attributes }: Line): string {
+  const content = more ? toHtml([{ type: 'text', value: text }, ...more]) : escapeText(text);
+  return `<li id="${escapeText(id)}"${attributeText(attributes)}>${content}</li>`;
 }
 
 const parent = (node: Parents, tag: string) => element(node, tag, toHtml(node.children));
@@ -63,6 +72,8 @@ function nodeHtml(node: RootContent): string {
       return parent(node, `h${node.depth}`);
     case 'list':
       return parent(node, node.ordered ? 'ol' : 'ul');
+    case 'lines':
+      return element(node, 'ul', node.lines.map(line).join(''));
     case 'listItem': {
       const [only, second] = node.children;
       return element(

@@ -1,6 +1,7 @@
 // remark takes two seconds for 100,000 rows. This writes only the nodes that views use.
 import type { List, RootContent, Table } from 'mdast';
 import { toString } from 'mdast-util-to-string';
+import type { Lines } from './nodes.ts';
 import { safeLetters, safeText } from './safe.ts';
 
 /** What could start markup, a directive, an MDX expression, math or an entity, unless it stands where it cannot. */
@@ -140,6 +141,17 @@ function list({ children: items, ordered }: List, options: MarkdownOptions): str
   return lines.join('\n');
 }
 
+function lineList({ lead, lines }: Lines, options: MarkdownOptions): string {
+  // No markup spans a space, so the lead's whole words are escaped once for all lines.
+  const end = lead.lastIndexOf(' ') + 1;
+  const start = `- ${escapeMarkdown(lead.slice(0, end))}`;
+  const written = lines.map(({ text, more }) => {
+    const value = lead.slice(end) + text;
+    return start + (more ? inline([{ type: 'text', value }, ...more], options) : escapeMarkdown(value));
+  });
+  return written.join('\n');
+}
+
 function block(node: RootContent, options: MarkdownOptions): string | undefined {
   switch (node.type) {
     case 'paragraph':
@@ -157,6 +169,8 @@ function block(node: RootContent, options: MarkdownOptions): string | undefined 
       return flow(node.children, options);
     case 'list':
       return list(node, options);
+    case 'lines':
+      return lineList(node, options);
     case 'table':
       return table(node, options);
     default:

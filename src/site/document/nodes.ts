@@ -24,6 +24,22 @@ export interface Drawing extends mdast.Literal {
   type: 'drawing';
 }
 
+export interface Line {
+  id: string;
+  text: string;
+  /** What follows the text. Few lines have any. */
+  more?: mdast.PhrasingContent[];
+  attributes?: Attributes;
+}
+
+/** A list of short lines. A site may hold a million, so each is one object and no tree of nodes. */
+export interface Lines extends mdast.Node {
+  type: 'lines';
+  /** The words before each line in Markdown, which is often read a line at a time. HTML has them in headings. */
+  lead: string;
+  lines: Line[];
+}
+
 declare module 'mdast' {
   interface Data {
     /** The element's name and attributes in HTML, where they are not the node's usual ones. */
@@ -34,6 +50,7 @@ declare module 'mdast' {
   }
   interface BlockContentMap {
     box: Box;
+    lines: Lines;
   }
   interface PhrasingContentMap {
     span: Span;
@@ -42,6 +59,7 @@ declare module 'mdast' {
   }
   interface RootContentMap {
     box: Box;
+    lines: Lines;
     span: Span;
     separator: Separator;
     drawing: Drawing;
@@ -51,22 +69,30 @@ declare module 'mdast' {
 export type Block = mdast.BlockContent;
 type Nothing = false | undefined | '';
 /** What the builders below accept. Falsy values are skipped, so that `condition && node` works in a list. */
-export type Inline = mdast.PhrasingContent | string | Nothing | Inline[];
-export type Blocks = Block | Nothing | Blocks[];
+type Nested<Item> = Item | Nothing | Nested<Item>[];
+export type Inline = Nested<mdast.PhrasingContent | string>;
+export type Blocks = Nested<Block>;
 
-export function phrasing(content: Inline, nodes: mdast.PhrasingContent[] = []): mdast.PhrasingContent[] {
-  if (!content) return nodes;
-  if (typeof content === 'string') nodes.push({ type: 'text', value: content });
-  else if (Array.isArray(content)) for (const part of content) phrasing(part, nodes);
-  else nodes.push(content);
-  return nodes;
+/** Collects into one buffer, and returns a list of the exact size. A list that is pushed to takes room for 17 items. */
+function flattener<Item, Node>(toNode: (item: Item) => Node) {
+  const buffer: Node[] = [];
+  let size = 0;
+  function add(content: Nested<Item>): void {
+    if (Array.isArray(content)) for (const part of content) add(part);
+    else if (content) buffer[size++] = toNode(content);
+  }
+  return (content: Nested<Item>): Node[] => {
+    size = 0;
+    add(content);
+    return buffer.slice(0, size);
+  };
 }
 
-export function blocks(content: Blocks, nodes: Block[] = []): Block[] {
-  if (Array.isArray(content)) for (const part of content) blocks(part, nodes);
-  else if (content) nodes.push(content);
-  return nodes;
-}
+export const phrasing = flattener((item: mdast.PhrasingContent | string): mdast.PhrasingContent =>
+  typeof item === 'string' ? { type: 'text', value: item } : item,
+);
+
+export const blocks = flattener((item: Block) => item);
 
 /** Gives a node attributes, and perhaps another element, in HTML. */
 export function styled<Node extends mdast.Nodes>(node: Node, attributes: Attributes, tag?: string): Node {

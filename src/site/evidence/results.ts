@@ -8,16 +8,16 @@ import {
   code,
   footnote,
   heading,
-  item,
   joined,
   paragraph,
+  phrasing,
   section,
   sentence,
   separator,
   span,
   styled,
 } from '../document/nodes.ts';
-import type { Blocks } from '../document/nodes.ts';
+import type { Blocks, Line } from '../document/nodes.ts';
 import { scenarioAnchor } from '../links.ts';
 import { claimsOn } from '../lookup.ts';
 import type { Pages } from '../parts/paging.ts';
@@ -59,37 +59,27 @@ function sharedPrefix(area: string, scenarios: ScenarioResult[]): string {
   return scenarios.every(({ id }) => id.startsWith(prefix) && id !== prefix) ? prefix : '';
 }
 
-function areaList(
-  context: ViewContext,
-  target: TargetReport,
-  area: string,
-  scenarios: ScenarioResult[],
-): Blocks {
+function plainLine(context: ViewContext, target: TargetReport, scenario: ScenarioResult, prefix: string): Line {
+  const { id, url, evidence } = scenario;
+  const file = evidence?.at(-1);
+  const title = ownTitle(scenario);
+  const remark = file ? joined([title, download(context, target, file, file.split('/').at(-1))], ' · ') : title;
+  const since = target.earlierReleases && sinceLine(scenario.since);
+  const claim = claimsOn(context.report, target, id);
+  const said = suiteDisagreed(scenario);
+  return {
+    id: scenarioAnchor(context, id),
+    text: brief(id.slice(prefix.length)),
+    more: url || remark || since ? phrasing([specLink(url), aside(remark), since]) : undefined,
+    attributes: (claim ?? said) && filterData({ claim, tag: said && `suite-said-${said}` }),
+  };
+}
+
+function areaList(context: ViewContext, target: TargetReport, area: string, scenarios: ScenarioResult[]): Blocks {
   const prefix = sharedPrefix(area, scenarios);
-  const rows = scenarios.map((scenario) => {
-    const { id, verdict, evidence } = scenario;
-    const file = evidence?.at(-1);
-    const title = ownTitle(scenario);
-    const remark = file
-      ? joined([title, download(context, target, file, file.split('/').at(-1))], ' · ')
-      : title;
-    // In HTML, headings give the verdict and the prefix. Markdown is often read a line at a time.
-    const line = paragraph(
-      separator(`${verdict}: ${prefix}`),
-      brief(id.slice(prefix.length)),
-      specLink(scenario.url),
-      remark && aside(remark),
-      target.earlierReleases && sinceLine(scenario.since),
-    );
-    const said = suiteDisagreed(scenario);
-    const data = filterData({
-      claim: claimsOn(context.report, target, id),
-      tag: said && `suite-said-${said}`,
-    });
-    return styled(item(line), { id: scenarioAnchor(context, id), ...data });
-  });
+  const lines = scenarios.map((scenario) => plainLine(context, target, scenario, prefix));
   return styled(
-    { type: 'list', children: rows },
+    { type: 'lines', lead: `${scenarios[0]?.verdict}: ${prefix}`, lines },
     { ...filterData({ area }), 'data-prefix': prefix || undefined },
   );
 }
