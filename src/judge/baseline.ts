@@ -38,6 +38,12 @@ function stateOfTerms(entry: BaselineEntry, lookup: TargetLookup, guard: Verdict
     : 'holds';
 }
 
+/** Checks are copied, since other scenarios may share them. */
+function markInBaseline(scenario: ScenarioResult, named: Verdict[]): void {
+  scenario.inBaseline = true;
+  scenario.checks = scenario.checks.map((check) => (named.includes(check) ? { ...check, inBaseline: true } : check));
+}
+
 function judgeEntry(
   entry: BaselineEntry,
   lookup: TargetLookup,
@@ -62,7 +68,7 @@ function judgeEntry(
   const isOutside = entry.expect === 'not-passed' && lookup.hasList && scenarios.length === 0;
   let state = isOutside ? 'outside-set' : stateOfResult(entry, actual);
   if (state === 'holds') state = stateOfTerms(entry, lookup, gatedGuard, now);
-  if (state === 'holds') for (const result of [...scenarios, ...results]) result.inBaseline = true;
+  if (state === 'holds') for (const scenario of scenarios) markInBaseline(scenario, results);
   return {
     ...terms,
     target: lookup.report.id,

@@ -1,4 +1,4 @@
-import type { CheckFinding } from '../model/facts.ts';
+import type { CheckFinding, ScenarioFinding } from '../model/facts.ts';
 import type { CheckResult } from '../model/report.ts';
 import { blocked, failed, passed, severity, type Verdict } from '../model/verdict.ts';
 
@@ -73,7 +73,7 @@ function mergeRepeat(first: CheckResult, next: CheckResult): CheckResult {
 const isInfo = ({ outcome }: CheckFinding) => outcome === 'info';
 
 /** The verdicts of a scenario's checks. Informational entries have none, and repeats become one. */
-export function judgeChecks(scenario: string, checks: CheckFinding[], rules: CheckRules): CheckResult[] {
+function judgeChecks(scenario: string, checks: CheckFinding[], rules: CheckRules): CheckResult[] {
   const judged = checks.some(isInfo) ? checks.filter((check) => !isInfo(check)) : checks;
   const results = judged.map((check) => judgeCheck(scenario, check, rules));
   if (results.length < 2) return results;
@@ -85,6 +85,20 @@ export function judgeChecks(scenario: string, checks: CheckFinding[], rules: Che
     distinct.set(key, first ? mergeRepeat(first, result) : result);
   }
   return [...distinct.values()];
+}
+
+/**
+ * Judges the checks of one scenario after another. Neighbours that passed with the very same checks share the results,
+ * so a mark for one scenario's check must go on a copy.
+ */
+export function checkJudge(rules: CheckRules): (finding: ScenarioFinding) => CheckResult[] {
+  let passes: { checks: CheckFinding[]; results: CheckResult[] } | undefined;
+  return ({ id, checks }) => {
+    if (checks === passes?.checks) return passes.results;
+    const results = judgeChecks(id, checks, rules);
+    if (checks.every(({ outcome, ruling }) => outcome === 'success' && !ruling)) passes = { checks, results };
+    return results;
+  };
 }
 
 /** What went wrong in a check. A description says what success looks like, so it is labelled. */

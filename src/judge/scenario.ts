@@ -1,7 +1,7 @@
 import type { ScenarioFinding } from '../model/facts.ts';
 import type { CheckResult, ScenarioResult } from '../model/report.ts';
 import { blocked, failed, passed, type Reason, type Verdict } from '../model/verdict.ts';
-import { judgeChecks, type CheckRules } from './check.ts';
+import { checkJudge, type CheckRules } from './check.ts';
 
 export const onlyBookkeeping: Reason = {
   code: 'inconclusive',
@@ -45,8 +45,8 @@ function rollUp(against: CheckResult[], ownReason: Reason | undefined): Verdict 
 }
 
 /** `incomplete` is why the run ended early, and so why a scenario may hold nothing. */
-function judgeScenario(finding: ScenarioFinding, rules: CheckRules, incomplete?: Reason): ScenarioResult {
-  let checks = judgeChecks(finding.id, finding.checks, rules);
+function judgeScenario(finding: ScenarioFinding, judged: CheckResult[], incomplete?: Reason): ScenarioResult {
+  let checks = judged;
   const hasRealPass = checks.some(isRealPass);
   if (!hasRealPass) {
     checks = checks.map((check) =>
@@ -95,8 +95,8 @@ export interface FindingRules extends Pick<CheckRules, 'warnings'>, Partial<Pick
 export function judgeFindings(findings: ScenarioFinding[], options: FindingRules): ScenarioResult[] {
   const { warnings, isExempt = () => false, incomplete } = options;
   const judgeAll = (hasPassed: CheckRules['hasPassed']) => {
-    const rules = { warnings, isExempt, hasPassed };
-    return findings.map((finding) => judgeScenario(finding, rules, incomplete));
+    const checksOf = checkJudge({ warnings, isExempt, hasPassed });
+    return findings.map((finding) => judgeScenario(finding, checksOf(finding), incomplete));
   };
   let results = judgeAll(() => false);
   if (!findings.some(({ checks }) => checks.some(({ companions }) => companions))) return results;

@@ -1,11 +1,10 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { z } from 'zod';
-import { factsSchema, scenarioFactSchema, type Facts, type ScenarioFact } from '../model/facts.ts';
 import { describeIssues } from '../util/issues.ts';
 import { safeName } from '../util/names.ts';
 import { InputError } from '../util/problem.ts';
 import { runSchema, storedFormat, type Run, type StoredRun } from '../model/run.ts';
+import { decodeFacts, UnsoundFacts, type SeenScenarios } from './facts-file.ts';
 import {
   contentDigest,
   factsFile,
@@ -14,7 +13,7 @@ import {
   runFolderName,
   runId,
   runTime,
-  splitFacts,
+  withLineFeeds,
 } from './layout.ts';
 import { isSameBatch, partsOf, type Links } from './parts.ts';
 
@@ -30,23 +29,13 @@ function readStored(path: string): Buffer {
   return readFileSync(path);
 }
 
-function parseStored(path: string, bytes: Buffer | string): unknown {
+function parseStored<Value = unknown>(path: string, bytes: Buffer, parse: (text: string) => Value = JSON.parse): Value {
   try {
-    return JSON.parse(bytes.toString());
-  } catch {
+    return parse(withLineFeeds(bytes).toString());
+  } catch (error) {
+    if (error instanceof UnsoundFacts) throw damaged(path, `does not hold a run’s facts: ${error.message}`);
     throw damaged(path, 'is not valid JSON, and so no longer matches its digest');
   }
-}
-
-const quickSchema = z.compile(scenarioFactSchema);
-
-/** What is wrong with the shape of facts, if anything. Scenarios are checked one by one, to save memory. */
-export function factsProblem(facts: unknown): string | undefined {
-  const scenarios = (facts as Partial<Facts> | null)?.scenarios;
-  const unsound = Array.isArray(scenarios) && scenarios.filter((item) => !quickSchema.validate(item));
-  const sample = unsound ? { ...(facts as Facts), scenarios: unsound.slice(0, 1) } : facts;
-  const { error } = factsSchema.safeParse(sample);
-  return error && describeIssues(error, sample)[0]?.message;
 }
 
 export function targetFolder(resultsDir: string, targetId: string): string {
@@ -168,29 +157,8 @@ export function readRun(folder: string, seen?: SeenScenarios): StoredRun {
   return stored;
 }
 
-function readFacts(path: string, text: Buffer | string): Facts {
-  const facts = parseStored(path, text);
-  const problem = factsProblem(facts);
-  if (problem) throw damaged(path, `does not hold a run’s facts: ${problem}`);
-  return facts as Facts;
-}
-
-/** Scenarios that were read already, by their lines in `facts.json`. Nothing may change them. */
-export type SeenScenarios = Map<string, ScenarioFact>;
-
-/** Subjects on one suite store mostly the same lines, so each distinct line is parsed, checked and held once. */
-function readSharedFacts(path: string, text: string, seen: SeenScenarios): Facts {
-  const parts = splitFacts(text);
-  if (!parts) return readFacts(path, text);
-  const unseen = parts.lines.filter((line) => !seen.has(line));
-  const facts = readFacts(path, parts.withOnly(unseen));
-  facts.scenarios.forEach((scenario, index) => seen.set(unseen[index] ?? '', scenario));
-  return { ...facts, scenarios: parts.lines.flatMap((line) => seen.get(line) ?? []) };
-}
-
 function readFolder(folder: string, seen?: SeenScenarios): StoredRun {
   const { run, factsBytes } = readVerified(folder);
-  const path = join(folder, factsFile);
-  const facts = seen ? readSharedFacts(path, factsBytes.toString(), seen) : readFacts(path, factsBytes);
+  const facts = parseStored(join(folder, factsFile), factsBytes, (text) => decodeFacts(text, seen));
   return { id: basename(folder), folder, run, facts };
 }

@@ -2,9 +2,10 @@ import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Facts, KnownScenario } from '../model/facts.ts';
 import { runSchema, storedFormat, type EvidenceFile, type Provenance, type StoredRun } from '../model/run.ts';
-import { contentDigest, encodeFacts, factsFile, isEvidencePath, runFile, runId } from './layout.ts';
+import { encodeFacts } from './facts-file.ts';
+import { contentDigest, factsFile, isEvidencePath, runFile, runId } from './layout.ts';
 import { withHiddenFolder } from './scratch.ts';
-import { factsProblem, targetFolder } from './read.ts';
+import { targetFolder } from './read.ts';
 
 interface RunDraft {
   target: string;
@@ -41,13 +42,12 @@ export function writeRun(
 ): StoredRun {
   // A run that could not be read back would stop every later command.
   const unsafe = evidence.find(({ path }) => !isEvidencePath(path));
-  const problem = unsafe ? `the evidence path ${unsafe.path}` : factsProblem(facts);
-  if (problem) throw new Error(`This run cannot be stored: ${problem}`);
+  if (unsafe) throw new Error(`This run cannot be stored: the evidence path ${unsafe.path}`);
 
-  const files = [{ path: factsFile, text: encodeFacts(facts) }, ...evidence].map(({ path, text }) => ({
-    path,
-    bytes: Buffer.from(text),
-  }));
+  const files = [
+    { path: factsFile, bytes: encodeFacts(facts) },
+    ...evidence.map(({ path, text }) => ({ path, bytes: Buffer.from(text) })),
+  ];
   const run = runSchema.parse({
     format: storedFormat,
     target,

@@ -1,5 +1,7 @@
-import type { Facts, KnownScenario, ScenarioFact } from '../../model/facts.ts';
+import type { CheckFact, Facts, KnownScenario, ScenarioFact } from '../../model/facts.ts';
 import { sourcesFile, type EvidenceFile, type Provenance, type Reading } from '../../model/run.ts';
+import { batches } from '../../util/batches.ts';
+import { getOrAdd } from '../../util/memo.ts';
 import { sha256 } from '../../util/names.ts';
 import { InputError } from '../../util/problem.ts';
 import { mark } from './known-values.ts';
@@ -7,8 +9,6 @@ import { isSecretName, looksRandom } from '../../util/recognise-secrets.ts';
 import type { Redactor } from './redact.ts';
 
 type Changes = Record<'text' | 'name' | 'key', (text: string) => string>;
-
-const scenariosAtOnce = 1000;
 
 /**
  * What becomes of each id that loses a secret. Ids that would end up alike each get a tag, which depends on the id
@@ -59,10 +59,18 @@ function redactValue<Value>(value: Value, changes: Changes, field = ''): Value {
     const items = value.map((item: unknown) => redactValue(item, changes, field));
     return items.every((item, index) => item === value[index]) ? value : (items as Value);
   }
+  return redactFields(value, changes, (item, key) => redactValue(item, changes, key));
+}
+
+function redactFields<Value extends object>(
+  value: Value,
+  changes: Changes,
+  redact: (item: unknown, key: string) => unknown,
+): Value {
   let copy: Record<string, unknown> | undefined;
   for (const key in value) {
     const newKey = changes.key(key);
-    const item = redactValue(value[key], changes, key);
+    const item = redact(value[key], key);
     if (newKey === key && item === value[key]) continue;
     copy ??= { ...(value as object) };
     if (newKey !== key) Reflect.deleteProperty(copy, key);
@@ -71,10 +79,17 @@ function redactValue<Value>(value: Value, changes: Changes, field = ''): Value {
   return (copy ?? value) as Value;
 }
 
-function redactScenario(scenario: ScenarioFact, changes: Changes): ScenarioFact {
-  const redacted = redactValue(scenario, changes);
-  // These paths must go on naming the run's files.
-  return scenario.evidence ? { ...redacted, evidence: scenario.evidence } : redacted;
+function redactScenarios(scenarios: ScenarioFact[], changes: Changes): ScenarioFact[] {
+  // Many scenarios share one list of checks.
+  const lists = new Map<CheckFact[], CheckFact[]>();
+  const redactList = (checks: CheckFact[]) => redactValue(checks, changes);
+  return scenarios.map((scenario) =>
+    redactFields(scenario, changes, (value, key) => {
+      if (key === 'checks') return getOrAdd(lists, scenario.checks, redactList);
+      // These paths must go on naming the run's files.
+      return key === 'evidence' ? value : redactValue(value, changes, key);
+    }),
+  );
 }
 
 function redactEvidence({ path, text }: EvidenceFile, changes: Changes): EvidenceFile {
@@ -130,11 +145,7 @@ export function redactReading<Found extends Reading>(
     return redactor.name(all) === all ? redacted : redact(changes);
   }
   const { scenarios, ...rest } = facts;
-  const redactedScenarios: ScenarioFact[] = [];
-  for (let start = 0; start < scenarios.length; start += scenariosAtOnce) {
-    const some = scenarios.slice(start, start + scenariosAtOnce);
-    redactedScenarios.push(...redactSome((how) => some.map((scenario) => redactScenario(scenario, how))));
-  }
+  const redactedScenarios = batches(scenarios).flatMap((some) => redactSome((how) => redactScenarios(some, how)));
   return {
     ...reading,
     facts: { ...redactSome((how) => redactValue(rest, how)), scenarios: redactedScenarios },

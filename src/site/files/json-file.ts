@@ -1,4 +1,4 @@
-import { paginate } from '../parts/paging.ts';
+import { batches } from '../../util/batches.ts';
 import type { SiteFile } from '../types.ts';
 
 /** An object whose lists may be given as iterators, each item of which is made only when it is written. */
@@ -15,12 +15,12 @@ function* jsonParts(object: object): Generator<string> {
       yield JSON.stringify(value);
       continue;
     }
-    const batches = Array.isArray(value)
-      ? paginate(value)
+    const parts = Array.isArray(value)
+      ? batches(value)
       : (value as IteratorObject<unknown>).map((item) => [item]);
     let between = '';
     yield '[';
-    for (const batch of batches) {
+    for (const batch of parts) {
       yield between + JSON.stringify(batch).slice(1, -1);
       between = ',';
     }

@@ -38,10 +38,12 @@ export function caseNamer(
   const group = file ?? (above.join(separator) || undefined);
   const groupOfTitles = file ?? (detached(outer.join(separator) || (named.at(-1) ?? '')) || undefined);
 
+  const [full, short] = [above, outer].map((parts) => [...parts, ''].join(separator));
+
   return (name) => {
     // Jest, Mocha and CTest put the test's title in the class. .NET starts the name with the class.
     const isTitle = name === last || name.endsWith(` ${last}`);
-    const parts = isTitle || repeats(name, last) ? outer : above;
-    return { id: [...parts, name].join(separator), group: isTitle ? groupOfTitles : group };
+    const start = isTitle || repeats(name, last) ? short : full;
+    return { id: start + name, group: isTitle ? groupOfTitles : group };
   };
 }

@@ -25,6 +25,8 @@ export interface Collector {
   disputed: Set<string>;
   /** The length of all messages kept. */
   messageLength: number;
+  /** The last list of checks that had nothing to say. Scenarios with the same list share it. */
+  bareChecks?: CheckFact[];
   /** How many checks have been added. A failure in an earlier attempt counts among the failures. */
   found: Totals;
 }
@@ -72,6 +74,15 @@ export function refuseTooMany(checkCount: number): void {
   throw new InputError({ message, hint: 'Split the results over several targets.' });
 }
 
+/** A run may hold a million checks that say no more than "passed". They are held, and later examined, as one. */
+function shared(collector: Collector, checks: CheckFact[]): CheckFact[] {
+  const [check] = checks;
+  if (!check || checks.length > 1 || Object.keys(check).length > 3) return checks;
+  const last = collector.bareChecks?.[0];
+  const isSame = check.id === last?.id && check.outcome === last.outcome && check.raw === last.raw;
+  return (collector.bareChecks = (isSame && collector.bareChecks) || checks);
+}
+
 /** Adds a scenario. If its id is there already, its checks join that one's, so that the worst counts. */
 export function addScenario(collector: Collector, scenario: ScenarioFact): void {
   const { scenarios, found } = collector;
@@ -86,7 +97,11 @@ export function addScenario(collector: Collector, scenario: ScenarioFact): void 
   for (const failure of scenario.retry?.failures ?? []) failure.message &&= kept(collector, failure.message);
   const earlier = scenarios.get(scenario.id);
   collector.file.scenarios.push(earlier ?? scenario);
-  if (!earlier) return void scenarios.set(scenario.id, scenario);
+  if (!earlier) {
+    scenario.checks = shared(collector, scenario.checks);
+    return void scenarios.set(scenario.id, scenario);
+  }
+  if (earlier.checks.length === 1) earlier.checks = [...earlier.checks];
   for (const check of scenario.checks) {
     earlier.checks.push({ ...check, id: `${check.id} (${earlier.checks.length + 1})` });
   }
