@@ -41,7 +41,9 @@ function stateOfTerms(entry: BaselineEntry, lookup: TargetLookup, guard: Verdict
 /** Checks are copied, since other scenarios may share them. */
 function markInBaseline(scenario: ScenarioResult, named: Verdict[]): void {
   scenario.inBaseline = true;
-  scenario.checks = scenario.checks.map((check) => (named.includes(check) ? { ...check, inBaseline: true } : check));
+  scenario.checks = scenario.checks.map((check) =>
+    named.includes(check) ? { ...check, inBaseline: true } : check,
+  );
 }
 
 function judgeEntry(

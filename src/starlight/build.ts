@@ -23,7 +23,9 @@ export async function buildSite(
   if (unchanged) return { ...unchanged, isUnchanged: true };
 
   // The writer starts first, since a small site is finished when its thread is.
-  const maker: Maker = host ? { host } : { writer: (await import('./shell/page-writer.ts')).startPageWriter() };
+  const maker: Maker = host
+    ? { host }
+    : { writer: (await import('./shell/page-writer.ts')).startPageWriter() };
   try {
     const { makeSite } = await import('./make.ts');
     const request = { project, base, site, compareSources };

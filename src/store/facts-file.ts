@@ -27,7 +27,9 @@ const head = '{"scenarios":[\n';
 export function encodeFacts({ scenarios, ...others }: Facts): Buffer {
   checked({ scenarios: [], ...others });
   const lines = batches(scenarios).map((some, index) =>
-    Buffer.from((index > 0 ? ',\n' : '') + some.map((each) => JSON.stringify(checkedScenario(each))).join(',\n')),
+    Buffer.from(
+      (index > 0 ? ',\n' : '') + some.map((each) => JSON.stringify(checkedScenario(each))).join(',\n'),
+    ),
   );
   const rest = Object.entries(others).flatMap(([key, value]) =>
     value === undefined ? [] : `,\n"${key}":${JSON.stringify(value)}`,
@@ -50,7 +52,8 @@ function lineReader(): (line: string) => ScenarioFact {
     const end = idEnd(line);
     if (end === undefined) return checkedScenario(JSON.parse(line));
     const rest = line.slice(end);
-    if (rest === last?.rest) return { ...last.scenario, id: JSON.parse(line.slice(idStart.length, end)) as string };
+    if (rest === last?.rest)
+      return { ...last.scenario, id: JSON.parse(line.slice(idStart.length, end)) as string };
     last = { rest, scenario: checkedScenario(JSON.parse(line)) };
     return last.scenario;
   };

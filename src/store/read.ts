@@ -29,7 +29,11 @@ function readStored(path: string): Buffer {
   return readFileSync(path);
 }
 
-function parseStored<Value = unknown>(path: string, bytes: Buffer, parse: (text: string) => Value = JSON.parse): Value {
+function parseStored<Value = unknown>(
+  path: string,
+  bytes: Buffer,
+  parse: (text: string) => Value = JSON.parse,
+): Value {
   try {
     return parse(withLineFeeds(bytes).toString());
   } catch (error) {

@@ -145,7 +145,9 @@ export function redactReading<Found extends Reading>(
     return redactor.name(all) === all ? redacted : redact(changes);
   }
   const { scenarios, ...rest } = facts;
-  const redactedScenarios = batches(scenarios).flatMap((some) => redactSome((how) => redactScenarios(some, how)));
+  const redactedScenarios = batches(scenarios).flatMap((some) =>
+    redactSome((how) => redactScenarios(some, how)),
+  );
   return {
     ...reading,
     facts: { ...redactSome((how) => redactValue(rest, how)), scenarios: redactedScenarios },

@@ -59,11 +59,18 @@ function sharedPrefix(area: string, scenarios: ScenarioResult[]): string {
   return scenarios.every(({ id }) => id.startsWith(prefix) && id !== prefix) ? prefix : '';
 }
 
-function plainLine(context: ViewContext, target: TargetReport, scenario: ScenarioResult, prefix: string): Line {
+function plainLine(
+  context: ViewContext,
+  target: TargetReport,
+  scenario: ScenarioResult,
+  prefix: string,
+): Line {
   const { id, url, evidence } = scenario;
   const file = evidence?.at(-1);
   const title = ownTitle(scenario);
-  const remark = file ? joined([title, download(context, target, file, file.split('/').at(-1))], ' · ') : title;
+  const remark = file
+    ? joined([title, download(context, target, file, file.split('/').at(-1))], ' · ')
+    : title;
   const since = target.earlierReleases && sinceLine(scenario.since);
   const claim = claimsOn(context.report, target, id);
   const said = suiteDisagreed(scenario);
@@ -75,7 +82,12 @@ function plainLine(context: ViewContext, target: TargetReport, scenario: Scenari
   };
 }
 
-function areaList(context: ViewContext, target: TargetReport, area: string, scenarios: ScenarioResult[]): Blocks {
+function areaList(
+  context: ViewContext,
+  target: TargetReport,
+  area: string,
+  scenarios: ScenarioResult[],
+): Blocks {
   const prefix = sharedPrefix(area, scenarios);
   const lines = scenarios.map((scenario) => plainLine(context, target, scenario, prefix));
   return styled(
