@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 
 const endMark = '<the command has ended>';
-/** Each free process, with the module that it has loaded. */
+/** Each free process, with the kind of work that it has done. */
 const idle = new Map();
 
 function startServer(entry) {
@@ -32,11 +32,14 @@ function outputOf(stream) {
 
 /** Calls `main` of the module `entry` in a process that is free, and starts one only if all are busy. */
 export async function runInPool(entry, request) {
-  const server = idle.keys().find((each) => idle.get(each) === entry) ?? startServer(entry);
+  // Reading TAP loads tap-yaml, which turns off dates in the `yaml` package, and Astro needs them for front matter. No
+  // command does both, so no process here does.
+  const kind = `${entry} ${request.args[0] === 'build'}`;
+  const server = idle.keys().find((each) => idle.get(each) === kind) ?? startServer(entry);
   idle.delete(server);
   const { promise: exited, resolve: onExit } = Promise.withResolvers();
   server.once('exit', onExit).send(request);
   const [stdout, stderr] = await Promise.all([server.stdout, server.stderr].map(outputOf));
-  if (stdout.exitCode !== undefined) idle.set(server.off('exit', onExit), entry);
+  if (stdout.exitCode !== undefined) idle.set(server.off('exit', onExit), kind);
   return { exitCode: stdout.exitCode ?? (await exited), stdout: stdout.text, stderr: stderr.text };
 }

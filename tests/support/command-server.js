@@ -24,8 +24,6 @@ process.on('message', async ({ cwd, args, env }) => {
   process.channel.ref();
 
   const exitCode = process.exitCode ?? 0;
-  // Only a command that loads Astro sets this. Astro keeps state that would spoil the next build in this process.
-  if (process.env.ASTRO_DISABLE_UPDATE_CHECK) process.exit(exitCode);
   for (const [emitter, name, listener] of listenersNow()) {
     if (before.has(listener)) continue;
     if (name === 'exit') listener(exitCode);
