@@ -3,8 +3,12 @@ import { z } from 'zod';
 import { configSchema, type Config } from '../model/config.ts';
 import { identifier } from '../model/fields.ts';
 import { allFormats, loadFormat, resolveFormat, targetSchema, unknownFormatHint } from '../suites/index.ts';
+import { getOrAdd } from '../util/memo.ts';
 import { valueAt } from '../util/value-at.ts';
 import { plainValue, readYaml, validateYaml, type YamlFile } from '../util/yaml.ts';
+
+/** By format. Making a schema takes far longer than using it, and a project may have hundreds of targets. */
+const schemas = new Map<string, z.ZodObject>();
 
 /** The schema of one target, which depends on the format that it names. */
 async function schemaFor(target: unknown, root: string): Promise<z.ZodType> {
@@ -16,7 +20,10 @@ async function schemaFor(target: unknown, root: string): Promise<z.ZodType> {
       .refine(() => false, { error: `cannot be "${typed}"`, params: { hint: unknownFormatHint(typed) } });
     return targetSchema().extend({ format }).loose();
   }
-  const schema = targetSchema(await loadFormat(name)).extend({ format: z.unknown().transform(() => name) });
+  const format = await loadFormat(name);
+  const schema = getOrAdd(schemas, name, () =>
+    targetSchema(format).extend({ format: z.unknown().transform(() => name) }),
+  );
   const unknownKeys = Object.keys(target as object).filter((key) => !Object.hasOwn(schema.shape, key));
   if (unknownKeys.length === 0) return schema;
 
@@ -36,9 +43,9 @@ export async function readConfig(path: string): Promise<YamlFile<Config>> {
   const source = readYaml(path, file);
   const written = Object.entries(valueAt(plainValue(source, file), ['targets']) ?? {});
   if (written.length === 0) return validateYaml(source, file, configSchema);
-  const schemas = await Promise.all(
+  const ofTargets = await Promise.all(
     written.map(async ([name, target]) => [name, await schemaFor(target, dirname(path))]),
   );
-  const targets = z.record(identifier, z.unknown()).pipe(z.object(Object.fromEntries(schemas)));
+  const targets = z.record(identifier, z.unknown()).pipe(z.object(Object.fromEntries(ofTargets)));
   return validateYaml(source, file, configSchema.extend({ targets })) as YamlFile<Config>;
 }

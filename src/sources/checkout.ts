@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import type { Project } from '../model/project.ts';
 import type { Target } from '../model/target.ts';
 import { contentDigest } from '../store/layout.ts';
-import { commitNamed, git, GitError, isRepository, readBlobs } from '../util/git.ts';
+import { commitNamed, git, GitError, isRepository, isInRepository, readBlobs } from '../util/git.ts';
 import { sha256 } from '../util/names.ts';
 import { fileMatcher, matcher, splitGlobs } from './globs.ts';
 import {
@@ -172,7 +172,7 @@ export class Checkout {
   /** The checked-out commit, and whether the checkout differs from it: in a tracked file, or by a new source. */
   state(sources?: string[]): { commit?: string; dirty?: boolean } {
     const { root } = this.#project;
-    const commit = commitNamed(root, 'HEAD');
+    const commit = isInRepository(root) ? commitNamed(root, 'HEAD') : undefined;
     if (!commit || this.gitError) return { commit };
     const isSiteFile = siteFileTest(this.#project, this.#listed, splitGlobs(sources).include);
     const isChanged = changedSince(root, commit).some(

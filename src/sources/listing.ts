@@ -1,6 +1,14 @@
 import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
-import { commitNamed, git, gitOrThrow, isRepository, records } from '../util/git.ts';
+import {
+  commitNamed,
+  git,
+  GitError,
+  gitOrThrow,
+  isInRepository,
+  isRepository,
+  records,
+} from '../util/git.ts';
 import { isWithin, pathFrom } from '../util/paths.ts';
 import { findOnDisk } from './globs.ts';
 
@@ -30,6 +38,7 @@ const kinds: Record<string, SourceFile['kind']> = { '120000': 'link', '160000': 
 
 /** Every file that git tracks in the repository, now or at a commit. */
 export function trackedFiles(root: string, commit?: string): SourceFile[] {
+  if (!isInRepository(root)) throw new GitError('ls-files', 'not a git repository');
   const args = commit ? ['ls-tree', '-r', '-z', '--end-of-options', commit] : ['ls-files', '--stage', '-z'];
   return records(gitOrThrow(root, [...args, ':/'])).map((record) => ({
     path: record.slice(record.indexOf('\t') + 1),

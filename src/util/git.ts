@@ -57,9 +57,11 @@ export const isShallow = (cwd: string): boolean =>
 
 export const isRepository = (folder: string): boolean => existsSync(join(folder, '.git'));
 
-/** Looks for a `.git` itself, so that it works even where git refuses to run. */
+/** Looks for a `.git` itself, so that it works even where git refuses to run, and takes no process. */
 export const isInRepository = (folder: string): boolean =>
-  isRepository(folder) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
+  Boolean(process.env.GIT_DIR) ||
+  isRepository(folder) ||
+  (dirname(folder) !== folder && isInRepository(dirname(folder)));
 
 /** The records that a git command prints with `-z`. */
 export const records = (output = ''): string[] => output.split('\0').filter(Boolean);

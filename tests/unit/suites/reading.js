@@ -2,13 +2,15 @@ import { join } from 'node:path';
 import { allFormats, loadFormat, targetSchema } from '../../../src/suites/index.ts';
 import { expandTarget } from '../../../src/model/target.ts';
 import { reportOfUnstored } from '../../../src/report/report.ts';
+import { memo } from '../../../src/util/memo.ts';
 import { makeFolder } from '../../support/cli.js';
 
 const formats = await allFormats();
+const schemaOf = memo((format) => targetSchema(format));
 
 export function targetOf(settings) {
   const format = formats.get(settings.format);
-  return expandTarget('unit', targetSchema(format).parse(settings), format)[0];
+  return expandTarget('unit', schemaOf(format).parse(settings), format)[0];
 }
 
 /** Reads one file's content, or a folder of files by name, and judges it. */
