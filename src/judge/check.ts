@@ -22,10 +22,10 @@ function inconclusive(companions: NonNullable<CheckFinding['companions']>): Verd
 }
 
 function verdictOfCheck(
-  { outcome, ruling, companions, code, message, raw }: CheckFinding,
+  { outcome, override, companions, code, message, raw }: CheckFinding,
   rules: CheckRules,
 ): Verdict {
-  if (ruling) return ruling.verdict === 'failed' ? failed : ruling;
+  if (override) return override.verdict === 'failed' ? failed : override;
   if (outcome === 'success')
     return !companions || companions.some(rules.hasPassed) ? passed : inconclusive(companions);
   if (outcome !== 'untested') return failed;
@@ -49,7 +49,7 @@ function judgeCheck(scenario: string, check: CheckFinding, rules: CheckRules): C
   if (check.exchanges?.length) result.exchanges = check.exchanges;
   if (check.bookkeeping) result.bookkeeping = true;
   if (check.observed) result.observed = true;
-  if (check.ruling?.verdict === 'failed') result.why = check.ruling.why;
+  if (check.override?.verdict === 'failed') result.why = check.override.why;
   if (verdict.verdict === 'failed' && check.outcome === 'warning') {
     result.advisory = true;
     if (rules.warnings === 'advisory') result.outsideRollUp = 'advisory';
@@ -96,7 +96,8 @@ export function checkJudge(rules: CheckRules): (finding: ScenarioFinding) => Che
   return ({ id, checks }) => {
     if (checks === passes?.checks) return passes.results;
     const results = judgeChecks(id, checks, rules);
-    if (checks.every(({ outcome, ruling }) => outcome === 'success' && !ruling)) passes = { checks, results };
+    if (checks.every(({ outcome, override }) => outcome === 'success' && !override))
+      passes = { checks, results };
     return results;
   };
 }

@@ -22,7 +22,7 @@ function missingShard(shards: ReadRun[]): Reason | undefined {
 
 const hasProblem = ({ checks, blocked }: ScenarioFinding) =>
   blocked !== undefined ||
-  checks.some(({ outcome, ruling }) => ruling ?? !['success', 'info'].includes(outcome));
+  checks.some(({ outcome, override }) => override ?? !['success', 'info'].includes(outcome));
 
 /** The findings of all parts. A scenario that several hold has the checks of each, so the worst counts. */
 function joinFindings({ findings, shards = [], alongside = [] }: RunWithParts): ScenarioFinding[] {

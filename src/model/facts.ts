@@ -92,11 +92,11 @@ export type ScenarioFact = z.infer<typeof scenarioFactSchema>;
 export type Facts = z.infer<typeof factsSchema>;
 
 /** A rule's correction of what the suite said. No rule can make a pass. */
-type Ruling = { verdict: 'blocked'; reason: RecordedReason } | { verdict: 'failed'; why: string };
+type Override = { verdict: 'blocked'; reason: RecordedReason } | { verdict: 'failed'; why: string };
 
 /** A check as its format's rules read it. Findings are derived on each load, and never stored. */
 export interface CheckFinding extends CheckFact {
-  ruling?: Ruling;
+  override?: Override;
   /** Its success says nothing about the subject, so it passes only if another check of its scenario did. */
   bookkeeping?: true;
   /** "Not in this version" or "optional, and not declared": if blocked, it does not count against its scenario. */

@@ -51,7 +51,7 @@ function blockCodeOfSockets(scenarios: ScenarioFact[]): BlockCode {
 function interpretCheck(check: CheckFact, ofSockets: BlockCode): CheckFinding {
   const { outcome, message = '' } = check;
   const code = outcome === 'failure' && message === noSocket ? ofSockets : blockCodeOf(check);
-  return code ? { ...check, ruling: { verdict: 'blocked', reason: { code, detail: message } } } : check;
+  return code ? { ...check, override: { verdict: 'blocked', reason: { code, detail: message } } } : check;
 }
 
 function interpretScenario(scenario: ScenarioFact, ofSockets: BlockCode): ScenarioFinding {

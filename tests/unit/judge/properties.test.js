@@ -30,7 +30,7 @@ const check = fc.record({
   bookkeeping: rarely(fc.constant(true)),
   optional: rarely(fc.constant(true)),
   companions: rarely(some(fc.record({ scenario: scenarioId, check: rarely(checkId) }), 2)),
-  ruling: rarely(fc.record({ verdict: fc.constant('blocked'), reason })),
+  override: rarely(fc.record({ verdict: fc.constant('blocked'), reason })),
 });
 const finding = fc.record({
   id: scenarioId,
@@ -110,7 +110,7 @@ function hasRealSuccess(input, target, scenario) {
   const checks = findings.find(({ id }) => id === scenario)?.checks ?? [];
   return (
     !sources &&
-    checks.some(({ outcome, ruling, bookkeeping }) => outcome === 'success' && !ruling && !bookkeeping)
+    checks.some(({ outcome, override, bookkeeping }) => outcome === 'success' && !override && !bookkeeping)
   );
 }
 

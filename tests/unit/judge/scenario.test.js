@@ -38,10 +38,10 @@ describe('a scenario', () => {
     expect(word(one({ b: 'warn' }, { warnings: 'advisory' }))).toBe('inconclusive');
   });
 
-  test('keeps the suite’s word beside a ruling', () => {
-    const ruling = { verdict: 'blocked', reason: { code: 'missing-fixture', detail: 'No such tool.' } };
-    expect(one({ a: { outcome: 'success', raw: 'SUCCESS', ruling } }).checks).toEqual([
-      { id: 'a', raw: 'SUCCESS', ...ruling },
+  test('keeps the suite’s word beside an override', () => {
+    const override = { verdict: 'blocked', reason: { code: 'missing-fixture', detail: 'No such tool.' } };
+    expect(one({ a: { outcome: 'success', raw: 'SUCCESS', override } }).checks).toEqual([
+      { id: 'a', raw: 'SUCCESS', ...override },
     ]);
   });
 

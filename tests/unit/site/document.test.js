@@ -12,6 +12,7 @@ import {
   link,
   list,
   paragraph,
+  separator,
   styled,
 } from '../../../src/site/document/nodes.ts';
 import { plainRow, table } from '../../../src/site/parts/table.ts';
@@ -72,6 +73,31 @@ test.each(Object.keys(places))('any text in a %s stays text in Markdown', async 
     }),
     runs,
   );
+});
+
+test('a list of lines reads as the same list of nodes, wherever its lead ends', async () => {
+  const property = fc.property(anyText, anyText, (prefix, name) => {
+    const [lead, text] = [`passed: ${prefix}`, oneLine(name)];
+    const lines = {
+      type: 'lines',
+      lead,
+      lines: [
+        { id: name, text },
+        { id: 'b', text, more: [code('x')] },
+      ],
+    };
+    const nodes = list([
+      styled(item(paragraph(separator(lead), text)), { id: name }),
+      styled(item(paragraph(separator(lead), text, code('x'))), { id: 'b' }),
+    ]);
+    expect(toHtml([lines])).toBe(toHtml([nodes]));
+    const reading = (node) => {
+      const tree = parseMarkdown(toMarkdown([node]));
+      return [nodesOf(tree).map(({ type }) => type), oneLine(textIn(tree))];
+    };
+    expect(reading(lines)).toEqual(reading(nodes));
+  });
+  await fc.assert(property, { ...runs, numRuns: 200 });
 });
 
 test('a message keeps its lines, and cannot leave its code block', async () => {

@@ -114,9 +114,9 @@ export function prepareClient(context: RunContext<McpSettings>, command: string)
 
   function whyStopped() {
     const [scenario = '', run] = Object.entries<ClientRun>(seen.scenarios)[0] ?? [];
-    const ruling = run && neverStarted(seen) ? untestedClient(run, seen)?.ruling : undefined;
-    if (ruling?.verdict !== 'blocked') return undefined;
-    return { blocked: ruling.reason, exit: run?.exit, logTail: clients.get(scenario)?.tail() };
+    const override = run && neverStarted(seen) ? untestedClient(run, seen)?.override : undefined;
+    if (override?.verdict !== 'blocked') return undefined;
+    return { blocked: override.reason, exit: run?.exit, logTail: clients.get(scenario)?.tail() };
   }
 
   return {

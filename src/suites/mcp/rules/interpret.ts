@@ -74,7 +74,7 @@ function applyRules(scenario: ScenarioFact, rules: Rules): ScenarioFinding {
     return finding;
   });
   const finding = { ...scenario, group: groupOf(scenario.id), checks: checks.concat(observed ?? []) };
-  if (whole?.ruling?.verdict === 'blocked') finding.blocked = whole.ruling.reason;
+  if (whole?.override?.verdict === 'blocked') finding.blocked = whole.override.reason;
   else if (checks.some(({ id }) => id === 'server-session-lifecycle-skipped')) {
     finding.blocked = { code: 'not-applicable', detail: 'Sessions are optional, and the server opens none.' };
   }
