@@ -1,6 +1,7 @@
 import { subjectsDiffer } from '../../judge/subjects.ts';
 import type { ClaimReport, ScenarioResult, TargetReport } from '../../model/report.ts';
 import { reasonSuffix, type Verdict } from '../../model/verdict.ts';
+import { getOrAdd } from '../../util/memo.ts';
 import type { IndexedList, IndexedName, SearchIndex } from '../assets/browser/search-index.ts';
 import { inGroups } from '../claims/evidence.ts';
 import { layoutOf } from '../evidence/layout.ts';
@@ -31,19 +32,22 @@ export function searchIndex(context: ViewContext): Streamed<SearchIndex> {
   }
 
   function scenarioPage(scenarios: ScenarioResult[]) {
-    const page: IndexedList['pages'][number] = {};
+    const page = new Map<string, number[]>();
+    const add = (result: Verdict, name: number) => getOrAdd(page, outcomeText(result), () => []).push(name);
     for (const scenario of scenarios) {
       const { id, checks } = scenario;
       const own = numberOf(id, () => [scenarioAnchor(context, id), id, ownTitle(scenario) ?? '']);
-      (page[outcomeText(scenario)] ??= []).push(own);
+      add(scenario, own);
       for (const check of checks) {
         if (!hasOwnName(check, scenario)) continue;
         const title = check.name === check.id ? '' : (check.name ?? '');
-        const name = numberOf(`${id}\0${check.id}\0${title}`, () => [own, `${id}:${check.id}`, title]);
-        (page[outcomeText(check)] ??= []).push(name);
+        add(
+          check,
+          numberOf(`${id}\0${check.id}\0${title}`, () => [own, `${id}:${check.id}`, title]),
+        );
       }
     }
-    return page;
+    return Object.fromEntries(page);
   }
 
   function claimPage(claims: ClaimReport[]) {

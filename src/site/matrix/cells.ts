@@ -23,26 +23,29 @@ export const noVerdict = (words: Inline): Inline => span('vd-none', words);
 
 const absent = { version: 'not in this version', list: 'not in this target’s list', open: 'not in this run' };
 
-/** The row of a scenario, in the table of scored ones or in that of unscored ones. */
-export type Row = Pick<ScenarioResult, 'id' | 'scored'>;
+/** The row of a scenario, in the table of scored ones or in that of unscored ones. It is one column's result. */
+export type Row = ScenarioResult;
+
+const resultIn = ({ targets }: Family, target: TargetReport, row: Row) =>
+  targets.length === 1 ? row : scenariosById(target).get(row.id);
 
 /** What a row's cell says for a target. Undefined where the row is no part of that column. */
-export function verdictInRow(target: TargetReport, { id, scored }: Row): Verdict | undefined {
-  const scenario = scenariosById(target).get(id);
+export function verdictInRow(family: Family, target: TargetReport, row: Row): Verdict | undefined {
+  const scenario = resultIn(family, target, row);
   if (!scenario) return verdictOfAbsent(target);
-  return scenario.scored === scored ? scenario : undefined;
+  return scenario.scored === row.scored ? scenario : undefined;
 }
 
 export function scenarioCell(
   context: ViewContext,
-  { targets }: Family,
+  family: Family,
   target: TargetReport,
   row: Row,
   href: string,
 ): TableCell {
-  const scenario = scenariosById(target).get(row.id);
+  const scenario = resultIn(family, target, row);
   const was = changeMark(context, { target: target.id, scenario: row.id });
-  const showReason = targets.length <= 3 ? reasonText : reasonLabel;
+  const showReason = family.targets.length <= 3 ? reasonText : reasonLabel;
   if (!scenario) {
     const block = verdictOfAbsent(target);
     if (!block) return cell([noVerdict(absent[target.scenarioSet ?? 'open']), was]);
@@ -63,8 +66,8 @@ export function scenarioCell(
 }
 
 /** Whether `scenarioCell` says "passed" and no more, as most cells of a large table do. */
-export function isPlainPass(context: ViewContext, target: TargetReport, row: Row): boolean {
-  const scenario = scenariosById(target).get(row.id);
+export function isPlainPass(context: ViewContext, family: Family, target: TargetReport, row: Row): boolean {
+  const scenario = resultIn(family, target, row);
   if (scenario?.verdict !== 'passed' || scenario.scored !== row.scored) return false;
   const hasMore = scenario.retry ?? scenario.note ?? (target.earlierReleases && scenario.since);
   return (

@@ -54,8 +54,9 @@ function dataOf(context: ViewContext, sheet: Sheet): Streamed<MatrixData> {
 
   let plainPass: number | undefined;
   function resultCell(target: TargetReport, row: Row): number {
-    const render = () => numberOf(scenarioCell(context, family, target, row, '#'), verdictInRow(target, row));
-    return isPlainPass(context, target, row) ? (plainPass ??= render()) : render();
+    const render = () =>
+      numberOf(scenarioCell(context, family, target, row, '#'), verdictInRow(family, target, row));
+    return isPlainPass(context, family, target, row) ? (plainPass ??= render()) : render();
   }
   const rollUps = (area?: Area) =>
     targets.map((target) => numberOf(rollUpCell(countsOf(target, sheet, area), '#')));

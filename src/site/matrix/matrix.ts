@@ -55,7 +55,7 @@ function listedScenarios(sheet: Sheet): ScenarioResult[] {
   const all = scenariosIn(sheet);
   if (all.length <= fitting) return all;
   const differs = (scenario: ScenarioResult) =>
-    resultsDiffer(targets.map((target) => verdictInRow(target, scenario)));
+    resultsDiffer(targets.map((target) => verdictInRow(sheet.family, target, scenario)));
   return targets.length > 1 ? all.values().filter(differs).take(fitting).toArray() : [];
 }
 
