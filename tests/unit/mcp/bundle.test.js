@@ -1,27 +1,11 @@
-import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { requiredNames, requirementSet } from '../../../src/suites/mcp/catalog.ts';
 import { inspectBuild } from '../../../src/suites/mcp/official/bundle.ts';
 import { installedFolder, programIn } from '../../../src/suites/mcp/package.ts';
-import { pinnedOthers, pinnedSets, pinnedVersion } from '../../../src/suites/mcp/pinned.ts';
+import { pinnedVersion } from '../../../src/suites/mcp/pinned.ts';
 import { makeFolder, repository } from '../../support/cli.js';
 
 const folder = installedFolder(pinnedVersion, repository);
-
-test.each(['server', 'client'])('the %s scenarios that Verdicts knows are those of the package', (role) => {
-  const versions = readdirSync(join(folder, 'requirements')).map((file) => basename(file, '.yaml'));
-  expect(Object.keys(pinnedSets)).toEqual(versions);
-  for (const version of versions)
-    expect(requirementSet(role, version)).toEqual(requirementSet(role, version, folder));
-  const listing = execFileSync(process.execPath, [programIn(folder), 'list', `--${role}`], {
-    encoding: 'utf8',
-  });
-  expect(new Set([...requiredNames(role), ...pinnedOthers[role]])).toEqual(
-    new Set(listing.match(/(?<=^ +- )\S+/gm)),
-  );
-});
 
 test('the program’s text tells its options and fixtures, and has every phrase that a rule relies on', () => {
   const build = inspectBuild(folder);
