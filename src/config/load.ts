@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { configSchema, type Config } from '../model/config.ts';
 import { collecting, formatProblem, InputError, type Problem } from '../util/problem.ts';
@@ -23,7 +23,8 @@ function resolveDirs(root: string, dirs: Config['dirs']): Project['dirs'] {
 
 /** Reads and validates the project in a folder. Throws one `InputError` with every problem in its files. */
 export async function loadProject(folder: string): Promise<Project> {
-  const root = resolve(folder);
+  // Git follows links, so paths agree with git's only from the real folder.
+  const root = existsSync(folder) ? realpathSync(folder) : resolve(folder);
   const configPath = yamlPath(root, root, 'verdicts');
   if (!existsSync(configPath)) {
     // In an Astro site's folder, load the project that the plugin's `root` option names.

@@ -6,7 +6,9 @@ import { describeIssues } from '../util/issues.ts';
 import { getOrAdd } from '../util/memo.ts';
 
 /** Facts that do not have the stored shape. */
-export class UnsoundFacts extends Error {}
+export class UnsoundFacts extends Error {
+  override name = 'UnsoundFacts';
+}
 
 function checked(facts: unknown): Facts {
   const { error } = factsSchema.safeParse(facts);

@@ -57,7 +57,7 @@ export const isShallow = (cwd: string): boolean =>
 
 export const isRepository = (folder: string): boolean => existsSync(join(folder, '.git'));
 
-/** Looks for a `.git` itself, so that it works even where git refuses to run, and takes no process. */
+/** Takes a path with no links in it. Looks for a `.git` itself, so that it works even where git refuses to run. */
 export const isInRepository = (folder: string): boolean =>
   Boolean(process.env.GIT_DIR) ||
   isRepository(folder) ||

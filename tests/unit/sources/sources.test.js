@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadProject } from '../../../src/config/load.ts';
@@ -59,6 +59,17 @@ test.each([[''], ['sources: [../src]']])(
     expect(await digest(root, 'f'.repeat(40))).toBeUndefined();
   },
 );
+
+test('a project that is reached through a link has the sources of its repository', async () => {
+  const root = makeFolder({ 'site/verdicts.yaml': config(), 'src/a.c': '1' });
+  await commitAll(root);
+  const link = join(makeFolder(), 'link');
+  symlinkSync(join(root, 'site'), link);
+  const first = await digest(join(root, 'site'));
+  expect([first, await digest(link)]).toEqual([expect.any(String), first]);
+  writeFiles(root, { 'src/a.c': '2' });
+  expect(await digest(link)).not.toBe(first);
+});
 
 test('globs see new files and a named build, and not ignored caches or exclusions', async () => {
   const files = { '.gitignore': '*.pyc\nbuild/\n', 'src/a.py': '1', 'build/server': '1' };

@@ -1,3 +1,5 @@
+// The suite has no option to keep its mock servers off other interfaces, or its requests from other hosts. So this
+// hooks the two places in `node:net` that every server and every connection goes through.
 import { BlockList, isIP, Server, Socket } from 'node:net';
 
 export interface Confinement {
