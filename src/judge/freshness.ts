@@ -101,6 +101,7 @@ export function markStale(scenarios: ScenarioResult[], run: Provenance, { detail
   const stale = blocked('stale', `Last passed ${when}. ${detail}`);
   for (const scenario of scenarios) {
     if (scenario.verdict === 'passed') Object.assign(scenario, stale);
+    // Shared checks need no copy, since every pass of the target is marked alike.
     for (const check of scenario.checks) if (check.verdict === 'passed') Object.assign(check, stale);
   }
 }

@@ -87,6 +87,6 @@ export function anchor(kind: 's' | 'c', id: string): string {
 const ofScenario = (id: string) => anchor('s', id);
 const knownAnchors = memo(() => new Map<string, string>());
 
-/** A scenario's anchor. A digest is worked out once, for its page, the search index and the matrix. */
+/** A scenario's anchor. It is worked out once, for its page, the search index and the matrix. */
 export const scenarioAnchor = ({ report }: ViewContext, id: string): string =>
   getOrAdd(knownAnchors(report), id, ofScenario);

@@ -69,30 +69,22 @@ declare module 'mdast' {
 export type Block = mdast.BlockContent;
 type Nothing = false | undefined | '';
 /** What the builders below accept. Falsy values are skipped, so that `condition && node` works in a list. */
-type Nested<Item> = Item | Nothing | Nested<Item>[];
-export type Inline = Nested<mdast.PhrasingContent | string>;
-export type Blocks = Nested<Block>;
+export type Inline = mdast.PhrasingContent | string | Nothing | Inline[];
+export type Blocks = Block | Nothing | Blocks[];
 
-/** Collects into one buffer, and returns a list of the exact size. A list that is pushed to takes room for 17 items. */
-function flattener<Item, Node>(toNode: (item: Item) => Node) {
-  const buffer: Node[] = [];
-  let size = 0;
-  function add(content: Nested<Item>): void {
-    if (Array.isArray(content)) for (const part of content) add(part);
-    else if (content) buffer[size++] = toNode(content);
-  }
-  return (content: Nested<Item>): Node[] => {
-    size = 0;
-    add(content);
-    return buffer.slice(0, size);
-  };
+export function phrasing(content: Inline, nodes: mdast.PhrasingContent[] = []): mdast.PhrasingContent[] {
+  if (!content) return nodes;
+  if (typeof content === 'string') nodes.push({ type: 'text', value: content });
+  else if (Array.isArray(content)) for (const part of content) phrasing(part, nodes);
+  else nodes.push(content);
+  return nodes;
 }
 
-export const phrasing = flattener((item: mdast.PhrasingContent | string): mdast.PhrasingContent =>
-  typeof item === 'string' ? { type: 'text', value: item } : item,
-);
-
-export const blocks = flattener((item: Block) => item);
+export function blocks(content: Blocks, nodes: Block[] = []): Block[] {
+  if (Array.isArray(content)) for (const part of content) blocks(part, nodes);
+  else if (content) nodes.push(content);
+  return nodes;
+}
 
 /** Gives a node attributes, and perhaps another element, in HTML. */
 export function styled<Node extends mdast.Nodes>(node: Node, attributes: Attributes, tag?: string): Node {

@@ -1,7 +1,7 @@
 // Loaded into the suite's process. The suite has no library API, and no option to leave out a scenario, to say when
 // one starts, or to let another program run the client. So this hooks the Node functions that it calls for those:
-// `fs.mkdir`, `child_process.spawn`, and its two ways to send a request. `startSuite` notices if either of the first two
-// stays silent.
+// `fs.mkdir`, `child_process.spawn`, and its two ways to send a request. `startSuite` notices if one of the
+// first two stays silent.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import childProcess, { type SpawnOptions } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
