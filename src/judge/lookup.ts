@@ -54,8 +54,11 @@ function withDependencies(report: Report, claim: ClaimReport): ClaimReport[] {
   return [...found];
 }
 
-/** The targets that hold a claim's evidence, through other claims too. */
-export function targetsBehind(report: Report, claim: ClaimReport): TargetReport[] {
-  const ids = withDependencies(report, claim).flatMap(({ cells }) => cells.map(({ target }) => target));
+/** The targets that hold the evidence of one claim or of several, through other claims too. */
+export function targetsBehind(report: Report, claims: ClaimReport | ClaimReport[]): TargetReport[] {
+  const ids = [claims]
+    .flat()
+    .flatMap((claim) => withDependencies(report, claim))
+    .flatMap(({ cells }) => cells.map(({ target }) => target));
   return [...new Set(ids)].flatMap((id) => targetsById(report).get(id) ?? []);
 }

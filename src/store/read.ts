@@ -35,7 +35,7 @@ function parseStored<Value = unknown>(
   parse: (text: string) => Value = JSON.parse,
 ): Value {
   try {
-    return parse(withLineFeeds(bytes).toString());
+    return parse(bytes.toString());
   } catch (error) {
     if (error instanceof UnsoundFacts) throw damaged(path, `does not hold a run’s facts: ${error.message}`);
     throw damaged(path, 'is not valid JSON, and so no longer matches its digest');
@@ -163,6 +163,8 @@ export function readRun(folder: string, seen?: SeenScenarios): StoredRun {
 
 function readFolder(folder: string, seen?: SeenScenarios): StoredRun {
   const { run, factsBytes } = readVerified(folder);
-  const facts = parseStored(join(folder, factsFile), factsBytes, (text) => decodeFacts(text, seen));
+  const facts = parseStored(join(folder, factsFile), withLineFeeds(factsBytes), (text) =>
+    decodeFacts(text, seen),
+  );
   return { id: basename(folder), folder, run, facts };
 }

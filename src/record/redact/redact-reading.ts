@@ -130,11 +130,11 @@ export function redactReading<Found extends Reading>(
   const listed = new Set(known.map(({ id }) => id));
   let ids: Map<string, string> | undefined;
   const keys = new Map<string, string>();
+  const redactKey = (key: string) => (listed.has(key) ? key : redactor.name(key));
   const changes: Changes = {
     name: (name) =>
       listed.has(name) ? name : ((ids ??= renamedIds(facts, redactor)).get(name) ?? redactor.name(name)),
-    key: (key) =>
-      keys.get(key) ?? (keys.set(key, listed.has(key) ? key : redactor.name(key)).get(key) as string),
+    key: (key) => getOrAdd(keys, key, redactKey),
     text: (text) => (listed.has(text) ? text : redactor.text(text)),
   };
   // Few names hold a secret, and many are searched far faster together than one by one.

@@ -154,18 +154,14 @@ function groupSection(context: ViewContext, title: string, claims: ClaimReport[]
   const columns = columnsOf(context, claims);
   const heads = columns?.map((target) => columnHead(context, target, { targets: columns })) ?? ['By target'];
   const rows = claims.map((claim) => claimRow(context, claim, columns));
+  const targets = targetsBehind(context.report, claims);
   // Column heads carry the date, where there are some.
-  const stamp =
-    !columns?.length &&
-    asOf(
-      context,
-      claims.flatMap((claim) => targetsBehind(context.report, claim)),
-    );
+  const stamp = !columns?.length && asOf(context, targets);
   return section(
     titled && heading(2, brief(title) || (claims.every(({ label }) => label) ? 'Labels' : 'Other')),
     table('claims', title || 'Capabilities', ['Capability', 'Verdict', ...heads], rows),
     stamp && footnote('Measured verdicts are ', stamp, '.'),
-    testedReleases([...new Set(claims.flatMap((claim) => targetsBehind(context.report, claim)))]),
+    testedReleases(targets),
   );
 }
 

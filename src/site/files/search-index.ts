@@ -24,30 +24,23 @@ export function searchIndex(context: ViewContext): Streamed<SearchIndex> {
   const names: IndexedName[] = [];
   const numbers = new Map<string, number>();
   /** A name is stored once, however many targets have it. */
-  function numberOf(key: string, name: () => IndexedName): number {
-    const known = numbers.get(key);
-    if (known !== undefined) return known;
-    numbers.set(key, names.length);
-    return names.push(name()) - 1;
-  }
+  const numberOf = (key: string, name: () => IndexedName) =>
+    getOrAdd(numbers, key, () => names.push(name()) - 1);
 
   function scenarioPage(scenarios: ScenarioResult[]) {
-    const page = new Map<string, number[]>();
-    const add = (result: Verdict, name: number) => getOrAdd(page, outcomeText(result), () => []).push(name);
+    const page: IndexedList['pages'][number] = {};
     for (const scenario of scenarios) {
       const { id, checks } = scenario;
       const own = numberOf(id, () => [scenarioAnchor(context, id), id, ownTitle(scenario) ?? '']);
-      add(scenario, own);
+      (page[outcomeText(scenario)] ??= []).push(own);
       for (const check of checks) {
         if (!hasOwnName(check, scenario)) continue;
         const title = check.name === check.id ? '' : (check.name ?? '');
-        add(
-          check,
-          numberOf(`${id}\0${check.id}\0${title}`, () => [own, `${id}:${check.id}`, title]),
-        );
+        const name = numberOf(`${id}\0${check.id}\0${title}`, () => [own, `${id}:${check.id}`, title]);
+        (page[outcomeText(check)] ??= []).push(name);
       }
     }
-    return Object.fromEntries(page);
+    return page;
   }
 
   function claimPage(claims: ClaimReport[]) {

@@ -116,7 +116,7 @@ export function claimList(context: ViewContext): Blocks {
     aside(exceptText(claim)),
     aside(claim.group && brief(claim.group)),
   ]);
-  const targets = [...new Set(shown.flatMap((claim) => targetsBehind(context.report, claim)))];
+  const targets = targetsBehind(context.report, shown);
   const stamp = asOf(context, targets);
   return [
     lines.length > 0 && box({ class: 'vd-grid' }, bullets(lines)),
